@@ -1,0 +1,44 @@
+"""Every limit on what a rule file or a deck may ask for. All lie well above real use."""
+
+# The largest bundled game is under 20 KB, and a deck of 10,000 cards about 1 MB.
+RULE_FILE_BYTES = 250_000
+DECK_FILE_BYTES = 2_000_000
+RECORD_BYTES = 50_000_000
+
+# Python compiles only 20 nested loops, and a lowered block can need a few of its own.
+BLOCK_DEPTH = 12
+# Our passes recurse over an expression, so its depth is limited, not just its brackets.
+EXPRESSION_DEPTH = 40
+# How far a define, phase or action may lean on another that leans on another.
+CALL_DEPTH = 24
+# A part is checked once for each mix of types that it is given.
+USES_OF_ONE_PART = 32
+EXTENDS_DEPTH = 16
+RULE_FILES = 64
+# After this many, further problems are mostly echoes of the first.
+PROBLEMS = 100
+
+PLAYERS = 16
+DECK_CARDS = 10_000
+DECK_FIELDS = 100
+DECK_NESTING = 8
+# Zones or tracks in one numbered row, such as `zone front[3]`.
+ROW_SIZE = 100
+# Zones and tracks in all, counting each player's and each in a row: a match copies them all.
+PLACES = 20_000
+
+# Whole numbers stay exact in JSON up to 2**53.
+NUMBER = 10**15
+LIST_ITEMS = 100_000
+TEXT_LENGTH = 2_000
+NAME_LENGTH = 80
+# Moves on offer at one decision.
+MOVES = 20_000
+
+# Work between two decisions. An item looked at costs one step, a turn of a loop about ten.
+STEPS = 1_000_000
+# Melds that one hand may hold, and positions that the solver may try for it.
+MELDS = 5_000
+MELD_SEARCH = 100_000
+# Entries in any one cache, which is emptied when it is full.
+CACHE_ENTRIES = 50_000

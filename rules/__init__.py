@@ -1,0 +1,1 @@
+"""The bundled rule files and decks. This file only makes the folder installable."""
