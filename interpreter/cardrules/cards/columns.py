@@ -1,0 +1,158 @@
+"""Gives a column its kind and its cells their values, by what the rules want or what it holds."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from cardrules import limits
+from cardrules.cards.deck import Field, FieldKind, Value, Wanted
+from cardrules.cards.numbers import Quantity, read_quantity
+from cardrules.cards.sheet import Column, Findings, Sheet, shown
+from cardrules.problems import Label, closest, listed
+
+# Not a number, but surely meant as a score: a time, a range, a fraction, a guess.
+NEARLY_A_NUMBER = re.compile(r"[~<>≈]? ?[0-9][0-9.,]*(?: ?[-–:/_] ?[0-9][0-9.,]*)?\+?(?: ?\w+)?")
+# A misspelt "lower wins" must not pass for a unit.
+REMARKS = ("lower wins", "not a category")
+
+
+class ColumnReader:
+    def __init__(self, sheet: Sheet, columns: Iterable[Column], findings: Findings) -> None:
+        self.sheet = sheet
+        self.findings = findings
+        self.cards = range(len(sheet.cards))
+        cells = {cell for column in columns for cell in column.cells.values()}
+        self.quantities = {cell: found for cell in cells if (found := read_quantity(cell))}
+        self.deck_marks = _decimal_marks(self.quantities.values())
+
+    def kind_of(self, column: Column) -> FieldKind:
+        heading, cells = column.heading, column.cells.values()
+        if heading.text:
+            return "text"
+        if heading.lower_wins or heading.category:
+            return "number"
+        if heading.category is False:
+            return "number" if all(cell in self.quantities for cell in cells) else "text"
+        numbers = sum(
+            cell in self.quantities or bool(NEARLY_A_NUMBER.fullmatch(cell[: limits.NAME_LENGTH]))
+            for cell in cells
+        )
+        return "number" if numbers and 2 * numbers >= len(cells) else "text"
+
+    def read(self, column: Column, wanted: Wanted | None) -> tuple[Field, list[Value]]:
+        heading = column.heading
+        kind = wanted.kind if wanted else self.kind_of(column)
+        category = kind == "number" and heading.category is not False
+        labels = (Label(wanted.span, "the rules ask for it here"),) if wanted else ()
+        # The way out, for a column that only looks like scores.
+        otherwise = "" if wanted else f"; if `{heading.name}` is no score, {self._as_text()}"
+        if category or (wanted and kind != "text"):
+            self._check_filled(column, labels, otherwise)
+        unit, values = heading.unit, dict[int, Value](column.cells)
+        if kind == "number":
+            unit = self._unit(column, otherwise)
+            values = self._numbers(column, labels, otherwise)
+        elif wanted and kind == "word" and wanted.words:
+            values = self._words(column, wanted, labels)
+        name = wanted.name if wanted else heading.name
+        blank = "" if kind == "text" else None
+        field = Field(name, kind, heading.labels, unit, heading.lower_wins, category)
+        return field, [values.get(card, blank) for card in self.cards]
+
+    def _as_text(self) -> str:
+        if self.sheet.spreadsheet:
+            return "put `(text)` after its heading"
+        return "give it `text: true` under `fields`"
+
+    def _check_filled(self, column: Column, labels: tuple[Label, ...], otherwise: str) -> None:
+        name, filled = column.heading.name, len(column.cells)
+        if 2 * filled < len(self.cards):
+            span = column.locate(min(column.cells)) if filled else column.heading.span
+            others = (other.heading.name for other in self.sheet.columns)
+            meant = closest(name, others) if filled and not labels else None
+            help = f"did you mean `{meant}`?" if meant else f"give it to every card{otherwise}"
+            message = f"`{name}` is filled in for only {filled} of the {len(self.cards)} cards"
+            self.findings.add("deck-value", message, span, help, *labels)
+        elif filled < len(self.cards):
+            for card in self.cards:
+                if card not in column.cells:
+                    message, help = f"this card has no `{name}`", f"fill it in{otherwise}"
+                    self.findings.add("deck-value", message, column.locate(card), help, *labels)
+
+    def _words(self, column: Column, wanted: Wanted, labels: tuple[Label, ...]) -> dict[int, Value]:
+        words = {word.casefold(): word for word in wanted.words}
+        words |= {word: word for word in wanted.words}
+        values: dict[int, Value] = {}
+        for card, cell in column.cells.items():
+            values[card] = words.get(cell, words.get(cell.casefold()))
+            if values[card] is None:
+                message = f"`{wanted.name}` cannot be {shown(cell)}"
+                help = f"write {listed(wanted.words)}"
+                self.findings.add("deck-value", message, column.locate(card), help, *labels)
+        return values
+
+    def _unit(self, column: Column, otherwise: str) -> str:
+        heading = column.heading
+        for remark in heading.unit.split(", ") if heading.unit else ():
+            if len(remark) > 4 and (meant := closest(remark, REMARKS)):
+                message = f"{shown(remark)} would be taken for a unit"
+                self.findings.add("deck-field", message, heading.span, f"did you mean `{meant}`?")
+        found = self.quantities
+        units = {card: found[cell].unit for card, cell in column.cells.items() if cell in found}
+        usual = heading.unit or next(iter(Counter(units.values()).most_common(1)), ("", 0))[0]
+        for card, unit in units.items():
+            if unit != usual and (unit or not heading.unit):
+                rest = f"is in {shown(usual)}" if usual else "is plain numbers"
+                message = f"{shown(column.cells[card])} does not match: `{heading.name}` {rest}"
+                help = f"use one unit for every card{otherwise}"
+                self.findings.add("deck-value", message, column.locate(card), help)
+        return usual
+
+    def _numbers(
+        self, column: Column, labels: tuple[Label, ...], otherwise: str
+    ) -> dict[int, Value]:
+        mark = self._decimal_mark(column)
+        numbers: dict[str, Value] = {}
+        for cell in set(column.cells.values()) & self.quantities.keys():
+            quantity = self.quantities[cell]
+            if mark or not quantity.ambiguous:
+                number = quantity.readings.get(mark, next(iter(quantity.readings.values())))
+                if abs(number) <= limits.NUMBER:
+                    numbers[cell] = int(number) if number.is_integer() else number
+        for card, cell in column.cells.items():
+            if cell not in numbers:
+                code, message, help = self._fault(column, cell, otherwise)
+                self.findings.add(code, message, column.locate(card), help, *labels)
+        return {card: numbers.get(cell) for card, cell in column.cells.items()}
+
+    def _decimal_mark(self, column: Column) -> str:
+        """The mark that settles `1,200` and `1.200` in this column, or "" if nothing does."""
+        found = {c: self.quantities[c] for c in set(column.cells.values()) if c in self.quantities}
+        marks = _decimal_marks(found.values()) or self.deck_marks
+        doubtful = [cell for cell, quantity in found.items() if quantity.ambiguous]
+        if self.sheet.decimal_point and any("." in cell for cell in doubtful):
+            plain = "," not in marks and not any("," in cell for cell in doubtful)
+            return "." if plain or marks == {"."} else ""
+        return next(iter(marks)) if len(marks) == 1 else ""
+
+    def _fault(self, column: Column, cell: str, otherwise: str) -> tuple[str, str, str]:
+        quantity = self.quantities.get(cell)
+        if quantity is None:
+            message = f"`{column.heading.name}` needs a number, but this is {shown(cell)}"
+            return "deck-value", message, f"write a number such as `12` or `1.5`{otherwise}"
+        small, large = (
+            min(quantity.readings.values(), key=abs),
+            max(quantity.readings.values(), key=abs),
+        )
+        if abs(large) > limits.NUMBER:
+            message = f"{shown(cell)} is larger than the limit of {limits.NUMBER:,}"
+            return "limit", message, f"use a larger unit{otherwise}"
+        message = f"{shown(cell)} could mean {large:.0f} or {small:g}"
+        return "deck-value", message, f"write `{large:.0f}`, or `{small:.4f}` for the decimal"
+
+
+def _decimal_marks(quantities: Iterable[Quantity]) -> set[str]:
+    """The decimal marks shown by numbers that can be read in only one way."""
+    return {mark for found in quantities if len(found.readings) == 1 for mark in found.readings}

@@ -1,0 +1,258 @@
+"""Finds melds among cards, and the arrangement that leaves least over. Cards are 0..n-1.
+
+A hand is a bit mask. Most of its cards lie in no meld at all, which a few cached look-ups
+show. Only the rest, the core, is searched, and few enough cores occur to cache those too.
+A card that is given twice counts once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, combinations, product
+from math import lcm
+
+from cardrules import limits
+from cardrules.cards.cover import Cover, TooManyMelds, cards_in, mask_of
+
+__all__ = ["Melds", "Shape", "Solver", "TooManyMelds"]
+
+# Groups are looked up this many cards at a time: few look-ups, yet few patterns to cache.
+BANK_CARDS = 13
+# In a deck with more banks than this, a hand visits only those that it has a card in.
+FEW_BANKS = 40
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A kind of meld. `same` and `consecutive` are columns, indexed by card."""
+
+    least: int
+    most: int | None
+    same: Sequence[Sequence[object]]
+    consecutive: Sequence[int] | None
+
+
+class Melds:
+    def __init__(self, shapes: Sequence[Shape], cards: int) -> None:
+        self.shapes = tuple(shapes)
+        self.cards = cards
+        # For each shape, each card's group: the cards that agree with it on every `same`.
+        self.group_of = [_number_groups(shape, cards) for shape in shapes]
+
+    def fits(self, cards: Sequence[int], shape: int) -> bool:
+        """Whether these cards are exactly one meld of the shape."""
+        form, group_of, held = self.shapes[shape], self.group_of[shape], set(cards)
+        if len(held) < form.least or (form.most is not None and len(held) > form.most):
+            return False
+        if len({group_of[card] for card in held}) != 1:
+            return False
+        if form.consecutive is None:
+            return True
+        values = sorted(form.consecutive[card] for card in held)
+        return all(value == values[0] + step for step, value in enumerate(values))
+
+    def within(self, cards: Sequence[int], shape: int) -> list[list[int]]:
+        """Every meld of the shape among the cards."""
+        return [list(meld) for meld in _limited(self.find(cards, shape))]
+
+    def groups(self, cards: Iterable[int], shape: int) -> list[list[int]]:
+        group_of = self.group_of[shape]
+        groups: dict[int, list[int]] = {}
+        for card in sorted(set(cards)):
+            groups.setdefault(group_of[card], []).append(card)
+        return list(groups.values())
+
+    def find(
+        self, cards: Iterable[int], shape: int, short: bool = False
+    ) -> Iterator[Sequence[int]]:
+        """With `short`, skips melds long enough to split in two, as they cover nothing new."""
+        form = self.shapes[shape]
+        least = max(form.least, 1)
+        most = self.cards if form.most is None else form.most
+        sizes = range(least, min(most + 1, 2 * least) if short else most + 1)
+        for group in self.groups(cards, shape):
+            if len(group) >= least:
+                yield from _melds_around((), group, form.consecutive, sizes)
+
+    def layoffs(self, cards: Iterable[int], meld: Sequence[int]) -> Iterator[Sequence[int]]:
+        """Each longer meld, of any shape, that some of the cards make of this one."""
+        laid = set(meld)
+        for form, group_of in zip(self.shapes, self.group_of, strict=True):
+            groups = {group_of[card] for card in laid}
+            if len(groups) != 1:
+                continue
+            spare = [card for card in cards if group_of[card] in groups and card not in laid]
+            most = self.cards if form.most is None else form.most
+            sizes = range(max(form.least, len(laid) + 1), most + 1)
+            yield from _melds_around(tuple(laid), spare, form.consecutive, sizes)
+
+
+def _number_groups(shape: Shape, cards: int) -> list[int]:
+    numbers: dict[tuple[object, ...], int] = {}
+    keys = (tuple(column[card] for column in shape.same) for card in range(cards))
+    return [numbers.setdefault(key, len(numbers)) for key in keys]
+
+
+def _melds_around(
+    laid: tuple[int, ...], spare: list[int], values: Sequence[int] | None, sizes: range
+) -> Iterator[Sequence[int]]:
+    """The melds that hold every laid card and some spare ones, all of one group."""
+    if values is None:
+        for size in range(sizes.start, min(sizes.stop, len(laid) + len(spare) + 1)):
+            yield from (laid + added for added in combinations(spare, size - len(laid)))
+        return
+    fixed = {values[card]: [card] for card in laid}
+    if len(fixed) < len(laid):
+        return
+    by_value: dict[int, list[int]] = {}
+    for card in spare:
+        by_value.setdefault(values[card], []).append(card)
+    by_value |= fixed
+    low, high = min(fixed, default=0), max(fixed, default=0)
+    for first, stretch in _stretches(by_value):
+        for start in range(len(stretch)):
+            if fixed and first + start > low:
+                break
+            shortest = max(sizes.start, int(high - first) - start + 1 if fixed else 0)
+            for size in range(shortest, min(sizes.stop, len(stretch) - start + 1)):
+                yield from product(*stretch[start : start + size])
+
+
+def _stretches(by_value: dict[int, list[int]]) -> list[tuple[int, list[list[int]]]]:
+    """Each unbroken stretch of values: its first value, and the cards at each step."""
+    stretches: list[tuple[int, list[list[int]]]] = []
+    for value in sorted(by_value):
+        if not stretches or value != stretches[-1][0] + len(stretches[-1][1]):
+            stretches.append((value, []))
+        stretches[-1][1].append(by_value[value])
+    return stretches
+
+
+def _limited(melds: Iterable[Sequence[int]]) -> Iterator[Sequence[int]]:
+    cards = 0
+    for count, meld in enumerate(melds, 1):
+        cards += len(meld)
+        if count > limits.MELDS or cards > limits.MELD_SEARCH:
+            raise TooManyMelds
+        yield meld
+
+
+class _Cache(dict[int, int]):
+    """Works out what it lacks, and is emptied when it is full."""
+
+    def __init__(self, work_out: Callable[[int], int], entries: int) -> None:
+        self.work_out = work_out
+        self.entries = entries
+
+    def __missing__(self, mask: int) -> int:
+        if len(self) >= self.entries:
+            self.clear()
+        value = self[mask] = self.work_out(mask)
+        return value
+
+
+class Solver:
+    """Arranges cards into melds so that the cards left over cost least."""
+
+    def __init__(self, melds: Melds, cost: Sequence[int | float]) -> None:
+        self._melds = melds
+        self._shapes = range(len(melds.shapes))
+        self._cards = melds.cards
+        self._deck = (1 << melds.cards) - 1
+        self._cost, self._scale = _whole_costs(cost)
+        # A card's cost sits above its bit, so that one sum gives a hand's mask and its cost.
+        self._packed = [price << melds.cards | 1 << card for card, price in enumerate(self._cost)]
+        # A large deck's masks are long, so fewer are kept.
+        entries = limits.CACHE_ENTRIES // (1 + melds.cards // 256)
+        self._saving = _Cache(self._most_saved, entries)
+        self._banks: list[tuple[int, _Cache]] = []
+        self._banks_of: list[list[int]] = [[] for _ in range(melds.cards)]
+        for shape in self._shapes:
+            self._add_banks(shape, _Cache(partial(self._meldable, shape), entries))
+        self._few_banks = len(self._banks) <= FEW_BANKS
+
+    def leftover(self, cards: Sequence[int]) -> int | float:
+        """The least total cost of the cards that are in no meld."""
+        packed = self._packed
+        total = 0
+        for card in cards:
+            total += packed[card]
+        hand = total & self._deck
+        if hand.bit_count() != len(cards):
+            return self.leftover(list(set(cards)))
+        core = 0
+        for bank, meldable in self._banks if self._few_banks else self._banks_with(cards):
+            core |= meldable[hand & bank]
+        left = (total >> self._cards) - self._saving[core]
+        return left / self._scale if self._scale else left
+
+    def leftover_after_layoffs(
+        self, cards: Sequence[int], table: Sequence[Sequence[int]]
+    ) -> int | float:
+        """As `leftover`, when cards may also be added to the melds on the table."""
+        hand = sorted(set(cards))
+        held = mask_of(hand)
+        pieces = self._short_melds(hand)
+        # A table meld grows in one way only, so its lay-offs all claim one spare bit.
+        grown = (
+            (*meld, self._cards + place)
+            for place, laid in enumerate(table)
+            for meld in self._melds.layoffs(hand, laid)
+        )
+        for *meld, claim in _limited(grown):
+            added = set(meld).difference(table[claim - self._cards])
+            pieces.append(mask_of(added) | 1 << claim)
+        cover = Cover(pieces, self._cost + [0] * len(table))
+        left = self._cost_of(held & ~cover.core) + cover.least(cover.core)
+        return left / self._scale if self._scale else left
+
+    def arrangements(self, cards: Sequence[int]) -> list[list[list[int]]]:
+        """Every arrangement that leaves least over, each as its melds."""
+        found = chain.from_iterable(self._melds.find(cards, shape) for shape in self._shapes)
+        melds = {mask_of(meld): meld for meld in _limited(found)}
+        cover = Cover(melds, self._cost)
+        return [[list(melds[piece]) for piece in pieces] for pieces in cover.every_best()]
+
+    def _add_banks(self, shape: int, meldable: _Cache) -> None:
+        banks: list[list[int]] = []
+        for group in self._melds.groups(range(self._cards), shape):
+            if len(group) < self._melds.shapes[shape].least:
+                continue
+            if not banks or len(banks[-1]) + len(group) > BANK_CARDS:
+                banks.append([])
+            banks[-1] += group
+        for bank in banks:
+            for card in bank:
+                self._banks_of[card].append(len(self._banks))
+            self._banks.append((mask_of(bank), meldable))
+
+    def _banks_with(self, cards: Sequence[int]) -> list[tuple[int, _Cache]]:
+        return [self._banks[bank] for bank in {b for card in cards for b in self._banks_of[card]}]
+
+    def _meldable(self, shape: int, hand: int) -> int:
+        melds = _limited(self._melds.find(cards_in(hand), shape, short=True))
+        return mask_of(set(chain.from_iterable(melds)))
+
+    def _short_melds(self, cards: list[int]) -> list[int]:
+        found = (self._melds.find(cards, shape, short=True) for shape in self._shapes)
+        return [mask_of(meld) for meld in _limited(chain.from_iterable(found))]
+
+    def _most_saved(self, core: int) -> int:
+        cover = Cover(self._short_melds(cards_in(core)), self._cost)
+        return self._cost_of(core) - cover.least(core)
+
+    def _cost_of(self, hand: int) -> int:
+        return sum(self._cost[card] for card in cards_in(hand))
+
+
+def _whole_costs(costs: Sequence[int | float]) -> tuple[list[int], int]:
+    """Costs as whole numbers, so that 0.1 + 0.2 ties with 0.3, and their scale (0 for none)."""
+    if all(isinstance(cost, int) for cost in costs):
+        return [int(cost) for cost in costs], 0
+    from fractions import Fraction
+
+    exact = [Fraction(str(cost)) for cost in costs]
+    scale = lcm(*(cost.denominator for cost in exact))
+    return [int(cost * scale) for cost in exact], scale
