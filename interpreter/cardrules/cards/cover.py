@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 from cardrules import limits
 
@@ -69,16 +70,23 @@ class Cover:
     def every_best(self) -> Iterator[tuple[int, ...]]:
         """Each choice of pieces that leaves least uncovered."""
         paths: list[tuple[int, tuple[int, ...]]] = [(self.core, ())]
+        best_steps = cache(self._best_steps)
         while paths:
             hand, chosen = paths.pop()
+            self._count(1 if hand else len(chosen))
             if not hand:
-                self._count(len(chosen))
                 yield chosen
                 continue
-            least = self.least(hand)
-            for piece, rest, paid in self._steps(hand):
-                if paid <= least and paid + self.least(rest) == least:
-                    paths.append((rest, (*chosen, piece) if piece else chosen))
+            for piece, rest in best_steps(hand):
+                paths.append((rest, (*chosen, piece) if piece else chosen))
+
+    def _best_steps(self, hand: int) -> list[tuple[int, int]]:
+        least = self.least(hand)
+        return [
+            (piece, rest)
+            for piece, rest, paid in self._steps(hand)
+            if paid <= least and paid + self.least(rest) == least
+        ]
 
     def _steps(self, hand: int) -> list[tuple[int, int, int]]:
         """What can become of the lowest card: a piece or 0, the rest, the cost. Last is first."""

@@ -9,14 +9,15 @@ import re
 from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import islice
-from statistics import median_low
 from typing import NamedTuple
 
 from cardrules import limits
+from cardrules.cards.numbers import read_quantity
 from cardrules.cards.sheet import Column, Findings, Sheet, read_heading, shown, tidy
 from cardrules.problems import Source, Span
 
 SEPARATORS = ",;\t|"
+SUM = re.compile(r"(?:(?:grand )?totals?|sum|average|mean|cyfanswm):?", re.IGNORECASE)
 # How far down the headings are looked for.
 OPENING_ROWS = 40
 OPENING_LENGTH = 50_000
@@ -28,11 +29,9 @@ class Row(NamedTuple):
     written: list[str]
 
     def locate(self, source: Source, place: int) -> Span:
-        before = "".join(cell + " " for cell in self.written[:place])
         cell = self.written[place] if place < len(self.written) else ""
-        before += cell[: len(cell) - len(cell.lstrip(" "))]
-        if place >= len(self.written):
-            before = before[:-1]
+        indent = cell[: len(cell) - len(cell.lstrip(" "))]
+        before = " ".join([*self.written[:place], indent][: len(self.written)])
         column = len(before) - before.rfind("\n")
         width = len(cell.partition("\n")[0].strip())
         return source.at(self.line + before.count("\n"), column, max(width, 1))
@@ -78,8 +77,33 @@ def read_csv(source: Source, text: str, expected: Collection[str], findings: Fin
         for place, cell in cells.items():
             columns[place].cells[len(kept)] = cell
         kept.append(row)
+    _check_last_row(source, kept, findings)
+    if separator == "," and headings:
+        _check_split_numbers(source, header, kept, columns[max(columns)], findings)
     spans = [source.at(row.line, 1, len(source.lines[row.line - 1])) for row in kept]
     return Sheet(list(columns.values()), spans, decimal_point=separator != ";", spreadsheet=True)
+
+
+def _check_last_row(source: Source, rows: list[Row], findings: Findings) -> None:
+    for row in rows[-1:]:
+        words = [(place, cell) for place, cell in row.cells().items() if cell[0].isalpha()]
+        if len(words) == 1 and SUM.fullmatch(words[0][1]):
+            message = "this last row looks like a sum of the others, not a card"
+            help = "delete the row; if it is a card, move it higher up"
+            findings.add("deck-value", message, row.locate(source, words[0][0]), help)
+
+
+def _check_split_numbers(
+    source: Source, header: Row, rows: list[Row], last: Column, findings: Findings
+) -> None:
+    """An unquoted `1,5` moves its row along, unseen if the last cell is text and was blank."""
+    numbers = {card for card, cell in last.cells.items() if read_quantity(cell)}
+    if 2 * len(numbers) <= len(rows):
+        for card in sorted(numbers):
+            if len(rows[card].written) > len(header.written):
+                message = "this row has more cells than there are headings"
+                help = 'if a number in it has a comma, put that number in "quotes"'
+                findings.add("deck-syntax", message, source.at(rows[card].line), help)
 
 
 def _locate(source: Source, rows: list[Row], place: int, card: int) -> Span:
@@ -133,7 +157,8 @@ def _find_headings(
     if not filled:
         return (False, 0), separator, 1
     # A title or a note above the headings fills fewer cells than the cards do.
-    usual = median_low(len(cells) for _, cells in filled[len(filled) // 2 :])
+    widths = sorted(len(cells) for _, cells in filled[len(filled) // 2 :])
+    usual = widths[(len(widths) - 1) // 2]
     for line, cells in filled:
         names = (read_heading(cell, source.at()).name for cell in cells[: limits.DECK_FIELDS])
         if 2 * len(cells) > usual and any(name in expected for name in names):

@@ -7,9 +7,8 @@ A card that is given twice counts once.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain, combinations, product
 from math import lcm
 
@@ -22,6 +21,9 @@ __all__ = ["Melds", "Shape", "Solver", "TooManyMelds"]
 BANK_CARDS = 13
 # In a deck with more banks than this, a hand visits only those that it has a card in.
 FEW_BANKS = 40
+
+# Some whole groups of one shape: their mask, which cards of each part can meld, and the shape.
+Bank = tuple[int, dict[int, int], int]
 
 
 @dataclass(frozen=True)
@@ -139,20 +141,6 @@ def _limited(melds: Iterable[Sequence[int]]) -> Iterator[Sequence[int]]:
         yield meld
 
 
-class _Cache(dict[int, int]):
-    """Works out what it lacks, and is emptied when it is full."""
-
-    def __init__(self, work_out: Callable[[int], int], entries: int) -> None:
-        self.work_out = work_out
-        self.entries = entries
-
-    def __missing__(self, mask: int) -> int:
-        if len(self) >= self.entries:
-            self.clear()
-        value = self[mask] = self.work_out(mask)
-        return value
-
-
 class Solver:
     """Arranges cards into melds so that the cards left over cost least."""
 
@@ -165,12 +153,14 @@ class Solver:
         # A card's cost sits above its bit, so that one sum gives a hand's mask and its cost.
         self._packed = [price << melds.cards | 1 << card for card, price in enumerate(self._cost)]
         # A large deck's masks are long, so fewer are kept.
-        entries = limits.CACHE_ENTRIES // (1 + melds.cards // 256)
-        self._saving = _Cache(self._most_saved, entries)
-        self._banks: list[tuple[int, _Cache]] = []
+        self._most_entries = limits.CACHE_ENTRIES // (1 + melds.cards // 256)
+        self._entries = 0
+        # By core, the cost that its best melds take away.
+        self._saved: dict[int, int] = {}
+        self._banks: list[Bank] = []
         self._banks_of: list[list[int]] = [[] for _ in range(melds.cards)]
         for shape in self._shapes:
-            self._add_banks(shape, _Cache(partial(self._meldable, shape), entries))
+            self._add_banks(shape)
         self._few_banks = len(self._banks) <= FEW_BANKS
 
     def leftover(self, cards: Sequence[int]) -> int | float:
@@ -183,9 +173,15 @@ class Solver:
         if hand.bit_count() != len(cards):
             return self.leftover(list(set(cards)))
         core = 0
-        for bank, meldable in self._banks if self._few_banks else self._banks_with(cards):
-            core |= meldable[hand & bank]
-        left = (total >> self._cards) - self._saving[core]
+        for bank, meldable, shape in self._banks if self._few_banks else self._banks_with(cards):
+            try:
+                core |= meldable[hand & bank]
+            except KeyError:
+                core |= self._keep(meldable, hand & bank, self._meldable(shape, hand & bank))
+        saved = self._saved.get(core)
+        if saved is None:
+            saved = self._keep(self._saved, core, self._most_saved(core))
+        left = (total >> self._cards) - saved
         return left / self._scale if self._scale else left
 
     def leftover_after_layoffs(
@@ -215,7 +211,7 @@ class Solver:
         cover = Cover(melds, self._cost)
         return [[list(melds[piece]) for piece in pieces] for pieces in cover.every_best()]
 
-    def _add_banks(self, shape: int, meldable: _Cache) -> None:
+    def _add_banks(self, shape: int) -> None:
         banks: list[list[int]] = []
         for group in self._melds.groups(range(self._cards), shape):
             if len(group) < self._melds.shapes[shape].least:
@@ -226,10 +222,20 @@ class Solver:
         for bank in banks:
             for card in bank:
                 self._banks_of[card].append(len(self._banks))
-            self._banks.append((mask_of(bank), meldable))
+            self._banks.append((mask_of(bank), {}, shape))
 
-    def _banks_with(self, cards: Sequence[int]) -> list[tuple[int, _Cache]]:
+    def _banks_with(self, cards: Sequence[int]) -> list[Bank]:
         return [self._banks[bank] for bank in {b for card in cards for b in self._banks_of[card]}]
+
+    def _keep(self, cache: dict[int, int], mask: int, answer: int) -> int:
+        if self._entries >= self._most_entries:
+            self._entries = 0
+            self._saved.clear()
+            for _, meldable, _ in self._banks:
+                meldable.clear()
+        self._entries += 1
+        cache[mask] = answer
+        return answer
 
     def _meldable(self, shape: int, hand: int) -> int:
         melds = _limited(self._melds.find(cards_in(hand), shape, short=True))

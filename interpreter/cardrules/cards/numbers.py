@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple
 
 from cardrules import limits
+from cardrules.cards.sheet import NARROW
 
 QUANTITY = re.compile(
     r"(?P<sign>[-+−–]?)(?P<before>[$£€¥]?) ?(?P<late_sign>-?)"
@@ -34,7 +35,7 @@ class Quantity(NamedTuple):
 def read_quantity(text: str) -> Quantity | None:
     if text.isascii() and text.isdigit():
         return Quantity(dict.fromkeys(DIGITS, float(text)), "")
-    found = QUANTITY.fullmatch(text) if len(text) <= limits.NAME_LENGTH else None
+    found = QUANTITY.fullmatch(text.translate(NARROW)) if len(text) <= limits.NAME_LENGTH else None
     if not found:
         return None
     sign = "-" if found["sign"] not in ("", "+") or found["late_sign"] else ""

@@ -12,11 +12,12 @@ from collections.abc import Sequence
 from cardrules import limits
 from cardrules.cards.columns import ColumnReader
 from cardrules.cards.deck import Card, Deck, Wanted
+from cardrules.cards.numbers import read_quantity
 from cardrules.cards.sheet import CAPTIONS, Column, Findings, Sheet, one_word, shown
 from cardrules.problems import UNPRINTABLE, Label, Source, Span, closest
 
-# YAML would count some of these as line ends, and no editor does.
-ODD_SPACES = re.compile("[\x0b\x0c\x85\u2028\u2029]")
+# YAML takes some of these for line ends and others for letters; editors show them as spaces.
+ODD_SPACES = re.compile("[\x0b\x0c\x85\xa0\u2028\u2029]")
 CONTROL_CODES = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 LOOKS_LIKE_YAML = re.compile(r"""\A\s*+[{\[]|^["']?cards["']? *:|^ *+- +\w+:""", re.M | re.I)
 NOT_IN_AN_ID = re.compile(r"""[\s,"'‘’“”`]""")
@@ -110,7 +111,9 @@ def _check_text(text: str, most: int, span: Span, findings: Findings) -> None:
 def _column_of_names(sheet: Sheet, texts: list[Column], findings: Findings) -> Column:
     """With no `name`, the one column of text that differs on every card must be the names."""
     distinct = [c for c in texts if len(set(c.cells.values())) == len(sheet.cards)]
-    if len(distinct) == 1:
+    # Numbers among the headings mean that there are none, and the first card was taken for them.
+    headed = not any(read_quantity(c.heading.labels.get("", "")) for c in sheet.columns)
+    if headed and len(distinct) == 1:
         return distinct[0]
     span = next((c.heading.span for c in (*distinct, *texts, *sheet.columns)), sheet.cards[0])
     help = "give each card a `name`"

@@ -24,6 +24,8 @@ HIGHER_WINS = re.compile(r"high(?:er|est)?[ _-](?:wins?|(?:is )?(?:better|best))
 NO_CATEGORY = re.compile(r"not?[ _-](?:a[ _-])?category")
 # Text pasted from a web page brings these along unseen.
 INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+# Chinese and Japanese keyboards type wide digits and brackets.
+NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 
 
 class Findings:
@@ -110,9 +112,9 @@ def language_code(text: str) -> str | None:
 
 def read_heading(text: str, span: Span) -> Heading:
     """`Weight (kg, lower wins)`: a label, then remarks in brackets."""
-    text = text[: limits.TEXT_LENGTH]
+    text = text[: limits.TEXT_LENGTH].translate(NARROW)
     label = tidy(LOWER_WINS.sub(" ", BRACKETS.sub(" ", text))).strip(" ,:;-")
-    name = "number" if label == "#" else one_word(label)
+    name = "number" if label == "#" else one_word(label[: limits.NAME_LENGTH])
     remarks = [part for inside in BRACKETS.findall(text) for part in re.split("[,;]", inside)]
     if caption := CAPTION_IN_LANGUAGE.fullmatch(name):
         return Heading(caption[1], span, caption[2].replace("_", "-"))

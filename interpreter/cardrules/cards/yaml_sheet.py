@@ -35,8 +35,6 @@ def read_yaml(source: Source, text: str, findings: Findings) -> Sheet:
     if cards is None or (cards.kind != "list" and (cards.items or cards.text)):
         span = cards.span if cards else source.at()
         raise findings.fatal("deck-syntax", "this deck has no list of `cards`", span, LAYOUT)
-    if len(cards.items) > limits.DECK_CARDS:
-        raise findings.too_many("cards", limits.DECK_CARDS, cards.items[limits.DECK_CARDS].span)
     for card in cards.items:
         reader.add_card(card)
     order = reader.describe_fields(parts["fields"]) if "fields" in parts else []
@@ -49,8 +47,8 @@ def read_yaml(source: Source, text: str, findings: Findings) -> Sheet:
     )
 
 
-def _locate(cards: list[Span], cells: dict[int, Span], card: int) -> Span:
-    return cells.get(card, cards[card])
+def _locate(cards: list[Span], cells: dict[int, Node], card: int) -> Span:
+    return cells[card].span if card in cells else cards[card]
 
 
 class _Reader:
@@ -59,7 +57,7 @@ class _Reader:
         self.cards: list[Span] = []
         # By name and language.
         self.columns: dict[tuple[str, str], Column] = {}
-        self.spans: dict[tuple[str, str], dict[int, Span]] = {}
+        self.nodes: dict[tuple[str, str], dict[int, Node]] = {}
         # Each spelling of a key is read once, however many cards use it.
         self.headings: dict[str, Heading] = {}
 
@@ -115,14 +113,14 @@ class _Reader:
         if which not in self.columns:
             if len(self.columns) == limits.DECK_FIELDS:
                 raise self.findings.too_many("fields", limits.DECK_FIELDS, key.span)
-            self.spans[which] = {}
-            locate = partial(_locate, self.cards, self.spans[which])
+            self.nodes[which] = {}
+            locate = partial(_locate, self.cards, self.nodes[which])
             self.columns[which] = Column(replace(heading, language=language), {}, locate)
-        column, spans = self.columns[which], self.spans[which]
-        if card in spans:
+        column, nodes = self.columns[which], self.nodes[which]
+        if card in nodes:
             if not lent:
                 help = "take one out; if a new card starts here, put `- ` before its first line"
-                self._repeated(key, spans[card], help)
+                self._repeated(key, nodes[card].span, help)
             return
         if (heading.unit or heading.lower_wins) and (
             (heading.unit, heading.lower_wins) != (column.heading.unit, column.heading.lower_wins)
@@ -130,7 +128,7 @@ class _Reader:
             message = f"{shown(key.text)} has other remarks in its brackets on an earlier card"
             first = Label(column.heading.span, "first written here")
             self.findings.add("deck-field", message, key.span, "write it one way", first)
-        spans[card] = cell.span
+        nodes[card] = cell
         if text := self._text(cell):
             column.cells[card] = text
 
@@ -179,7 +177,7 @@ class _Reader:
     def _entries(self, mapping: Node) -> Iterator[tuple[str, Node, Node]]:
         seen: dict[str, Span] = {}
         for key, value in mapping.pairs() if self._is_mapping(mapping) else ():
-            name = one_word(tidy(key.text[: limits.TEXT_LENGTH]))
+            name = one_word(tidy(key.text[: limits.NAME_LENGTH]))
             if name in seen:
                 self._repeated(key, seen[name], "take one out, or join the two")
             elif len(seen) == limits.DECK_FIELDS:
