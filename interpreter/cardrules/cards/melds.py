@@ -154,7 +154,7 @@ class Solver:
         self._packed = [price << melds.cards | 1 << card for card, price in enumerate(self._cost)]
         # A large deck's masks are long, so fewer are kept.
         self._most_entries = limits.CACHE_ENTRIES // (1 + melds.cards // 256)
-        self._entries = 0
+        self._bank_entries = 0
         # By core, the cost that its best melds take away.
         self._saved: dict[int, int] = {}
         self._banks: list[Bank] = []
@@ -177,10 +177,10 @@ class Solver:
             try:
                 core |= meldable[hand & bank]
             except KeyError:
-                core |= self._keep(meldable, hand & bank, self._meldable(shape, hand & bank))
+                core |= self._learn_meldable(meldable, shape, hand & bank)
         saved = self._saved.get(core)
         if saved is None:
-            saved = self._keep(self._saved, core, self._most_saved(core))
+            saved = self._learn_saved(core)
         left = (total >> self._cards) - saved
         return left / self._scale if self._scale else left
 
@@ -227,27 +227,26 @@ class Solver:
     def _banks_with(self, cards: Sequence[int]) -> list[Bank]:
         return [self._banks[bank] for bank in {b for card in cards for b in self._banks_of[card]}]
 
-    def _keep(self, cache: dict[int, int], mask: int, answer: int) -> int:
-        if self._entries >= self._most_entries:
-            self._entries = 0
-            self._saved.clear()
-            for _, meldable, _ in self._banks:
-                meldable.clear()
-        self._entries += 1
-        cache[mask] = answer
-        return answer
+    def _learn_meldable(self, meldable: dict[int, int], shape: int, part: int) -> int:
+        if self._bank_entries >= self._most_entries:
+            self._bank_entries = 0
+            for _, cache, _ in self._banks:
+                cache.clear()
+        self._bank_entries += 1
+        melds = _limited(self._melds.find(cards_in(part), shape, short=True))
+        meldable[part] = mask_of(set(chain.from_iterable(melds)))
+        return meldable[part]
 
-    def _meldable(self, shape: int, hand: int) -> int:
-        melds = _limited(self._melds.find(cards_in(hand), shape, short=True))
-        return mask_of(set(chain.from_iterable(melds)))
+    def _learn_saved(self, core: int) -> int:
+        if len(self._saved) >= self._most_entries:
+            self._saved.clear()
+        cover = Cover(self._short_melds(cards_in(core)), self._cost)
+        self._saved[core] = self._cost_of(core) - cover.least(core)
+        return self._saved[core]
 
     def _short_melds(self, cards: list[int]) -> list[int]:
         found = (self._melds.find(cards, shape, short=True) for shape in self._shapes)
         return [mask_of(meld) for meld in _limited(chain.from_iterable(found))]
-
-    def _most_saved(self, core: int) -> int:
-        cover = Cover(self._short_melds(cards_in(core)), self._cost)
-        return self._cost_of(core) - cover.least(core)
 
     def _cost_of(self, hand: int) -> int:
         return sum(self._cost[card] for card in cards_in(hand))
