@@ -48,17 +48,18 @@ class Pack:
             ways |= {way | {meld}: left - meld for way, left in ways.items() if meld <= left}
         return {way: sum(self.cost[card] for card in left) for way, left in ways.items()}
 
-    def after_layoffs(self, hand, table):
+    def layoffs(self, hand, table):
+        """Every choice of cards to lay off, and the least that it leaves over."""
         least = cache(lambda kept: min(self.arrangements(kept).values()))
         choices = [
             [added for added in subsets(hand) if not added or self.is_meld([*meld, *added])]
             for meld in table
         ]
-        return min(
-            least(frozenset(hand).difference(*laid))
+        return {
+            tuple(sorted(set().union(*laid))): least(frozenset(hand).difference(*laid))
             for laid in product(*choices)
             if len(set().union(*laid)) == sum(map(len, laid))
-        )
+        }
 
     def crowded(self, seed):
         """Cards from a few neighbouring ranks, shuffled, so that melds overlap."""
@@ -115,9 +116,10 @@ def test_layoffs_agree_with_brute_force(pack):
     for seed in range(60):
         crowd = pack.crowded(seed)
         table = pack.solver.arrangements(crowd[8:18])[0]
-        least = pack.after_layoffs(crowd[:8], table)
-        assert pack.solver.leftover_after_layoffs(crowd[:8], table) == least
-        helped += least < pack.solver.leftover(crowd[:8])
+        choices = pack.layoffs(crowd[:8], table)
+        laid = tuple(pack.solver.layoffs(crowd[:8], table))
+        assert (choices[laid], len(laid)) == min((left, len(c)) for c, left in choices.items())
+        helped += bool(laid)
     assert helped > 15
 
 
@@ -143,12 +145,15 @@ def test_layoffs_chain():
     defender = cards("4D 3D 2C 2H 2S QH QD QC AH 4S")
     (table,) = PLAIN.solver.arrangements(knocker)
     assert PLAIN.solver.leftover(knocker) == 8
-    assert PLAIN.solver.leftover_after_layoffs(defender, table) == 5
+    laid = PLAIN.solver.layoffs(defender, table)
+    assert laid == cards("3D 4D")
+    assert PLAIN.solver.leftover([card for card in defender if card not in laid]) == 5
 
 
-def test_a_meld_is_broken_to_lay_off_more():
+def test_a_meld_is_broken_to_lay_off_more_but_only_for_gain():
     table = [cards("2D 3D 4D")]
-    assert PLAIN.solver.leftover_after_layoffs(cards("5D 5H 5S 6D 7D"), table) == 10
+    assert PLAIN.solver.layoffs(cards("5D 5H 5S 5C 6D"), table) == cards("5D 6D")
+    assert PLAIN.solver.layoffs(cards("5D 6D 7D"), table) == []
 
 
 def test_runs_do_not_wrap():

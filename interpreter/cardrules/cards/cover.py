@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
 from cardrules import limits
@@ -34,9 +34,13 @@ def cards_in(mask: int) -> list[int]:
 class Cover:
     """One search. It shares nothing with the last, so a limit is always met at the same point."""
 
-    def __init__(self, pieces: Iterable[int], cost: Sequence[int]) -> None:
+    def __init__(
+        self, pieces: Iterable[int], cost: Sequence[int], fees: Mapping[int, int] | None = None
+    ) -> None:
+        """`cost` is by card left out, and `fees` by piece used."""
         self.core = 0
         self._cost = cost
+        self._fees = fees or {}
         self._starting_with: dict[int, list[int]] = {}
         for piece in dict.fromkeys(pieces):
             self.core |= piece
@@ -94,7 +98,11 @@ class Cover:
         card = lowest.bit_length() - 1
         pieces = self._starting_with.get(card, ())
         steps = [(0, hand ^ lowest, self._cost[card])]
-        steps += [(piece, hand ^ piece, 0) for piece in reversed(pieces) if piece & hand == piece]
+        steps += [
+            (piece, hand ^ piece, self._fees.get(piece, 0))
+            for piece in reversed(pieces)
+            if piece & hand == piece
+        ]
         self._count(len(steps) + len(pieces) // PIECES_A_POSITION)
         return steps
 

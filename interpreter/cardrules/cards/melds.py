@@ -78,7 +78,7 @@ class Melds:
             if len(group) >= least:
                 yield from _melds_around((), group, form.consecutive, sizes)
 
-    def layoffs(self, cards: Iterable[int], meld: Sequence[int]) -> Iterator[Sequence[int]]:
+    def extensions(self, cards: Iterable[int], meld: Sequence[int]) -> Iterator[Sequence[int]]:
         """Each longer meld, of any shape, that some of the cards make of this one."""
         laid = set(meld)
         for form, group_of in zip(self.shapes, self.group_of, strict=True):
@@ -184,25 +184,25 @@ class Solver:
         left = (total >> self._cards) - saved
         return left / self._scale if self._scale else left
 
-    def leftover_after_layoffs(
-        self, cards: Sequence[int], table: Sequence[Sequence[int]]
-    ) -> int | float:
-        """As `leftover`, when cards may also be added to the melds on the table."""
+    def layoffs(self, cards: Sequence[int], table: Sequence[Sequence[int]]) -> list[int]:
+        """The fewest cards to add to the table's melds so that the rest leave least over."""
         hand = sorted(set(cards))
-        held = mask_of(hand)
-        pieces = self._short_melds(hand)
         # A table meld grows in one way only, so its lay-offs all claim one spare bit.
         grown = (
             (*meld, self._cards + place)
             for place, laid in enumerate(table)
-            for meld in self._melds.layoffs(hand, laid)
+            for meld in self._melds.extensions(hand, laid)
         )
+        fees = {}
         for *meld, claim in _limited(grown):
             added = set(meld).difference(table[claim - self._cards])
-            pieces.append(mask_of(added) | 1 << claim)
-        cover = Cover(pieces, self._cost + [0] * len(table))
-        left = self._cost_of(held & ~cover.core) + cover.least(cover.core)
-        return left / self._scale if self._scale else left
+            fees[mask_of(added) | 1 << claim] = len(added)
+        if not fees:
+            return []
+        # Each card laid off pays 1, and all of them together less than any card that has a cost.
+        cost = [price * (len(hand) + 1) for price in self._cost] + [0] * len(table)
+        best = next(Cover([*self._short_melds(hand), *fees], cost, fees).every_best())
+        return cards_in(sum(piece for piece in best if piece in fees) & self._deck)
 
     def arrangements(self, cards: Sequence[int]) -> list[list[list[int]]]:
         """Every arrangement that leaves least over, each as its melds."""
