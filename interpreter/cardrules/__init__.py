@@ -1,0 +1,19 @@
+"""Card games from rule files. `load` a game, `start` a match, and `apply` moves."""
+
+from cardrules.bots.kinds import bot
+from cardrules.engine.match import Game, Match, Seat, load, restore
+from cardrules.engine.moves import IllegalMove, Move
+from cardrules.problems import Problem, RulesError
+
+__all__ = [
+    "Game",
+    "IllegalMove",
+    "Match",
+    "Move",
+    "Problem",
+    "RulesError",
+    "Seat",
+    "bot",
+    "load",
+    "restore",
+]

@@ -20,6 +20,8 @@ PROBLEMS = 100
 
 PLAYERS = 16
 DECK_CARDS = 10_000
+JOKERS = 8
+COPIES = 8
 DECK_FIELDS = 100
 DECK_NESTING = 8
 # Zones or tracks in one numbered row, such as `zone front[3]`.
@@ -32,7 +34,8 @@ NUMBER = 10**15
 LIST_ITEMS = 100_000
 TEXT_LENGTH = 2_000
 NAME_LENGTH = 80
-# Moves on offer at one decision.
+# Things that one action asks for, and moves on offer at one decision.
+PICKS = 4
 MOVES = 20_000
 
 # Work between two decisions. An item looked at costs one step, a turn of a loop about ten.

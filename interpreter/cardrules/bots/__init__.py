@@ -1,0 +1,1 @@
+"""Computer players. Each is handed a `Seat`, and so only what that seat knows."""

@@ -1,0 +1,44 @@
+"""The arguments that several commands share."""
+
+from __future__ import annotations
+
+import click
+
+import cardrules
+from cardrules.problems import printable
+
+
+def _settings(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    settings = {}
+    for setting in given:
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise click.BadParameter(f"write {setting!r} as NAME=VALUE")
+        settings[name.strip()] = value.strip()
+    return settings
+
+
+set_option = click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_settings,
+    help="Give one of the game's options a value. May be repeated.",
+)
+deck_option = click.option(
+    "--deck", metavar="FILE", help="Use these cards: YAML, or CSV saved from a spreadsheet."
+)
+
+
+def load(game: str, settings: dict[str, str], deck: str | None) -> cardrules.Game:
+    """A `--set` that the game cannot take is wrong usage, not a problem in its rules."""
+    try:
+        return cardrules.load(game, settings, deck)
+    except cardrules.RulesError as error:
+        if not settings or any(problem.code != "bad-option" for problem in error.problems):
+            raise
+        reasons = "; ".join(f"{problem.message}: {problem.help}" for problem in error.problems)
+        # If the file fails without the settings too, the fault is its own.
+        cardrules.load(game, None, deck)
+        raise click.BadParameter(printable(reasons), param_hint="--set") from None

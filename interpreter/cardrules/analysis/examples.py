@@ -1,0 +1,198 @@
+"""Runs the `example` blocks of a rule file."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from cardrules.check import program as p
+from cardrules.check import types as t
+from cardrules.check.examples import own_deck
+from cardrules.check.files import Files
+from cardrules.check.options import written
+from cardrules.engine.moves import IllegalMove
+from cardrules.engine.narration import Narrator
+from cardrules.engine.refusals import legal_move
+from cardrules.engine.rulebook import Rulebook
+from cardrules.engine.state import State
+from cardrules.problems import Label, Problem, RulesError, Span, refusal
+from cardrules.syntax import nodes
+
+_COMPARISONS = ("is", "is not", "above", "below", "at least", "at most", "in", "not in")
+
+
+class Examples:
+    """`program` must have been checked with its examples and its own deck."""
+
+    def __init__(self, program: p.Program, files: Files) -> None:
+        self.program, self.files = program, files
+        # The actions made and the endings reached so far.
+        self.reached: set[str] = set()
+        self._rulebooks: dict[object, Rulebook] = {}
+
+    def run(self, example: p.Example) -> Problem | None:
+        """The first thing that goes wrong, if anything does."""
+        try:
+            self._play(example)
+        except RulesError as error:
+            problem, title = error.problems[0], example.written.title
+            label = Label(title.span, "in this example")
+            return replace(problem, labels=(*problem.labels, label), replay=None)
+        return None
+
+    def _play(self, example: p.Example) -> None:
+        state = self._set_out(example.written)
+        if not any(isinstance(step, p.Do) for step in example.steps):
+            state.run(state.step)
+        for step in example.steps:
+            match step:
+                case p.Given():
+                    _give(state, step)
+                case p.Do():
+                    with state.code.blaming(step.span):
+                        entry = state.code.flow.entry(step.span, (step,), "return 0")
+                    state.values += state.code.blank[len(state.values) :]
+                    state.run(entry)
+                case p.Expect():
+                    _expect(state, step.test)
+                case nodes.Moves():
+                    for move in step.moves:
+                        _move(state, move)
+                case nodes.Refused():
+                    _refused(state, step)
+        self.reached.update(move.action for move in state.moves_since(None))
+        self.reached.update(filter(None, [state.outcome]))
+
+    def _set_out(self, example: nodes.Example) -> State:
+        steps = example.steps
+        options = {
+            step.name.text: written(step.value) for step in steps if isinstance(step, nodes.Setting)
+        }
+        key = *options.items(), *(step for step in steps if isinstance(step, nodes.ExampleCard))
+        if key not in self._rulebooks:
+            self._rulebooks[key] = Rulebook(
+                self.program, self.files, options, None, own_deck(self.program, example)
+            )
+        rulebook = self._rulebooks[key]
+        counts = [int(step.count.value) for step in steps if isinstance(step, nodes.ExamplePlayers)]
+        stack = [
+            step.cards.text.replace(",", " ").split()
+            for step in steps
+            if isinstance(step, nodes.Stack)
+        ]
+        try:
+            return rulebook.set_out(counts[-1] if counts else rulebook.fewest_players, 0, stack)
+        except ValueError as error:
+            raise _failure(
+                str(error), example.title.span, "stack only cards of this deck"
+            ) from None
+
+
+def _failure(
+    message: str, span: Span, advice: str = "mend the rules, or else the example"
+) -> RulesError:
+    return refusal("example-failed", message, span, advice)
+
+
+def _value(state: State, value: p.Value) -> Any:
+    """Unlike an ending, an example sees only those who are playing just now as `players`."""
+    with state.code.blaming(value.span):
+        return state.code.function(value)(state, state.zones, state.values)
+
+
+def _give(state: State, step: p.Given) -> None:
+    target, value = step.target, _value(state, step.value)
+    state.legal = None
+    if isinstance(target, p.Track):
+        state.values[_track_number(state, target)] = value[:] if isinstance(value, list) else value
+        return
+    is_top = isinstance(target, p.Operation) and target.name == "top"
+    place = target.operands[0] if is_top and isinstance(target, p.Operation) else target
+    cards = list(dict.fromkeys([value] if is_top else value))
+    if None in cards or (isinstance(step.value, p.NamedCards) and len(cards) < len(step.value.ids)):
+        raise _failure(
+            "this deck leaves out a card that is named here", step.value.span, "name another"
+        )
+    zone = _value(state, place)
+    kept = [card for card in zone[1:] if card not in cards] if is_top else []
+    displaced = [card for card in zone if card not in cards and card not in kept]
+    if is_top and cards[0] in zone[1:]:
+        kept, displaced = [zone[0] if card == cards[0] else card for card in zone[1:]], []
+    for other in state.zones:
+        for card in [card for card in other if card in cards] if other is not zone else ():
+            at = other.index(card)
+            other[at : at + 1] = [displaced.pop()] if displaced else []
+    zone[:] = cards + kept
+    state.zones.append(displaced)
+    for other, named in zip(state.zones, state.code.zones.places, strict=False):
+        if order := state.code.order(named.slot.type):
+            other.sort(key=order)
+
+
+def _track_number(state: State, track: p.Track) -> int:
+    _value(state, track)
+    shelf = state.code.tracks
+    owner = _value(state, track.owner) if track.owner else 0
+    position = int(_value(state, track.index)) - 1 if track.index else 0
+    number: int = shelf.start[track.name] + owner * (shelf.row[track.name] or 1) + position
+    return number
+
+
+def _shown(state: State, value: p.Value) -> str:
+    found = _value(state, value)
+    if value.type.plain in (t.CARD, t.CARDS) and found not in (None, []):
+        cards = found if isinstance(found, list) else [found]
+        return (
+            '"'
+            + " ".join("nothing" if card is None else state.code.card_ids[card] for card in cards)
+            + '"'
+        )
+    return Narrator(state.code).value(value.type, found)
+
+
+def _expect(state: State, test: p.Value) -> None:
+    if _value(state, test):
+        return
+    if isinstance(test, p.Operation) and test.name == "and":
+        for operand in test.operands:
+            _expect(state, operand)
+    if isinstance(test, p.Operation) and test.name in _COMPARISONS:
+        left, right = test.operands
+        relation = {"is": "", "is not": "anything but "}.get(test.name, test.name + " ")
+        message = f"expected `{left.span.text}` to be {relation}{_shown(state, right)}"
+        raise _failure(f"{message}, but it is {_shown(state, left)}", test.span)
+    raise _failure("expected this to be so, but it is not", test.span)
+
+
+def _move(state: State, move: nodes.Quoted) -> None:
+    if state.to_move is None:
+        raise _failure(f"expected `{move.text}` to be allowed, but nobody is to move", move.span)
+    try:
+        state.play(legal_move(state, move.text, Narrator(state.code)))
+    except IllegalMove as error:
+        message = (
+            f"expected `{move.text}` to be allowed, but player {state.to_move + 1} is told: {error}"
+        )
+        raise _failure(message, move.span) from None
+
+
+def _refused(state: State, step: nodes.Refused) -> None:
+    text = step.move.text
+    # Otherwise a misspelt move would pass for a refusal.
+    action, *words = text.split() or [""]
+    known = state.code.program.actions.get(action)
+    cards = [
+        word
+        for pick, word in zip(known.picks if known else (), words, strict=False)
+        if pick.variable.type == t.CARD
+    ]
+    if not known or len(words) != len(known.picks) or set(cards) - set(state.code.card_ids):
+        raise _failure(f"`{text}` is no move of this game", step.move.span, "check its spelling")
+    try:
+        legal_move(state, text, Narrator(state.code))
+    except IllegalMove as error:
+        if step.because and step.because.text not in str(error):
+            message = f'expected the reason to say "{step.because.text}", but it is "{error}"'
+            raise _failure(message, step.because.span) from None
+    else:
+        raise _failure(f"expected `{text}` to be refused, but it is allowed", step.move.span)

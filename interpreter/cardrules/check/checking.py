@@ -1,0 +1,307 @@
+"""The entry to this package: checks a whole game, part by part."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from cardrules import limits
+from cardrules.cards.standard import standard_deck
+from cardrules.check import program as p
+from cardrules.check import types as t
+from cardrules.check.decks import find_deck, is_standard, wanted_fields
+from cardrules.check.examples import check_example
+from cardrules.check.files import Files
+from cardrules.check.merging import Rules, merge
+from cardrules.check.names import offered, option_type
+from cardrules.check.options import allowed, read_option, written
+from cardrules.check.routines import PartChecker
+from cardrules.check.statements import block
+from cardrules.check.texts import check_texts
+from cardrules.check.values import fixed_field, of_type, ranked, text
+from cardrules.problems import Label, Problem, RulesError, Source
+from cardrules.syntax import nodes
+
+_MISSING = {
+    "players": "add a line such as `players 2 to 4`",
+    "deck": 'add `deck standard`, or `deck "cards.csv"`',
+    "play": "add a `play:` block that says what happens",
+}
+
+
+def check(
+    source: Source, files: Files, deck: Source | None = None, examples: bool = False
+) -> tuple[p.Program | None, list[Problem]]:
+    """The program, as far as it could be checked. It can be played only if no problem is an error.
+
+    `deck` takes the place of the game's own. `examples` are checked only if asked for.
+    """
+    program: p.Program | None = None
+    problems: list[Problem] = []
+    try:
+        rules, problems = merge(source, files)
+        program = p.Program(rules, find_deck(rules, files, deck))
+        checker = PartChecker(program)
+        _check_game(checker, examples)
+        problems += _in_order(rules, list(checker.problems.values()))
+    except RulesError as error:
+        problems += error.problems
+    except RecursionError:
+        advice = "make its defines and blocks less deeply nested"
+        problems.append(Problem("limit", "these rules are too deeply nested", source.at(), advice))
+    if program:
+        problems = [traced(program.rules, problem) for problem in problems]
+    return program, problems[: limits.PROBLEMS]
+
+
+def _in_order(rules: Rules, problems: list[Problem]) -> list[Problem]:
+    """Errors first, then by place. A declaration that is wrong comes before its failed uses."""
+
+    def place(problem: Problem) -> tuple[bool, bool, bool, int, int]:
+        elsewhere = problem.span.source is not rules.source
+        whole_game = problem.code == "missing-part"
+        return problem.severity != "error", whole_game, elsewhere, problem.line, problem.column
+
+    return sorted(problems, key=place)
+
+
+def traced(rules: Rules, problem: Problem) -> Problem:
+    """A problem in a base or a library also names the line of this file that brought it in."""
+    places = [problem.span, *(label.span for label in problem.labels)]
+    if problem.span.source not in rules.trees or any(
+        span.source is rules.source for span in places
+    ):
+        return problem
+    lines = rules.trees[rules.source].declarations
+    uses = [line.reference for line in lines if isinstance(line, nodes.Use)]
+    base = rules.title.base if rules.title else None
+    from_library = problem.span.source in rules.libraries and uses
+    link = uses[0] if from_library or not base else base
+    return replace(problem, labels=(*problem.labels, Label(link.span, "brought in here")))
+
+
+def _check_game(checker: PartChecker, examples: bool) -> None:
+    program = checker.program
+    _declare(checker)
+    _check_set_up(checker)
+    _check_play(checker)
+    # What follows cannot be reached in play, but its mistakes are still mistakes.
+    checker.reached = set(program.reached)
+    for part in checker.parts.values():
+        _check_part(checker, part)
+    for name, old in checker.rules.replaced.items():
+        _check_replacement(checker, old, checker.parts[name])
+    check_texts(checker)
+    if examples:
+        program.examples = [check_example(checker, example) for example in checker.rules.examples]
+    for slots in (program.zones, program.tracks):
+        for name in checker.parts:
+            if name in slots:
+                slots[name] = slots.pop(name)
+
+
+def _declare(checker: PartChecker) -> None:
+    program = checker.program
+    for field in wanted_fields(checker.rules):
+        part = checker.parts.get(field.name)
+        if part and not isinstance(part, nodes.CardField):
+            message = f"the deck's cards already have a `{field.name}`"
+            checker.refuse("duplicate-name", message, part.name.span, "choose another name")
+        checker.fields[field.name] = t.word(field.name) if field.words else t.Type(field.kind)
+        if field.words and not isinstance(part, nodes.CardField):
+            words = tuple(nodes.Name(field.span, word) for word in field.words)
+            _declare_words(checker, field.name, nodes.Words(field.span, words, False))
+    for name, part in checker.parts.items():
+        checker.claim(part.name)
+        listing = getattr(part, "words", None) or getattr(part, "kind", None)
+        if isinstance(listing, nodes.Words):
+            _declare_words(checker, name, listing)
+        if isinstance(part, nodes.Option):
+            program.options[name] = part
+        if isinstance(part, nodes.Meld):
+            program.melds[name] = part
+    if is_standard(checker.rules):
+        checker.card_ids |= {card.id for card in standard_deck(limits.JOKERS).cards}
+    deck = checker.rules.settings.get("deck")
+    if isinstance(deck, nodes.Deck) and deck.copies:
+        checker.card_ids |= {
+            f"{id}-{n}" for id in checker.card_ids for n in range(2, limits.COPIES + 1)
+        }
+
+
+def _declare_words(checker: PartChecker, name: str, words: nodes.Words) -> None:
+    checker.program.words[name] = words
+    for word in words.words:
+        checker.claim(word)
+        part = checker.parts.get(word.text)
+        is_value = isinstance(part, nodes.Zone | nodes.Track | nodes.Option | nodes.Define)
+        owner = checker.word_sets.setdefault(word.text, name)
+        if owner != name or is_value:
+            span = part.name.span if part and is_value else word.span
+            message = f"`{word.text}` would mean two things: it is also a `{owner}`"
+            checker.refuse("duplicate-name", message, span, "choose another name")
+
+
+def _check_set_up(checker: PartChecker) -> None:
+    program, rules, settings = checker.program, checker.rules, checker.rules.settings
+    span = rules.title.span if rules.title else rules.source.at()
+    if not rules.is_library and not rules.unread:
+        for name in _MISSING:
+            if name not in settings:
+                checker.refuse("missing-part", f"this game has no `{name}`", span, _MISSING[name])
+        _check_starting_zone(checker)
+    if isinstance(players := settings.get("players"), nodes.Players):
+        fewest, most = players.fewest.value, players.most.value
+        if (
+            isinstance(fewest, int)
+            and isinstance(most, int)
+            and 1 <= fewest <= most <= limits.PLAYERS
+        ):
+            program.players = range(fewest, most + 1)
+        else:
+            advice = f"give whole numbers from 1 to {limits.PLAYERS}, the smaller first"
+            checker.refuse("bad-players", "no game can have these players", players.span, advice)
+    if isinstance(teams := settings.get("teams"), nodes.Formula):
+        program.teams = _early_number(checker, teams.value, "players", "deck")
+    if isinstance(deck := settings.get("deck"), nodes.Deck):
+        _check_deck(checker, deck)
+    for part in checker.parts.values():
+        if isinstance(part, nodes.Require):
+            scope = checker.scope(part.span)
+            guard = p.Guard(of_type(scope, part.test, t.TRUTH), text(scope, part.reason))
+            checker.before_play(scope, guard.test, "players", "deck", "teams")
+            program.requires.append(guard)
+            checker.reached.add(part.name.text)
+
+
+def _check_starting_zone(checker: PartChecker) -> None:
+    zones = [part for part in checker.parts.values() if isinstance(part, nodes.Zone)]
+    full = [zone for zone in zones if zone.starts_full]
+    if not full and "deck" in checker.rules.settings:
+        span = zones[0].span if zones else checker.rules.settings["deck"].span
+        advice = "end one zone's line with `, starts full`"
+        checker.refuse("missing-part", "the cards have nowhere to start", span, advice)
+    for zone in full[1:]:
+        label = Label(full[0].span, "this zone starts with them")
+        message = "only one zone can start with the cards"
+        checker.refuse("misplaced", message, zone.span, "drop one `starts full`", label)
+    checker.reached.update(zone.name.text for zone in full)
+
+
+def _early_number(checker: PartChecker, expr: nodes.Expr | None, *known: str) -> p.Value | None:
+    if expr is None:
+        return None
+    scope = checker.scope(expr.span)
+    return checker.before_play(scope, of_type(scope, expr, t.NUMBER), *known)
+
+
+def _check_deck(checker: PartChecker, deck: nodes.Deck) -> None:
+    program = checker.program
+    program.copies = _early_number(checker, deck.copies)
+    program.jokers = _early_number(checker, deck.jokers)
+    if deck.jokers and not is_standard(checker.rules):
+        advice = "put them in the deck file, as cards"
+        checker.refuse("misplaced", "only the standard deck has jokers", deck.jokers.span, advice)
+    if deck.keep:
+        scope, card = checker.scope(deck.span).looking_at(t.CARD, deck.span)
+        test = checker.before_play(scope, of_type(scope, deck.keep, t.TRUTH))
+        cards = p.Operation(deck.span, t.CARDS, "deck", ())
+        program.deck_test = p.Each(deck.span, t.CARDS, card, cards, None, test)
+
+
+def _check_play(checker: PartChecker) -> None:
+    program, settings = checker.program, checker.rules.settings
+    if isinstance(play := settings.get("play"), nodes.Phase):
+        scope = checker.scope(play.name.span, "play")
+        program.play = scope.routine
+        # As with an ending, `stop` has no place here: it would skip the last tests.
+        program.play.kind = "ending"
+        program.play.body = block(scope, play.body) + checker.endings_after(scope, "")
+        program.play.kind = "phase"
+        program.routines.append(program.play)
+    for name in ("aim", "scores"):
+        if isinstance(formula := settings.get(name), nodes.Formula):
+            scope, me = checker.scope(formula.span, name).acting(formula.span)
+            routine = scope.routine
+            routine.me, routine.parameters, routine.result = me, [me], t.NUMBER
+            routine.value = of_type(scope, formula.value, t.NUMBER)
+            setattr(program, name, routine)
+    for name, part in checker.parts.items():
+        if isinstance(part, nodes.Status):
+            scope, me = checker.scope(part.span).acting(part.span)
+            test = of_type(scope, part.test, t.TRUTH) if part.test else None
+            program.statuses.append(p.Status(name, me, test, text(scope, part.text)))
+            checker.reached.add(name)
+        elif isinstance(part, nodes.Zone) and name in checker.reached:
+            checker.slot(part, part.span)
+
+
+def _check_part(checker: PartChecker, part: nodes.Part) -> None:
+    scope, _ = checker.scope(part.span).acting(part.span)
+    unused = part.name.text not in checker.reached
+    match part:
+        case nodes.Zone() | nodes.Track():
+            checker.slot(part, part.span)
+        case nodes.Define() | nodes.Phase() if unused:
+            checker.routine(part, (t.ANY,) * len(part.parameters), part.span)
+        case nodes.Action() | nodes.Ending() | nodes.CardDefine():
+            checker.routine(part, (), part.span)
+        case nodes.Choice():
+            offered(scope, part.offers)
+        case nodes.Ranking() if unused:
+            ranked(scope, "best", p.Constant(part.span, t.ANY, None), part.keys, part.span)
+        case nodes.Meld():
+            _check_meld(checker, part)
+        case nodes.Option():
+            try:
+                read_option(part, written(part.default))
+            except ValueError as error:
+                advice = f"it must be {allowed(part)}"
+                checker.refuse("bad-option", str(error), part.default.span, advice)
+
+
+def _check_meld(checker: PartChecker, meld: nodes.Meld) -> None:
+    scope = checker.scope(meld.span)
+    # A meld that is in use puts its fields in use.
+    reached = checker.reached
+    if meld.name.text in checker.program.reached:
+        checker.reached = checker.program.reached
+    for name in meld.same:
+        fixed_field(scope, name, None)
+    if meld.consecutive:
+        fixed_field(scope, meld.consecutive, t.NUMBER)
+    checker.reached = reached
+    least, most = meld.least.value, (meld.most or meld.least).value
+    if not (isinstance(least, int) and isinstance(most, int) and 1 <= least <= most):
+        advice = "give whole numbers from 1 up, the smaller first"
+        checker.refuse("wrong-type", "no meld can be this size", meld.least.span, advice)
+
+
+def _check_replacement(checker: PartChecker, old: nodes.Part, new: nodes.Part) -> None:
+    """`replace` keeps a part's shape, so that whatever uses the part still makes sense."""
+    if all(isinstance(part, nodes.Option) for part in (old, new)) or hasattr(old, "owner"):
+        was, now = _shape(checker, old), _shape(checker, new)
+        if was[0] != now[0] or not t.common(was[1], now[1]):
+            message = f"`{new.name.text}` was {was[1]}{was[0]}, but this makes it {now[1]}{now[0]}"
+            advice = "keep it the same kind of thing, or `remove` it and declare a new one"
+            checker.last_change = None
+            checker.refuse(
+                "bad-override", message, new.name.span, advice, Label(old.name.span, "as it was")
+            )
+
+
+def _shape(checker: PartChecker, part: nodes.Part) -> tuple[str, t.Type]:
+    if isinstance(part, nodes.Option):
+        return "", option_type(part)
+    assert isinstance(part, nodes.Define | nodes.Zone | nodes.Track)
+    owner = "" if part.owner == "table" else f" per {part.owner}"
+    # The old part may name things that are gone. That is no problem of this game's.
+    problems, mentions = dict(checker.problems), len(checker.program.mentions)
+    if isinstance(part, nodes.Define):
+        type = checker.fresh(part, (t.ANY,) * len(part.parameters)).result
+        owner += f" that takes {len(part.parameters)}" if part.parameters else ""
+    else:
+        checker.fill(slot := p.Slot(part))
+        type = slot.type
+    checker.problems = problems
+    del checker.program.mentions[mentions:]
+    return owner, type

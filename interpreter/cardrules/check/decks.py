@@ -1,0 +1,68 @@
+"""Finds a game's deck, and the fields and words that the rules may name."""
+
+from __future__ import annotations
+
+from cardrules.cards.deck import Deck, FieldKind, Wanted
+from cardrules.cards.standard import WORDS, standard_deck
+from cardrules.check.files import Files
+from cardrules.check.merging import Rules
+from cardrules.problems import Source, Span, closest, refusal
+from cardrules.syntax import nodes
+
+
+def is_standard(rules: Rules) -> bool:
+    part = rules.settings.get("deck")
+    if not isinstance(part, nodes.Deck):
+        return True
+    return isinstance(part.reference, nodes.Name) and part.reference.text == "standard"
+
+
+def wanted_fields(rules: Rules) -> list[Wanted]:
+    """The deck's columns that the rules declare. The standard deck declares its own."""
+    wanted = []
+    if is_standard(rules):
+        span = rules.settings["deck"].span if "deck" in rules.settings else rules.source.at()
+        wanted += [Wanted(name, "word", words, span) for name, words in WORDS.items()]
+        wanted += [Wanted("number", "number", (), span)]
+    for name, part in rules.parts.items():
+        if isinstance(part, nodes.CardField):
+            if isinstance(part.kind, nodes.Words):
+                words = tuple(dict.fromkeys(word.text for word in part.kind.words))
+                wanted.append(Wanted(name, "word", words, part.name.span))
+            else:
+                wanted.append(Wanted(name, _kind(part.kind), (), part.name.span))
+    return wanted
+
+
+def _kind(kind: nodes.Name) -> FieldKind:
+    if kind.text == "number":
+        return "number"
+    if kind.text == "text":
+        return "text"
+    meant = closest(kind.text, ["number", "text"])
+    advice = "a field is `number`, `text`, `one of [a, b]` or `a beats b`"
+    advice = f"did you mean `{meant}`?" if meant else advice
+    raise refusal(
+        "unknown-name", f"there is no kind of field called `{kind.text}`", kind.span, advice
+    )
+
+
+def find_deck(rules: Rules, files: Files, instead: Source | None) -> Deck:
+    wanted = wanted_fields(rules)
+    part = rules.settings.get("deck")
+    if instead is None and isinstance(part, nodes.Deck) and not is_standard(rules):
+        instead = files.named(part.reference, "deck")
+    if instead is not None:
+        from cardrules.cards.reading import read_deck
+
+        return read_deck(instead, wanted)
+    for field in wanted[len(WORDS) + 1 :]:
+        _refuse_standard_field(field.name, field.span)
+    return standard_deck()
+
+
+def _refuse_standard_field(name: str, span: Span) -> None:
+    advice = (
+        f"its cards have `rank`, `suit`, `colour` and `number`; work others out: `card {name} = …`"
+    )
+    raise refusal("deck-field", f"the standard deck takes no field `{name}`", span, advice)

@@ -1,0 +1,108 @@
+"""Checks `example` blocks, and makes the decks that they bring."""
+
+from __future__ import annotations
+
+from cardrules.cards.deck import Card, Deck, Value
+from cardrules.check import program as p
+from cardrules.check import types as t
+from cardrules.check.options import allowed, read_option, written
+from cardrules.check.routines import PartChecker
+from cardrules.check.scope import Scope
+from cardrules.check.statements import run
+from cardrules.check.values import card_ids, of_type, value
+from cardrules.syntax import nodes
+
+
+def check_example(checker: PartChecker, example: nodes.Example) -> p.Example:
+    deck_ids = checker.card_ids
+    own = [step.id.text for step in example.steps if isinstance(step, nodes.ExampleCard)]
+    checked = p.Example(example, [])
+    for step in example.steps:
+        scope = checker.scope(step.span)
+        scope.in_example = True
+        checker.card_ids = set(own) or deck_ids
+        match step:
+            case nodes.Given():
+                checked.steps.append(_given(scope, step))
+            case nodes.Expect():
+                checked.steps.append(p.Expect(step.span, of_type(scope, step.test, t.TRUTH)))
+            case nodes.Moves() | nodes.Refused():
+                checked.steps.append(step)
+            case nodes.Run():
+                scope.routine.kind = "phase"
+                checked.steps.extend(
+                    do for do in run(scope, step, False)[0] if isinstance(do, p.Do)
+                )
+            case nodes.Stack():
+                card_ids(scope, step.cards)
+            case _:
+                _set_up(checker, step, own)
+    checker.card_ids = deck_ids
+    if not any(isinstance(step, nodes.Expect | nodes.Refused) for step in example.steps):
+        advice = "add an `expect` or a `refused` line"
+        checker.refuse("missing-part", "this example checks nothing", example.title.span, advice)
+    return checked
+
+
+def _given(scope: Scope, step: nodes.Given) -> p.Given:
+    target = value(scope, step.target)
+    is_top = isinstance(target, p.Operation) and target.name == "top" and target.type == t.CARD
+    if not (is_top or target.type.is_zone or isinstance(target, p.Track)):
+        advice = "give one zone, `top(ZONE)` or one track at a time"
+        target = scope.mismatch(target, "a zone or a track", advice)
+    return p.Given(step.span, target, of_type(scope, step.value, target.type.plain))
+
+
+def _set_up(checker: PartChecker, step: nodes.Step, own: list[str]) -> None:
+    program = checker.program
+    if isinstance(step, nodes.ExamplePlayers) and step.count.value not in program.players:
+        advice = f"it is for {program.players[0]} to {program.players[-1]}"
+        message = f"this game cannot have {step.count.value} players"
+        checker.refuse("bad-players", message, step.count.span, advice)
+    elif isinstance(step, nodes.Setting):
+        option = checker.find(step.name, "option", nodes.Option)
+        try:
+            if isinstance(option, nodes.Option):
+                read_option(option, written(step.value))
+        except ValueError as error:
+            advice = f"it must be {allowed(program.options[step.name.text])}"
+            checker.refuse("bad-option", str(error), step.value.span, advice)
+    elif isinstance(step, nodes.ExampleCard):
+        if own.count(step.id.text) > 1:
+            message = f"two cards are called `{step.id.text}`"
+            checker.refuse("duplicate-name", message, step.id.span, "give each its own id")
+        for setting in step.values:
+            _card_value(checker, setting)
+
+
+def _card_value(checker: PartChecker, setting: nodes.Setting) -> None:
+    fields, name = checker.program.deck.fields, setting.name.text
+    if name not in fields:
+        checker.unknown(setting.name, "card field", fields, f"the deck has: {', '.join(fields)}")
+    elif fields[name].kind == "number" and not isinstance(setting.value, nodes.Number):
+        checker.refuse("wrong-type", f"`{name}` is a number", setting.value.span, "give a number")
+    elif (
+        name in checker.program.words and checker.word_sets.get(str(written(setting.value))) != name
+    ):
+        words = ", ".join(word.text for word in checker.program.words[name].words)
+        checker.refuse(
+            "wrong-type", f"this is no `{name}`", setting.value.span, f"give one of: {words}"
+        )
+
+
+def own_deck(program: p.Program, example: nodes.Example) -> Deck | None:
+    """An example's cards take the deck's place. A number left out is 0, and a word the first."""
+    blank: dict[str, Value] = {}
+    for name, field in program.deck.fields.items():
+        words = program.words.get(name)
+        blank[name] = 0 if field.kind == "number" else words.words[0].text if words else ""
+    cards = []
+    for step in example.steps:
+        if isinstance(step, nodes.ExampleCard):
+            values = dict(blank)
+            for setting in step.values:
+                given = written(setting.value)
+                is_number = program.deck.fields[setting.name.text].kind == "number"
+                values[setting.name.text] = given if is_number else str(given)
+            cards.append(Card(step.id.text, {"": step.id.text}, {}, values))
+    return Deck(tuple(cards), program.deck.fields) if cards else None

@@ -1,0 +1,130 @@
+"""The only door to the disk: opens the files that rule files name, and remembers them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+from cardrules import bundled, limits
+from cardrules.decoding import read_source
+from cardrules.problems import Source, Span, closest, listed, refusal
+from cardrules.syntax import nodes
+
+Kind = Literal["game", "library", "deck"]
+_BUNDLED = {"game": bundled.games, "library": bundled.libraries, "deck": bundled.decks}
+
+
+class Files:
+    """Every file of one game. `unsaved` holds an editor's text, by resolved path."""
+
+    def __init__(self, unsaved: Mapping[Path, str] | None = None) -> None:
+        self.sources: list[Source] = []
+        self.paths: dict[Source, Path] = {}
+        self._links: dict[tuple[Source, str], Source] = {}
+        self._unsaved = unsaved or {}
+        self._sealed = False
+
+    def given(self, name: str | os.PathLike[str], kind: Kind) -> Source:
+        """A file that the user named. A name that is no file is looked up among the bundled."""
+        name = os.fspath(name)
+        path = Path(name)
+        if not os.path.isfile(path) and Path(os.path.realpath(path)) not in self._unsaved:
+            stem = path.stem if kind == "deck" and path.name == name else name
+            if found := bundled.find(stem, _BUNDLED[kind]()):
+                return self._read(found, _shown(found), kind, None)
+            if not os.path.exists(path):
+                meant = closest(path.stem, _BUNDLED[kind]())
+                advice = f"did you mean `{meant}`?" if meant else "check the name and the folder"
+                message = f"there is no file, and no bundled {kind}, called `{name}`"
+                raise refusal("unreadable-file", message, Source(name, "").at(), advice)
+        return self._read(path, name, kind, None)
+
+    def named(self, reference: nodes.Name | nodes.Quoted, kind: Kind) -> Source:
+        """A file that a rule file names: a bundled one by name, any other by its quoted path."""
+        written = f'"{reference.text}"' if isinstance(reference, nodes.Quoted) else reference.text
+        link = reference.span.source, f"{kind} {written}"
+        if link not in self._links:
+            if self._sealed:
+                message = f"the saved game does not hold {written}"
+                raise refusal("unreadable-file", message, reference.span, "use an undamaged copy")
+            find = self._beside if isinstance(reference, nodes.Quoted) else self._bundled
+            self._links[link] = find(reference.text, kind, reference.span)
+        return self._links[link]
+
+    def _bundled(self, name: str, kind: Kind, span: Span) -> Source:
+        known = [stem.replace("-", "_") for stem in _BUNDLED[kind]()]
+        path = bundled.find(name, _BUNDLED[kind]())
+        if path is None:
+            meant = closest(name, known + ["standard"] * (kind == "deck"))
+            advice = (
+                f"did you mean `{meant}`?" if meant else f"the bundled are {listed(known, 'and')}"
+            )
+            advice += " A file of your own is named in quotes." if meant else ""
+            raise refusal(
+                "unknown-name", f"there is no bundled {kind} called `{name}`", span, advice
+            )
+        return self._read(path, _shown(path), kind, span)
+
+    def _beside(self, written: str, kind: Kind, span: Span) -> Source:
+        relative = written.replace("\\", "/")
+        suffixes = bundled.DECK_SUFFIXES if kind == "deck" else (bundled.SUFFIX,)
+        # Windows would fetch //host/share over the network.
+        if relative.startswith("//") or not relative.lower().endswith(suffixes):
+            advice = f"name a file on this computer that ends in {listed(suffixes)}"
+            raise refusal("unreadable-file", f"`{written}` is no {kind} file", span, advice)
+        name = os.path.normpath(os.path.join(os.path.dirname(span.source.name), relative))
+        path = self.paths[span.source].parent / relative
+        if os.path.islink(path) and not os.path.realpath(path).lower().endswith(suffixes):
+            message = f"`{written}` is a link to something that is no {kind} file"
+            raise refusal("unreadable-file", message, span, "name the real file")
+        return self._read(path, name, kind, span)
+
+    def _read(self, path: Path, name: str, kind: Kind, named_at: Span | None) -> Source:
+        path = Path(os.path.realpath(path))
+        for source, known in self.paths.items():
+            if known == path:
+                return source
+        if named_at and len(self.sources) >= limits.RULE_FILES:
+            message = f"this game is made of more than {limits.RULE_FILES} files"
+            raise refusal("limit", message, named_at, "join some of them")
+        if path in self._unsaved:
+            source = Source(name, self._unsaved[path].replace("\r\n", "\n").replace("\r", "\n"))
+        else:
+            most = limits.DECK_FILE_BYTES if kind == "deck" else limits.RULE_FILE_BYTES
+            source = read_source(path, name, most, named_at)
+        self.sources.append(source)
+        self.paths[source] = path
+        return source
+
+    def stored(self) -> list[dict[str, Any]]:
+        """The files as plain data, with no folder names."""
+        return [
+            {
+                "name": os.path.basename(source.name),
+                "text": source.text,
+                "names": {
+                    written: self.sources.index(target)
+                    for (origin, written), target in self._links.items()
+                    if origin is source
+                },
+            }
+            for source in self.sources
+        ]
+
+    @classmethod
+    def from_stored(cls, stored: list[dict[str, Any]]) -> Files:
+        """Files that never touch the disk."""
+        files = cls()
+        files._sealed = True
+        files.sources = [Source(entry["name"], entry["text"]) for entry in stored]
+        for source, entry in zip(files.sources, stored, strict=True):
+            for written, index in entry["names"].items():
+                files._links[source, written] = files.sources[index]
+        return files
+
+
+def _shown(path: Path) -> str:
+    here = Path.cwd()
+    return str(path.relative_to(here) if path.is_relative_to(here) else path)

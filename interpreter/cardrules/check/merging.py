@@ -1,0 +1,254 @@
+"""Lays a rule file over its base and its libraries, giving one set of named parts."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from cardrules import limits
+from cardrules.check.files import Files, Kind
+from cardrules.problems import Label, Problem, RulesError, Source, Span, closest
+from cardrules.syntax import nodes
+from cardrules.syntax.parser import parse
+
+LANGUAGE = 1
+# Without these lines, every later problem would be a guess.
+_FOUNDATIONS = {"extends", "use", "deck", "game", "library"}
+
+
+@dataclass
+class Rules:
+    source: Source
+    title: nodes.Title | None = None
+    # `players`, `teams`, `deck`, `play`, `aim` and `scores`, which a game has one of.
+    settings: dict[str, nodes.Part] = field(default_factory=dict)
+    parts: dict[str, nodes.Part] = field(default_factory=dict)
+    hooks: dict[str, list[nodes.Hook]] = field(default_factory=dict)
+    texts: list[nodes.Texts] = field(default_factory=list)
+    # Those of `source` alone.
+    examples: list[nodes.Example] = field(default_factory=list)
+    # Bases and libraries come before the files that name them.
+    trees: dict[Source, nodes.RuleFile] = field(default_factory=dict)
+    libraries: set[Source] = field(default_factory=set)
+    replaced: dict[str, nodes.Part] = field(default_factory=dict)
+    removed: dict[str, Span] = field(default_factory=dict)
+    # Words of declarations that could not be read.
+    unread: set[str] = field(default_factory=set)
+
+    @property
+    def is_library(self) -> bool:
+        return self.source in self.libraries
+
+
+def kind_of(part: nodes.Part) -> str:
+    """What the manual calls such a part."""
+    if isinstance(part, nodes.CardField | nodes.CardDefine):
+        return "card field"
+    return part.name.text if _is_setting(part) else type(part).__name__.lower()
+
+
+def merge(source: Source, files: Files) -> tuple[Rules, list[Problem]]:
+    """Raises `RulesError` when too little can be read to go on."""
+    merger = _Merger(Rules(source), files)
+    try:
+        merger.lay(source, None)
+    except RulesError as error:
+        raise RulesError(merger.problems + error.problems) from None
+    return merger.rules, merger.problems
+
+
+def _is_setting(part: nodes.Part) -> bool:
+    return part.name.span[1:3] == part.span[1:3]
+
+
+def _parts(declaration: nodes.Declaration) -> tuple[nodes.Part, ...]:
+    if isinstance(declaration, nodes.CardFields):
+        return declaration.fields
+    return (declaration,) if isinstance(declaration, nodes.Part) else ()
+
+
+class _Merger:
+    def __init__(self, rules: Rules, files: Files) -> None:
+        self.rules = rules
+        self.files = files
+        self.problems: list[Problem] = []
+        self.open: list[Source] = []
+
+    def refuse(self, code: str, message: str, span: Span, help: str, *labels: Label) -> None:
+        self.problems.append(Problem(code, message, span, help, labels=labels))
+
+    def lay(self, source: Source, wanted: tuple[Kind, Span] | None) -> None:
+        tree, problems = parse(source)
+        self.problems += problems
+        self.rules.unread |= tree.unread
+        title = self.heading(tree, bool(problems))
+        if wanted and title.library != (wanted[0] == "library"):
+            right = "`use` it" if title.library else "a game is built on with `extends`"
+            self.refuse("bad-override", f"this file is no {wanted[0]}", wanted[1], right)
+            raise RulesError([])
+        self.open.append(source)
+        if title.base:
+            self.bring(title.base, "game")
+        for use in tree.declarations:
+            if isinstance(use, nodes.Use):
+                self.bring(use.reference, "library")
+        self.open.pop()
+        self.rules.trees[source] = tree
+        if title.library:
+            self.rules.libraries.add(source)
+        if not self.open:
+            self.rules.title = title
+        self.apply(tree, borrowed=title.library and bool(self.open))
+
+    def heading(self, tree: nodes.RuleFile, damaged: bool) -> nodes.Title:
+        versions = [line for line in tree.declarations if isinstance(line, nodes.Language)]
+        titles = [line for line in tree.declarations if isinstance(line, nodes.Title)]
+        if versions and versions[0].version.value != LANGUAGE:
+            message = f"this cardrules reads only language {LANGUAGE}"
+            advice = f"write `language {LANGUAGE}`, or install a newer cardrules"
+            # Whatever else failed to parse may be right in that language.
+            self.problems.clear()
+            self.refuse("bad-heading", message, versions[0].version.span, advice)
+            raise RulesError([])
+        if not versions and not damaged:
+            message = "a rule file starts by saying which language it is in"
+            self.refuse("bad-heading", message, tree.span, "put `language 1` on the first line")
+        if not titles and not damaged:
+            advice = 'add `game "Its Name"` below `language 1`'
+            self.refuse("bad-heading", "this file does not name its game", tree.span, advice)
+        for again in (*versions[1:], *titles[1:]):
+            self.refuse("bad-heading", "a file says this only once", again.span, "delete one")
+        if not titles or tree.unread & _FOUNDATIONS:
+            raise RulesError([])
+        return titles[0]
+
+    def bring(self, reference: nodes.Name | nodes.Quoted, kind: Kind) -> None:
+        source = self.files.named(reference, kind)
+        if source in self.open:
+            message = f"`{reference.text}` leads back to this file"
+            self.refuse("circular", message, reference.span, "a file cannot be built on itself")
+            raise RulesError([])
+        if len(self.open) > limits.EXTENDS_DEPTH:
+            message = f"files are built on each other more than {limits.EXTENDS_DEPTH} deep"
+            self.refuse("limit", message, reference.span, "join some of them")
+            raise RulesError([])
+        if source not in self.rules.trees:
+            self.lay(source, (kind, reference.span))
+
+    def apply(self, tree: nodes.RuleFile, borrowed: bool) -> None:
+        """Removals, then new parts, then changes, so that the order of lines never matters."""
+        for line in tree.declarations:
+            if isinstance(line, nodes.Remove) and line.holder is None:
+                self.remove(line)
+        for line in tree.declarations:
+            for part in _parts(line):
+                # A library's own players and deck serve only to check it and run its examples.
+                if not (borrowed and isinstance(part, nodes.Players | nodes.Deck)):
+                    self.declare(part)
+        for line in tree.declarations:
+            for part in _parts(line.part) if isinstance(line, nodes.Replace) else ():
+                self.replace(part)
+        for line in tree.declarations:
+            match line:
+                case nodes.Remove(holder=nodes.Name() as holder):
+                    self.withdraw(line.name, holder)
+                case nodes.Addition():
+                    self.extend(line)
+                case nodes.Hook() if self.find(line.name, nodes.Phase, nodes.Action, nodes.Ending):
+                    self.rules.hooks.setdefault(line.name.text, []).append(line)
+                case nodes.Texts():
+                    self.rules.texts.append(line)
+                case nodes.Example() if not self.open:
+                    self.rules.examples.append(line)
+
+    def shelf(self, part: nodes.Part) -> dict[str, nodes.Part]:
+        return self.rules.settings if _is_setting(part) else self.rules.parts
+
+    def declare(self, part: nodes.Part) -> None:
+        name = part.name
+        earlier = self.shelf(part).setdefault(name.text, part)
+        self.rules.removed.pop(name.text, None)
+        if earlier is not part:
+            advice = "give one of them another name"
+            if earlier.span.source is not part.span.source and kind_of(earlier) == kind_of(part):
+                advice = "to change it, start this line with `replace`"
+            elif _is_setting(part):
+                advice = "keep only one of them"
+            label = Label(earlier.name.span, "first declared here")
+            self.refuse(
+                "duplicate-name", f"`{name.text}` is declared twice", name.span, advice, label
+            )
+
+    def find(self, name: nodes.Name, *kinds: type[nodes.Part]) -> nodes.Part | None:
+        part = self.rules.parts.get(name.text)
+        if part and isinstance(part, kinds):
+            return part
+        if part:
+            fitting = " or ".join(kind.__name__.lower() for kind in kinds)
+            message = f"`{name.text}` is declared with `{kind_of(part)}`, so this cannot change it"
+            label = Label(part.name.span, "declared here")
+            self.refuse(
+                "bad-override", message, name.span, f"name a part that is: {fitting}", label
+            )
+        elif name.text not in self.rules.unread and len(self.problems) < limits.PROBLEMS:
+            others = [text for text, other in self.rules.parts.items() if isinstance(other, kinds)]
+            meant = closest(name.text, others)
+            advice = f"did you mean `{meant}`?" if meant else "a new part needs no word before it"
+            message = f"there is no `{name.text}` to change"
+            self.problems.append(Problem("bad-override", message, name.span, advice, fix=meant))
+        return None
+
+    def replace(self, part: nodes.Part) -> None:
+        name = part.name.text
+        if _is_setting(part):
+            self.rules.settings[name] = part
+            return
+        is_field = kind_of(part) == "card field"
+        kinds = (nodes.CardField, nodes.CardDefine) if is_field else (type(part),)
+        old = self.find(part.name, *kinds)
+        if isinstance(part, nodes.Option) and isinstance(old, nodes.Option):
+            bounds = part if part.low else old
+            part = part.but(low=bounds.low, high=bounds.high, words=part.words or old.words)
+            part = part.but(asked=part.asked or old.asked, about=part.about or old.about)
+        if old:
+            self.rules.replaced.setdefault(name, old)
+            self.rules.parts[name] = part
+
+    def remove(self, line: nodes.Remove) -> None:
+        name = line.name.text
+        if name not in self.rules.parts and name in ("aim", "scores", "teams"):
+            if self.rules.settings.pop(name, None):
+                return
+        if self.find(line.name, nodes.Part):
+            del self.rules.parts[name]
+            self.rules.hooks.pop(name, None)
+            self.rules.replaced.pop(name, None)
+            self.rules.removed[name] = line.span
+            for holder in list(self.rules.parts.values()):
+                if isinstance(holder, nodes.Choice):
+                    self.drop_offer(holder, name)
+
+    def drop_offer(self, choice: nodes.Choice, name: str) -> None:
+        offers = tuple(offer for offer in choice.offers if offer.text != name)
+        self.rules.parts[choice.name.text] = choice.but(offers=offers)
+
+    def withdraw(self, name: nodes.Name, holder: nodes.Name) -> None:
+        choice = self.find(holder, nodes.Choice)
+        if not isinstance(choice, nodes.Choice):
+            return
+        offered = [offer.text for offer in choice.offers]
+        if name.text not in offered:
+            message = f"`{holder.text}` does not offer `{name.text}`"
+            self.refuse("bad-override", message, name.span, f"it offers {' or '.join(offered)}")
+        self.drop_offer(choice, name.text)
+
+    def extend(self, line: nodes.Addition) -> None:
+        holder = self.find(line.holder, nodes.Choice, nodes.Ranking)
+        key = line.keys[0]
+        if isinstance(holder, nodes.Ranking):
+            self.rules.parts[holder.name.text] = holder.but(keys=holder.keys + line.keys)
+        elif isinstance(holder, nodes.Choice):
+            if len(line.keys) > 1 or key.direction != "named":
+                advice = f"write `add ACTION to {holder.name.text}`"
+                self.refuse("bad-override", "a choice holds only actions", key.span, advice)
+            else:
+                self.rules.parts[holder.name.text] = holder.but(offers=(*holder.offers, key.value))

@@ -1,0 +1,234 @@
+"""Resolves a bare name, or one after a dot."""
+
+from __future__ import annotations
+
+from cardrules.check import builtins
+from cardrules.check import program as p
+from cardrules.check import types as t
+from cardrules.check.merging import kind_of
+from cardrules.check.scope import Scope, local
+from cardrules.problems import Label, Span
+from cardrules.syntax import nodes
+
+_HOW_TO_USE = {
+    "phase": "a phase is run with `do`",
+    "action": "an action is offered with `choose`, or tested with `can`",
+    "choice": "a choice is offered with `choose`, or tested with `can`",
+    "ranking": "a ranking goes after `by`",
+    "meld": "test cards against it by writing its name and then the cards in brackets",
+}
+
+
+def bare(scope: Scope, name: nodes.Name, hint: t.Type | None, index: p.Value | None) -> p.Value:
+    checker, text, span = scope.checker, name.text, name.span
+    if text in ("me", "my"):
+        return scope.actor(span)
+    if text == "it":
+        if scope.items:
+            return local(scope.items[-1], span)
+        advice = "`it` is the thing being looked at, after `where` or `by`"
+        return checker.refuse("unknown-name", "there is no `it` here", span, advice)
+    if text in builtins.CONSTANTS:
+        value = builtins.CONSTANTS[text]
+        return p.Constant(span, t.NOTHING if value is None else t.TRUTH, value)
+    item = _item_with(scope, text)
+    if variable := scope.variables.get(text):
+        if item and variable.span.source is span.source:
+            advice = f"write `it.{text}` for the item's, and give the other another name"
+            label = Label(variable.span, "it also means this")
+            return checker.refuse(
+                "duplicate-name", f"`{text}` could mean two things", span, advice, label
+            )
+        checker.program.mentions.append(p.Mention(span, variable, variable.type))
+        return local(variable, span)
+    is_category = text in checker.fields and text in checker.program.deck.categories
+    if is_category and (hint == t.CATEGORY or not item):
+        if text in checker.parts:
+            checker.mention(name, checker.parts[text], t.CATEGORY)
+        return p.Constant(span, t.CATEGORY, text)
+    if item:
+        return member(scope, local(item, span), name, span, index)
+    return _global(scope, name, hint, index)
+
+
+def _global(scope: Scope, name: nodes.Name, hint: t.Type | None, index: p.Value | None) -> p.Value:
+    checker, text, span = scope.checker, name.text, name.span
+    part = checker.parts.get(text)
+    values = builtins.VALUES | (builtins.EXAMPLE_VALUES if scope.in_example else {})
+    if owner := _owner(scope, text):
+        example = f"card.{text}" if owner == "card" else f"my.{text}"
+        advice = f"say whose, as in `{example}`"
+        return checker.refuse("whose", f"each {owner} has its own `{text}`", span, advice)
+    if isinstance(part, nodes.Option):
+        checker.mention(name, part, option_type(part))
+        return p.Option(span, option_type(part), text)
+    if isinstance(part, nodes.Zone | nodes.Track):
+        return _place(scope, part, name, None, index, span)
+    if isinstance(part, nodes.Define):
+        return use(scope, part, name, (), span)
+    if text in checker.word_sets:
+        return p.Constant(span, t.word(checker.word_sets[text]), text)
+    if text in values:
+        scope.routine.needs.add(values[text].needs)
+        return p.Operation(span, values[text].type, text, ())
+    if part or text in builtins.FUNCTIONS:
+        kind = kind_of(part) if part else "function"
+        advice = _HOW_TO_USE.get(kind, f"write `{text}(…)`" if not part else "name a value")
+        return checker.refuse("wrong-type", f"the {kind} `{text}` is not a value", span, advice)
+    kinds = nodes.Zone, nodes.Track, nodes.Option, nodes.Define, nodes.CardDefine
+    known = [text for text, other in checker.parts.items() if isinstance(other, kinds)]
+    known += [*scope.variables, *values, *checker.fields, *checker.word_sets, *builtins.CONSTANTS]
+    what = "zone" if hint and hint.is_zone else "zone, track, option or define"
+    return checker.unknown(name, what, [*known, "me", "my"], "check the spelling, or declare it")
+
+
+def option_type(option: nodes.Option) -> t.Type:
+    if option.words:
+        return t.word(option.name.text)
+    is_truth = isinstance(option.default, nodes.Name) and option.default.text in ("yes", "no")
+    return t.TRUTH if is_truth else t.NUMBER
+
+
+def _owner(scope: Scope, text: str) -> str | None:
+    """What kind of thing has something of this name."""
+    part = scope.checker.parts.get(text)
+    if text in scope.checker.fields or isinstance(part, nodes.CardDefine):
+        return "card"
+    if isinstance(part, nodes.Zone | nodes.Track | nodes.Define) and part.owner != "table":
+        return part.owner
+    return None
+
+
+def _item_with(scope: Scope, text: str) -> p.Variable | None:
+    owner = _owner(scope, text)
+    if text not in scope.checker.parts:
+        owner = owner or {"team": "player", "members": "team"}.get(text)
+    kinds = ("any", owner, "player" if owner == "team" else None) if owner else ()
+    return next((item for item in reversed(scope.items) if item.type.kind in kinds), None)
+
+
+def member(
+    scope: Scope, subject: p.Value, name: nodes.Name, span: Span, index: p.Value | None = None
+) -> p.Value:
+    """`subject.name`. Of a list, it is that of each item, and lists of cards run together."""
+    checker, text, kind = scope.checker, name.text, subject.type.kind
+    if kind == "list":
+        item = p.Variable("", subject.type.element, span)
+        value = member(scope, local(item, subject.span), name, span, index)
+        return each(item, subject, value, span)
+    if (kind, text) == ("player", "team"):
+        scope.routine.needs.add("teams")
+        return p.Operation(span, t.TEAM, "team_of", (subject,))
+    if (kind, text) == ("team", "members"):
+        return p.Operation(span, t.PLAYERS, "members", (subject,))
+    part, owner = checker.parts.get(text), _owner(scope, text)
+    if owner is None and kind == "any" and text in ("team", "members"):
+        return subject
+    if owner is None:
+        return _no_member(scope, subject, name)
+    if (owner, kind) == ("team", "player"):
+        subject = p.Operation(subject.span, t.TEAM, "team_of", (subject,))
+    elif kind not in (owner, "any"):
+        advice = f"each {owner} has a `{text}`; put a {owner} before the dot"
+        return scope.mismatch(subject, f"a {owner}", advice)
+    if isinstance(part, nodes.Zone | nodes.Track):
+        return _place(scope, part, name, subject, index, span)
+    if isinstance(part, nodes.Define | nodes.CardDefine):
+        routine = checker.routine(part, (), span)
+        checker.mention(name, part, routine.result)
+        if text in checker.program.columns:
+            return p.Field(span, routine.result, subject, text)
+        return p.Use(span, routine.result, routine, (*scope.lean_on(routine, span), subject))
+    if part:
+        checker.mention(name, part, checker.fields[text])
+    return p.Field(span, checker.fields[text], subject, text)
+
+
+def _no_member(scope: Scope, subject: p.Value, name: nodes.Name) -> p.Value:
+    checker, kind = scope.checker, subject.type.kind
+    if kind not in ("card", "player", "team", "any"):
+        return scope.mismatch(subject, "a card, a player or a team", "only those have parts")
+    if isinstance(checker.parts.get(name.text), nodes.Zone | nodes.Track | nodes.Define):
+        advice = f"write just `{name.text}`, or declare it `per player`"
+        return checker.refuse("whose", f"there is only one `{name.text}`", name.span, advice)
+    owners = {"card": ("card",), "any": ("card", "player", "team")}.get(kind, (kind, "team"))
+    known = [text for text in (*checker.parts, *checker.fields) if _owner(scope, text) in owners]
+    if kind == "card":
+        advice = f"if the deck has such a column, declare it: `card {name.text}: number`"
+        return checker.unknown(name, "card field", known, advice)
+    known += ["members" if kind == "team" else "team"]
+    return checker.unknown(name, "zone, track or define", known, "declare it `per player`")
+
+
+def each(item: p.Variable, items: p.Value, value: p.Value, span: Span) -> p.Value:
+    values = p.Each(span, t.list_of(value.type), item, items, value, None)
+    if value.type.kind == "list":
+        return p.Operation(span, value.type.plain, "joined", (values,))
+    return value if value.type == t.ANY else values
+
+
+def _place(
+    scope: Scope,
+    part: nodes.Zone | nodes.Track,
+    name: nodes.Name,
+    owner: p.Value | None,
+    index: p.Value | None,
+    span: Span,
+) -> p.Value:
+    slot = scope.checker.slot(part, span)
+    scope.checker.mention(name, part, slot.type)
+    scope.routine.needs.add("table")
+    place = p.Zone if isinstance(part, nodes.Zone) else p.Track
+    if index or not slot.row:
+        return place(span, slot.type, name.text, owner, index)
+    number = p.Variable("", t.NUMBER, span)
+    numbers = p.Operation(span, t.NUMBERS, "range", (p.Constant(span, t.NUMBER, 1), slot.row))
+    return each(
+        number, numbers, place(span, slot.type, name.text, owner, local(number, span)), span
+    )
+
+
+def is_row(scope: Scope, name: nodes.Name) -> bool:
+    part = scope.checker.parts.get(name.text)
+    return isinstance(part, nodes.Zone | nodes.Track) and part.row is not None
+
+
+def takes(scope: Scope, part: nodes.Define | nodes.Phase, given: int, span: Span) -> bool:
+    if given == len(part.parameters):
+        return True
+    names = ", ".join(parameter.text for parameter in part.parameters)
+    advice = f"write `{part.name.text}({names})`" if names else f"write just `{part.name.text}`"
+    message = f"`{part.name.text}` takes {len(part.parameters)}, but is given {given}"
+    scope.checker.refuse(
+        "wrong-arguments", message, span, advice, Label(part.name.span, "declared here")
+    )
+    return False
+
+
+def use(
+    scope: Scope, part: nodes.Define, name: nodes.Name, arguments: tuple[p.Value, ...], span: Span
+) -> p.Value:
+    scope.checker.mention(name, part)
+    if not takes(scope, part, len(arguments), span):
+        return p.Constant(span, t.ANY, None)
+    routine = scope.checker.routine(part, tuple(value.type for value in arguments), span)
+    scope.checker.mention(name, part, routine.result)
+    return p.Use(span, routine.result, routine, scope.lean_on(routine, span) + arguments)
+
+
+def offered(scope: Scope, names: tuple[nodes.Name, ...]) -> tuple[p.Routine, ...]:
+    """The actions that these actions and choices come to, each once."""
+    actions: dict[str, p.Routine] = {}
+    seen: set[str] = set()
+    waiting = list(reversed(names))
+    while waiting:
+        name = waiting.pop()
+        part = scope.checker.find(name, "action", nodes.Action, nodes.Choice)
+        if isinstance(part, nodes.Choice) and name.text not in seen:
+            seen.add(name.text)
+            waiting += reversed(part.offers)
+        elif isinstance(part, nodes.Action):
+            actions[name.text] = scope.checker.routine(part, (), name.span)
+            scope.routine.depth = max(scope.routine.depth, actions[name.text].depth + 1)
+    scope.routine.needs.add("table")
+    return tuple(actions.values())

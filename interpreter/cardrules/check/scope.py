@@ -1,0 +1,190 @@
+"""What a name can mean at one place in the rules, and where problems are collected."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from cardrules import limits
+from cardrules.check import program as p
+from cardrules.check.merging import kind_of
+from cardrules.check.types import ANY, PLAYER, Type, common
+from cardrules.problems import Label, Problem, RulesError, Span, closest
+from cardrules.syntax import nodes
+from cardrules.syntax.mistakes import RESERVED
+
+# Unlike other built-in names, these cannot be hidden by a part of the same name.
+FIXED_NAMES = RESERVED | {"me", "my", "it", "yes", "no", "nothing", "off"}
+
+
+class Checker(ABC):
+    """The state of one check. Parts are checked on first use, by `routines.PartChecker`."""
+
+    def __init__(self, program: p.Program) -> None:
+        self.program = program
+        self.rules = program.rules
+        self.parts = program.rules.parts
+        self.problems: dict[tuple[str, Span], Problem] = {}
+        # Each word, and the part that lists it.
+        self.word_sets: dict[str, str] = {}
+        self.fields: dict[str, Type] = {}
+        self.reached: set[str] = program.reached
+        self.card_ids = {card.id for card in program.deck.cards}
+        # The last replaced part to be mentioned: the likely cause of a problem in a base file.
+        self.last_change: nodes.Part | None = None
+
+    @abstractmethod
+    def routine(self, part: nodes.Part, arguments: tuple[Type, ...], at: Span) -> p.Routine: ...
+
+    @abstractmethod
+    def slot(self, part: nodes.Zone | nodes.Track, at: Span) -> p.Slot: ...
+
+    def refuse(
+        self, code: str, message: str, span: Span, help: str, *labels: Label, fix: str | None = None
+    ) -> p.Value:
+        """Notes a problem, and gives a value that fits anywhere."""
+        changed = self.last_change
+        if changed and changed.span.source is not span.source:
+            labels += (Label(changed.name.span, f"`{changed.name.text}` is replaced here"),)
+        problem = Problem(code, message, span, help, labels=labels, fix=fix)
+        self.problems.setdefault((code, span), problem)
+        if len(self.problems) >= limits.PROBLEMS:
+            raise RulesError(self.problems.values())
+        return p.Constant(span, ANY, None)
+
+    def unknown(self, name: nodes.Name, what: str, known: Iterable[str], advice: str) -> p.Value:
+        if name.text in self.rules.unread:
+            return p.Constant(name.span, ANY, None)
+        message = f"there is no {what} called `{name.text}`"
+        if removal := self.rules.removed.get(name.text):
+            advice = "keep it, or replace the parts that still use it"
+            return self.refuse(
+                "unknown-name", message, name.span, advice, Label(removal, "removed here")
+            )
+        if meant := closest(name.text, known):
+            advice = f"did you mean `{meant}`?"
+            part = self.parts.get(meant)
+            if part and part.span.source is name.span.source:
+                advice = f"did you mean `{meant}`, declared on line {part.span.line}?"
+        return self.refuse("unknown-name", message, name.span, advice, fix=meant)
+
+    def mention(self, name: nodes.Name, part: nodes.Part, type: Type | None = None) -> None:
+        self.program.mentions.append(p.Mention(name.span, part, type))
+        self.reached.add(part.name.text)
+        if part.name.text in self.rules.replaced:
+            self.last_change = part
+
+    def find(self, name: nodes.Name, what: str, *kinds: type[nodes.Part]) -> nodes.Part | None:
+        part = self.parts.get(name.text)
+        if part and isinstance(part, kinds):
+            self.mention(name, part)
+            return part
+        known = [text for text, other in self.parts.items() if isinstance(other, kinds)]
+        if part:
+            message = f"`{name.text}` is no {what}: it is declared with `{kind_of(part)}`"
+            advice = f"name one of: {', '.join(known[:12])}" if known else f"declare a {what} first"
+            self.refuse(
+                "wrong-type", message, name.span, advice, Label(part.name.span, "declared here")
+            )
+        else:
+            self.unknown(name, what, known, "check the spelling, or declare it")
+        return None
+
+    def claim(self, name: nodes.Name) -> None:
+        if name.text in FIXED_NAMES:
+            message = f"`{name.text}` has a fixed meaning, so nothing else can be called that"
+            self.refuse("duplicate-name", message, name.span, "choose another name")
+
+
+@dataclass
+class Scope:
+    checker: Checker
+    routine: p.Routine
+    me: p.Variable | None = None
+    variables: dict[str, p.Variable] = field(default_factory=dict)
+    # The things that `where` and `by` are looking at, innermost last.
+    items: tuple[p.Variable, ...] = ()
+    in_example: bool = False
+    # Rankings being written out, so that one that holds itself is caught.
+    rankings: tuple[str, ...] = ()
+
+    def inner(self) -> Scope:
+        return replace(self, variables=dict(self.variables))
+
+    def acting(self, span: Span) -> tuple[Scope, p.Variable]:
+        me = p.Variable("me", PLAYER, span)
+        return replace(self.inner(), me=me), me
+
+    def looking_at(self, type: Type, span: Span) -> tuple[Scope, p.Variable]:
+        item = p.Variable("it", type, span)
+        return replace(self, items=(*self.items, item)), item
+
+    def declare(self, name: nodes.Name, type: Type) -> p.Variable:
+        self.checker.claim(name)
+        variable = p.Variable(name.text, type, name.span)
+        part = self.checker.parts.get(name.text)
+        is_value = isinstance(part, nodes.Zone | nodes.Track | nodes.Option | nodes.Define)
+        # A base or a library cannot have meant a part that another file declares.
+        clash = part.name if part and is_value and part.span.source is name.span.source else None
+        if earlier := self.variables.get(name.text) or clash:
+            advice = "choose another name; a value is changed with `set`"
+            label = Label(earlier.span, "it already means this")
+            message = f"`{name.text}` would mean two things here"
+            self.checker.refuse("duplicate-name", message, name.span, advice, label)
+        self.variables[name.text] = variable
+        self.checker.program.mentions.append(p.Mention(name.span, variable, type))
+        return variable
+
+    def actor(self, span: Span, *labels: Label) -> p.Value:
+        if self.me is None:
+            advice = "say who, by putting this inside `as PLAYER:`, `each player:` or `turns …:`"
+            message = "this needs a player, but nobody is acting here"
+            return self.checker.refuse("nobody-acting", message, span, advice, *labels)
+        return local(self.me, span)
+
+    def lean_on(self, routine: p.Routine, span: Span) -> tuple[p.Value, ...]:
+        """Takes on a routine's needs, and gives the `me` to hand it, if it wants one."""
+        self.routine.needs |= routine.needs
+        self.routine.depth = max(self.routine.depth, routine.depth + 1)
+        if routine.me is None:
+            return ()
+        label = Label(routine.me.first_use or routine.span, f"`{routine.name}` needs one here")
+        return (self.actor(span, label),)
+
+    def fit(self, value: p.Value, wanted: Type) -> p.Value:
+        if common(value.type, wanted):
+            return value
+        advice = f"put {wanted} here"
+        if wanted.kind == "truth" and value.type.kind == "list":
+            advice = "to ask whether it holds anything, write `any(…)` or `none(…)`"
+        elif wanted.kind == "truth":
+            advice = "compare it with something, using `is`, `above`, `at least` or the like"
+        elif value.type.item == wanted:
+            advice = "use `the(…)` if there is exactly one, or `first(…)`; there may be a tie"
+        elif wanted.kind == "number" and value.type.kind == "list":
+            advice = "did you mean `count(…)` or `sum(…)` of it?"
+        elif wanted.item == value.type:
+            advice = "put it in square brackets to make a list of one"
+        return self.mismatch(value, str(wanted), advice)
+
+    def mismatch(self, value: p.Value, wanted: str, advice: str) -> p.Value:
+        if value.type == ANY:
+            return value
+        message = f"`{value.span.text[:60]}` is {value.type}, but this needs {wanted}"
+        return self.checker.refuse("wrong-type", message, value.span, advice)
+
+    def a_list(self, value: p.Value) -> p.Value:
+        if value.type.kind == "list":
+            return value
+        return self.mismatch(value, "a list", "name a zone, `players`, or a list such as `[a, b]`")
+
+    def a_zone(self, value: p.Value) -> p.Value:
+        if value.type.is_zone:
+            return value
+        return self.mismatch(value, "one zone", "name a zone; if each player has one, say whose")
+
+
+def local(variable: p.Variable, span: Span) -> p.Local:
+    variable.first_use = variable.first_use or span
+    return p.Local(span, variable.type, variable)

@@ -1,0 +1,260 @@
+"""Checks a block of statements, and spells out its sugar."""
+
+from __future__ import annotations
+
+from cardrules.check import names
+from cardrules.check import program as p
+from cardrules.check import types as t
+from cardrules.check.scope import Scope, local
+from cardrules.check.values import of_type, text, value
+from cardrules.problems import Span
+from cardrules.syntax import nodes
+
+_A_ZONE = t.zone("any")
+_PLACES = {
+    nodes.Guard: ("`only if`", "at the very start of an action, or of `before` an action"),
+    nodes.When: ("`when`", "on the first line of an ending"),
+    nodes.Winners: ("`winners`", "on the last line of an ending"),
+}
+
+
+def block(scope: Scope, body: nodes.Block) -> p.Block:
+    inner = scope.inner()
+    checked: list[p.Statement] = []
+    for line in body:
+        scope.checker.last_change = None
+        checked += _statement(inner, line)
+    return tuple(checked)
+
+
+def _statement(scope: Scope, line: nodes.Statement | nodes.Run) -> list[p.Statement]:
+    span = line.span
+    match line:
+        case nodes.Move():
+            cards = _cards(scope, line.cards)
+            return [p.Move(span, cards, scope.a_zone(value(scope, line.zone, _A_ZONE)), line.under)]
+        case nodes.Deal():
+            return [_deal(scope, line)]
+        case nodes.Shuffle():
+            return [_shuffle(scope, line)]
+        case nodes.Show():
+            return [p.Show(span, _several(_cards(scope, line.cards)), _audience(scope, line.to))]
+        case nodes.Say():
+            return [p.Say(span, text(scope, line.text), _audience(scope, line.to))]
+        case nodes.Change():
+            return _change(scope, line)
+        case nodes.Let():
+            before, result = _result(scope, line.value, None)
+            return [*before, p.Let(span, scope.declare(line.name, result.type.plain), result)]
+        case nodes.Run():
+            return list(run(scope, line, keep=False)[0])
+        case nodes.Give():
+            return [_give(scope, line)]
+        case nodes.Choose():
+            decides(scope, span)
+            return [p.Choose(span, names.offered(scope, line.offers), scope.actor(span))]
+        case nodes.Guard() | nodes.When() | nodes.Winners():
+            what, where = _PLACES[type(line)]
+            scope.checker.refuse(
+                "misplaced", f"{what} cannot stand here", span, f"it belongs {where}"
+            )
+            return []
+    return _compound(scope, line)
+
+
+def _compound(scope: Scope, line: nodes.Statement) -> list[p.Statement]:
+    span = heading(line.span)
+    match line:
+        case nodes.If():
+            tests = [
+                (b, of_type(scope, b.test, t.TRUTH), block(scope, b.body)) for b in line.branches
+            ]
+            rest = block(scope, line.otherwise)
+            for branch, test, body in reversed(tests):
+                rest = (p.If(heading(branch.span), test, body, rest),)
+            return list(rest)
+        case nodes.Repeat():
+            until = of_type(scope, line.until, t.TRUTH) if line.until else None
+            return [p.Loop(span, until, block(scope, line.body))]
+        case nodes.Times():
+            ends = p.Constant(span, t.NUMBER, 1), of_type(scope, line.count, t.NUMBER)
+            numbers = p.Operation(span, t.NUMBERS, "range", ends)
+            return [p.For(span, p.Variable("", t.NUMBER, span), numbers, block(scope, line.body))]
+        case nodes.For():
+            items = scope.a_list(value(scope, line.items))
+            inner = scope.inner()
+            item = inner.declare(line.name, items.type.element)
+            return [p.For(span, item, items, block(inner, line.body))]
+        case nodes.EachPlayer():
+            players = of_type(scope, line.players, t.PLAYERS) if line.players else _players(span)
+            inner, me = scope.acting(span)
+            return [p.For(span, me, players, block(inner, line.body))]
+        case nodes.Turns():
+            return _turns(scope, line, span)
+        case nodes.As():
+            player = of_type(scope, line.player, t.PLAYER)
+            inner, me = scope.acting(span)
+            somebody = p.Operation(player.span, t.PLAYER, "somebody", (player,))
+            return [p.Let(span, me, somebody), *block(inner, line.body)]
+        case nodes.Among():
+            return [p.Among(span, of_type(scope, line.players, t.PLAYERS), block(scope, line.body))]
+        case nodes.Together():
+            decides(scope, span)
+            inner, me = scope.acting(span)
+            return [p.Together(span, me, block(inner, line.body))]
+    raise AssertionError(line)
+
+
+def heading(span: Span) -> Span:
+    """The first line of a statement or part that holds a block."""
+    end = len(span.source.lines[span.line - 1].rstrip()) + 1
+    return span if span.end_line == span.line else span._replace(end_line=span.line, end_column=end)
+
+
+def decides(scope: Scope, span: Span) -> None:
+    if scope.routine.kind == "action":
+        message = "an action is one move, so nobody can be asked to choose inside it"
+        advice = (
+            "set a track here, and ask in the phase, after the `choose` that offers this action"
+        )
+        scope.checker.refuse("misplaced", message, span, advice)
+    scope.routine.needs.add("decision")
+
+
+def _players(span: Span) -> p.Value:
+    return p.Operation(span, t.PLAYERS, "players", ())
+
+
+def _turns(scope: Scope, line: nodes.Turns, span: Span) -> list[p.Statement]:
+    opener = of_type(scope, line.first, t.PLAYER) if line.first else p.Constant(span, t.PLAYER, 0)
+    first = p.Operation(span, t.PLAYER, "playing_from", (opener,))
+    inner, me = scope.acting(span)
+    until = of_type(inner, line.until, t.TRUTH)
+    following = p.Operation(span, t.PLAYER, "next", (local(me, span),))
+    body = (*block(inner, line.body), p.Assign(span, local(me, span), "set", following))
+    return [p.Let(span, me, first), p.Loop(span, until, body)]
+
+
+def _cards(scope: Scope, expr: nodes.Expr) -> p.Value:
+    cards = value(scope, expr, t.CARD)
+    return cards if cards.type == t.CARD else scope.fit(cards, t.CARDS)
+
+
+def _several(one: p.Value) -> p.Value:
+    if one.type.kind in ("list", "any"):
+        return one
+    return p.Operation(one.span, t.list_of(one.type), "list", (one,))
+
+
+def players_in(scope: Scope, expr: nodes.Expr) -> p.Value:
+    """A player, a team, or a list of either, as a list of players."""
+    given = value(scope, expr)
+    if given.type == t.NOTHING:
+        return p.Operation(expr.span, t.PLAYERS, "list", ())
+    if t.TEAM in (given.type, given.type.item):
+        return names.member(scope, given, nodes.Name(expr.span, "members"), expr.span)
+    return scope.fit(_several(given) if given.type == t.PLAYER else given, t.PLAYERS)
+
+
+def _audience(scope: Scope, expr: nodes.Expr | None) -> p.Value | None:
+    return players_in(scope, expr) if expr else None
+
+
+def _deal(scope: Scope, line: nodes.Deal) -> p.Statement:
+    span = line.span
+    count = of_type(scope, line.count, t.NUMBER) if line.count else None
+    source = scope.a_zone(value(scope, line.source, _A_ZONE))
+    seats = _players(span)
+    if line.first:
+        seats = p.Operation(span, t.PLAYERS, "seats_from", (of_type(scope, line.first, t.PLAYER),))
+    player = p.Variable("", t.PLAYER, span)
+    zone = scope.a_zone(names.member(scope, local(player, span), line.zone, line.zone.span))
+    zones = p.Each(span, t.list_of(t.CARDS), player, seats, zone, None)
+    return p.Deal(span, count, source, zones, zone.type.name)
+
+
+def _shuffle(scope: Scope, line: nodes.Shuffle) -> p.Statement:
+    target = scope.a_list(value(scope, line.target, _A_ZONE))
+    zone = scope.checker.parts.get(target.type.name) if target.type.is_zone else None
+    if isinstance(zone, nodes.Zone) and zone.order is not None:
+        advice = "move the cards to a zone that is not `sorted`, and shuffle that"
+        scope.checker.refuse("wrong-type", "a sorted zone cannot be shuffled", target.span, advice)
+    elif not zone and not isinstance(target, p.Local | p.Track):
+        scope.mismatch(target, "one zone, or a list with a name", "give it a name with `let` first")
+    return p.Shuffle(line.span, target)
+
+
+def _result(scope: Scope, expr: nodes.Expr, hint: t.Type | None) -> tuple[p.Block, p.Value]:
+    return (
+        run(scope, expr, keep=True)
+        if isinstance(expr, nodes.Run)
+        else ((), value(scope, expr, hint))
+    )
+
+
+def run(scope: Scope, line: nodes.Run, keep: bool) -> tuple[p.Block, p.Value]:
+    """The `do`, and the value that it leaves."""
+    checker, span = scope.checker, line.span
+    arguments = tuple(value(scope, argument) for argument in line.arguments)
+    part = checker.find(line.name, "phase", nodes.Phase)
+    if not isinstance(part, nodes.Phase) or not names.takes(scope, part, len(arguments), span):
+        return (), p.Constant(span, t.ANY, None)
+    routine = checker.routine(part, tuple(argument.type.plain for argument in arguments), span)
+    if "decision" in routine.needs:
+        decides(scope, span)
+    into = p.Variable("", routine.result, span)
+    if keep and routine.result == t.NOTHING:
+        advice = f"end `{routine.name}` with `give VALUE`, or write just `do {routine.name}`"
+        into.type = checker.refuse(
+            "wrong-type", f"`{routine.name}` gives nothing", span, advice
+        ).type
+    do = p.Do(span, routine, scope.lean_on(routine, span) + arguments, into if keep else None)
+    return (do,), local(into, span)
+
+
+def _give(scope: Scope, line: nodes.Give) -> p.Statement:
+    routine = scope.routine
+    if routine.kind != "phase":
+        message = "`give` and `stop` leave a phase, and this is not inside one"
+        scope.checker.refuse("misplaced", message, line.span, "use `if` to skip lines instead")
+    if line.value is None:
+        return p.Give(line.span, None)
+    given = value(scope, line.value, routine.result)
+    result = given.type if routine.result == t.NOTHING else t.common(routine.result, given.type)
+    routine.result = (result or scope.fit(given, routine.result).type).plain
+    return p.Give(line.span, given)
+
+
+def _change(scope: Scope, line: nodes.Change) -> list[p.Statement]:
+    """`set players.score to 0` sets each of them, to a value that is worked out once."""
+    span = line.span
+    target = value(scope, line.target)
+    loops: list[p.Each] = []
+    while isinstance(line.target, nodes.Name | nodes.Member | nodes.Index):
+        if isinstance(target, p.Operation) and target.name == "joined":
+            target = target.operands[0]
+        if not (isinstance(target, p.Each) and target.value):
+            break
+        loops.append(target)
+        target = target.value
+    before, given = _result(scope, line.value, target.type)
+    if not isinstance(target, p.Track | p.Local) or target.span.text in ("me", "my"):
+        if target.type != t.ANY:
+            advice = (
+                "cards change zones with `move`" if target.type.is_zone else "declare a `track`"
+            )
+            message = f"`{target.span.text[:60]}` is no track or `let`, so it cannot be changed"
+            scope.checker.refuse("wrong-type", message, target.span, advice)
+        return list(before)
+    if line.verb != "set":
+        scope.fit(target, t.NUMBER)
+    elif isinstance(target, p.Local) and target.type in (t.NOTHING, t.list_of(t.NOTHING)):
+        target.variable.type = t.common(target.type, given.type.plain) or target.type
+    given = scope.fit(given, target.type if line.verb == "set" else t.NUMBER)
+    if not loops:
+        return [*before, p.Assign(span, target, line.verb, given)]
+    once = p.Variable("", given.type.plain, span)
+    change: p.Statement = p.Assign(span, target, line.verb, local(once, span))
+    for loop in reversed(loops):
+        change = p.For(span, loop.variable, loop.items, (change,))
+    return [*before, p.Let(span, once, given), change]

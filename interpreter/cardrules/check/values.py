@@ -1,0 +1,326 @@
+"""Checks an expression, giving a typed value.
+
+A hint is what the context would like. It lets `8` be a rank and `"AS"` a card, and never refuses.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Literal
+
+from cardrules import limits
+from cardrules.check import builtins, names
+from cardrules.check import program as p
+from cardrules.check import types as t
+from cardrules.check.scope import Scope, local
+from cardrules.problems import Span, closest, listed
+from cardrules.syntax import nodes
+
+_ORDERINGS = ("above", "below", "at least", "at most")
+
+
+def of_type(scope: Scope, expr: nodes.Expr, wanted: t.Type) -> p.Value:
+    return scope.fit(value(scope, expr, wanted), wanted)
+
+
+def value(scope: Scope, expr: nodes.Expr, hint: t.Type | None = None) -> p.Value:
+    span = expr.span
+    match expr:
+        case nodes.Name():
+            return names.bare(scope, expr, hint, None)
+        case nodes.Number():
+            if (
+                hint
+                and hint.kind == "word"
+                and scope.checker.word_sets.get(str(expr.value)) == hint.name
+            ):
+                return p.Constant(span, hint, str(expr.value))
+            return p.Constant(span, t.NUMBER, expr.value)
+        case nodes.Quoted():
+            return _quoted(scope, expr, hint)
+        case nodes.Items():
+            return _items(scope, expr, hint)
+        case nodes.Member():
+            return names.member(scope, value(scope, expr.subject, t.CARD), expr.name, span)
+        case nodes.Index():
+            return _index(scope, expr)
+        case nodes.Call():
+            return _call(scope, expr)
+        case nodes.Can():
+            return p.Can(span, t.TRUTH, names.offered(scope, (expr.name,)), scope.actor(span))
+        case nodes.Unary():
+            name, type = ("not", t.TRUTH) if expr.operator == "not" else ("negative", t.NUMBER)
+            return p.Operation(span, type, name, (of_type(scope, expr.operand, type),))
+        case nodes.Binary():
+            return _binary(scope, expr, hint)
+        case nodes.Conditional():
+            then = value(scope, expr.then, hint)
+            test = of_type(scope, expr.test, t.TRUTH)
+            otherwise = value(scope, expr.otherwise, hint or then.type)
+            return p.Conditional(span, _alike(scope, then.type, otherwise), test, then, otherwise)
+        case nodes.Where():
+            items = scope.a_list(value(scope, expr.items, hint))
+            inner, item = scope.looking_at(items.type.element, span)
+            return p.Each(
+                span, items.type.plain, item, items, None, of_type(inner, expr.test, t.TRUTH)
+            )
+        case nodes.Ranked():
+            return ranked(scope, expr.verb, value(scope, expr.items, hint), expr.keys, span)
+        case nodes.EachOf():
+            items = scope.a_list(value(scope, expr.items))
+            inner = scope.inner()
+            item = inner.declare(expr.name, items.type.element)
+            result = value(inner, expr.value)
+            return p.Each(span, t.list_of(result.type), item, items, result, None)
+        case nodes.Range():
+            ends = of_type(scope, expr.low, t.NUMBER), of_type(scope, expr.high, t.NUMBER)
+            return p.Operation(span, t.NUMBERS, "range", ends)
+    raise AssertionError(expr)
+
+
+def text(scope: Scope, template: nodes.Template) -> p.Text:
+    holes = [part for part in template.parts if isinstance(part, nodes.Hole)]
+    values = [
+        of_type(scope, h.value, t.NUMBER) if h.forms else value(scope, h.value) for h in holes
+    ]
+    return p.Text(template.span, template, tuple(values))
+
+
+def _alike(scope: Scope, type: t.Type, other: p.Value) -> t.Type:
+    return t.common(type, other.type) or scope.fit(other, type.plain).type
+
+
+def _quoted(scope: Scope, expr: nodes.Quoted, hint: t.Type | None) -> p.Value:
+    if hint is None or hint.plain not in (t.CARD, t.CARDS):
+        return p.Constant(expr.span, t.ANY if hint == t.ANY else t.TEXT, expr.text)
+    ids = card_ids(scope, expr)
+    single = hint == t.CARD and len(ids) == 1
+    return p.NamedCards(expr.span, t.CARD if single else t.CARDS, ids)
+
+
+def card_ids(scope: Scope, expr: nodes.Quoted) -> tuple[str, ...]:
+    ids = tuple(expr.text.replace(",", " ").split())
+    known = scope.checker.card_ids
+    for id in ids:
+        if id not in known:
+            meant = closest(id, known)
+            advice = f"did you mean `{meant}`?" if meant else f"ids look like `{min(known)}`"
+            scope.checker.refuse("unknown-card", f"the deck has no card `{id}`", expr.span, advice)
+    if len(set(ids)) < len(ids):
+        scope.checker.refuse("unknown-card", "a card is named twice here", expr.span, "drop one")
+    return ids
+
+
+def _items(scope: Scope, expr: nodes.Items, hint: t.Type | None) -> p.Value:
+    wanted = hint.item if hint else None
+    for item in expr.items:
+        if not wanted and isinstance(item, nodes.Name) and item.text in scope.checker.word_sets:
+            wanted = t.word(scope.checker.word_sets[item.text])
+    items = tuple(value(scope, item, wanted) for item in expr.items)
+    type = items[0].type if items else t.NOTHING
+    for checked in items:
+        type = _alike(scope, type, checked)
+    return p.Operation(expr.span, t.list_of(type), "list", items)
+
+
+def _index(scope: Scope, expr: nodes.Index) -> p.Value:
+    match expr.subject:
+        case nodes.Name() as name if names.is_row(scope, name) and name.text not in scope.variables:
+            place = names.bare(scope, name, None, of_type(scope, expr.index, t.NUMBER))
+            return place.but(span=expr.span)
+        case nodes.Member(_, owner, name) if names.is_row(scope, name):
+            index = of_type(scope, expr.index, t.NUMBER)
+            return names.member(scope, value(scope, owner), name, expr.span, index)
+    subject = value(scope, expr.subject)
+    if subject.type == t.CARD:
+        return p.Score(expr.span, t.NUMBER, subject, of_type(scope, expr.index, t.CATEGORY), False)
+    if subject.type == t.ANY:
+        value(scope, expr.index)
+        return subject
+    operands = scope.a_list(subject), of_type(scope, expr.index, t.NUMBER)
+    return p.Operation(expr.span, operands[0].type.element, "item", operands)
+
+
+def _binary(scope: Scope, expr: nodes.Binary, hint: t.Type | None) -> p.Value:
+    operator, span = expr.operator, expr.span
+    if operator in ("and", "or", "*", "/", *_ORDERINGS):
+        takes = t.TRUTH if operator in ("and", "or") else t.NUMBER
+        operands = of_type(scope, expr.left, takes), of_type(scope, expr.right, takes)
+        return p.Operation(span, t.TRUTH if operator in _ORDERINGS else takes, operator, operands)
+    if operator in ("+", "-"):
+        left = value(scope, expr.left, hint)
+        return _sum(
+            scope, operator, left, value(scope, expr.right, left.type.item or left.type), span
+        )
+    within = operator.endswith("in")
+    if isinstance(expr.left, nodes.Number | nodes.Quoted):
+        right = value(scope, expr.right)
+        left = value(scope, expr.left, right.type.element if within else right.type)
+    else:
+        left = value(scope, expr.left)
+        right = value(scope, expr.right, t.list_of(left.type) if within else left.type)
+    if within:
+        right = scope.a_list(right)
+        left = scope.fit(left, right.type.element)
+    else:
+        _alike(scope, left.type, right)
+    return p.Operation(span, t.TRUTH, operator, (left, right))
+
+
+def _sum(scope: Scope, operator: str, left: p.Value, right: p.Value, span: Span) -> p.Value:
+    if t.ANY in (left.type, right.type):
+        return p.Operation(span, t.ANY, operator, (left, right))
+    if left.type == t.NUMBER and right.type.kind != "list":
+        return p.Operation(span, t.NUMBER, operator, (left, scope.fit(right, t.NUMBER)))
+    if operator == "-" and left.type.kind != "list":
+        return scope.mismatch(
+            left, "a number or a list", "only those can have something taken away"
+        )
+    if left.type.kind != "list":
+        left = p.Operation(left.span, t.list_of(left.type), "list", (left,))
+    if right.type.item and right.type.item.kind == "list" and left.type.element.kind != "list":
+        right = p.Operation(right.span, right.type.item, "joined", (right,))
+    if right.type.kind != "list" or (left.type.item and right.type.plain == left.type.item):
+        if operator == "-":
+            operands = left, scope.fit(right, left.type.element)
+            return p.Operation(span, left.type.plain, "without_one", operands)
+        right = p.Operation(right.span, t.list_of(right.type), "list", (right,))
+    type = _alike(scope, left.type, right).plain
+    return p.Operation(span, type, "followed_by" if operator == "+" else "without", (left, right))
+
+
+def _call(scope: Scope, expr: nodes.Call) -> p.Value:
+    checker, name, span = scope.checker, expr.name, expr.span
+    part = checker.parts.get(name.text)
+    if isinstance(part, nodes.Define) and part.owner == "table" and part.parameters:
+        return names.use(scope, part, name, tuple(value(scope, a) for a in expr.arguments), span)
+    if isinstance(part, nodes.Meld) and len(expr.arguments) == 1:
+        checker.mention(name, part)
+        cards = of_type(scope, expr.arguments[0], t.CARDS)
+        return p.Operation(span, t.TRUTH, "is_meld", (cards, p.Constant(span, t.TEXT, name.text)))
+    if name.text not in builtins.FUNCTIONS:
+        if part:
+            message = f"`{name.text}` cannot be given these values in brackets"
+            advice = "see how it is declared; a phase is run with `do`"
+            return checker.refuse("wrong-arguments", message, span, advice)
+        defines = [text for text, other in checker.parts.items() if isinstance(other, nodes.Define)]
+        advice = f"the built-in ones are {listed(builtins.FUNCTIONS, 'and')}"
+        return checker.unknown(name, "function or define", [*defines, *builtins.FUNCTIONS], advice)
+    form = builtins.form_for(scope, name.text, len(expr.arguments), span)
+    if form is None:
+        return p.Constant(span, t.ANY, None)
+    if name.text == "reason":
+        key = nodes.Key(expr.arguments[1].span, "named", expr.arguments[1])
+        return ranked(scope, "reason", value(scope, expr.arguments[0]), (key,), span)
+    arguments = [_argument(scope, *pair) for pair in zip(form, expr.arguments, strict=False)]
+    return builtins.call(scope, name.text, form, arguments, span)
+
+
+def _argument(scope: Scope, parameter: str, expr: nodes.Expr) -> p.Value:
+    if parameter not in ("FIELD", "MELD"):
+        return value(scope, expr, builtins.hint(parameter))
+    if not isinstance(expr, nodes.Name):
+        what = "card field" if parameter == "FIELD" else "meld"
+        return scope.checker.refuse(
+            "wrong-type", f"this needs a {what}", expr.span, "give its name"
+        )
+    if parameter == "MELD":
+        scope.checker.find(expr, "meld", nodes.Meld)
+    else:
+        fixed_field(scope, expr, t.NUMBER)
+        scope.checker.reached.update(scope.checker.program.melds)
+    return p.Constant(expr.span, t.TEXT, expr.text)
+
+
+def fixed_field(scope: Scope, name: nodes.Name, wanted: t.Type | None) -> None:
+    """Melds are worked out before play, so they can only use fields that play never changes."""
+    card = local(p.Variable("", t.CARD, name.span), name.span)
+    field = names.member(scope, card, name, name.span)
+    if isinstance(field, p.Use):
+        message = f"`{name.text}` can change during play, so melds cannot use it"
+        scope.checker.refuse(
+            "too-early", message, name.span, "use a field that reads only the card"
+        )
+    elif wanted:
+        scope.fit(field, wanted)
+
+
+def ranked(
+    scope: Scope,
+    verb: Literal["best", "sort", "reason"],
+    items: p.Value,
+    keys: tuple[nodes.Key, ...],
+    span: Span,
+) -> p.Ranked:
+    items = scope.a_list(items)
+    inner, item = scope.looking_at(items.type.element, span)
+    checked: list[p.Key] = []
+    _keys(inner, keys, checked)
+    for key in checked if verb == "sort" else ():
+        words = scope.checker.program.words.get(key.value.type.name) if key.value else None
+        if key.value is None or (key.direction == "better" and words and is_cycle(words)):
+            advice = "sort by `higher` or `lower` values; this key only suits `best`"
+            scope.checker.refuse(
+                "wrong-type", "this key gives no order to sort by", key.span, advice
+            )
+    type = t.REASON if verb == "reason" else items.type.plain
+    return p.Ranked(span, type, verb, item, items, tuple(checked))
+
+
+def is_cycle(words: nodes.Words) -> bool:
+    return len({word.text for word in words.words}) < len(words.words)
+
+
+def _keys(scope: Scope, keys: tuple[nodes.Key, ...], checked: list[p.Key]) -> None:
+    checker = scope.checker
+    for key in keys:
+        if len(checked) >= limits.EXPRESSION_DEPTH or len(scope.rankings) > limits.CALL_DEPTH:
+            checker.refuse("limit", "this ranking has too many keys", key.span, "use fewer")
+            return
+        if key.direction != "named":
+            checked.append(_key(scope, key))
+        elif not isinstance(name := key.value, nodes.Name):
+            checker.refuse("wrong-type", "this needs a ranking", key.span, "give its name")
+        elif name.text in ("first", "last"):
+            checked.append(p.Key(key.span, "first" if name.text == "first" else "last", None))
+        elif name.text in scope.rankings:
+            checker.refuse("circular", f"`{name.text}` holds itself", key.span, "drop this key")
+            checked.append(p.Key(key.span, "higher", p.Constant(key.span, t.ANY, None)))
+        elif isinstance(part := checker.parts.get(name.text), nodes.Ranking):
+            checker.mention(name, part)
+            rankings = (*scope.rankings, name.text)
+            _keys(
+                replace(scope, variables={}, items=scope.items[-1:], rankings=rankings),
+                part.keys,
+                checked,
+            )
+        else:
+            known = [
+                text for text, other in checker.parts.items() if isinstance(other, nodes.Ranking)
+            ]
+            advice = (
+                f"to rank by a value, say which way: `higher {name.text}` or `lower {name.text}`"
+            )
+            checker.unknown(name, "ranking", [*known, "first", "last"], advice)
+            checked.append(p.Key(key.span, "higher", p.Constant(key.span, t.ANY, None)))
+
+
+def _key(scope: Scope, key: nodes.Key) -> p.Key:
+    measure = value(scope, key.value)
+    if key.direction == "higher" or key.direction == "lower":
+        if measure.type not in (t.NUMBER, t.TRUTH):
+            advice = "rank words that beat each other with `better`"
+            measure = scope.mismatch(measure, "a number, or yes or no", advice)
+        return p.Key(key.span, key.direction, measure)
+    if isinstance(measure, p.Field) and measure.name in scope.checker.program.deck.categories:
+        category = p.Constant(measure.span, t.CATEGORY, measure.name)
+        measure = p.Score(measure.span, t.NUMBER, measure.card, category, True)
+    if isinstance(measure, p.Score):
+        return p.Key(key.span, "higher", measure.but(signed=True))
+    words = (
+        scope.checker.program.words.get(measure.type.name) if measure.type.kind == "word" else None
+    )
+    if not (words and words.ordered):
+        advice = "use `higher` or `lower`, or declare the words as `a beats b beats c`"
+        measure = scope.mismatch(measure, "a card's score, or a word that beats others", advice)
+    return p.Key(key.span, "better", measure)

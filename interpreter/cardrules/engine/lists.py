@@ -1,0 +1,190 @@
+"""The pure functions that lowered code calls. None changes a list that it is given."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, combinations
+from math import comb
+from typing import Any, NamedTuple, NoReturn, Protocol
+
+from cardrules import limits
+from cardrules.check.types import Type
+from cardrules.engine.faults import Fault, out_of_steps
+
+Items = list[Any]
+Key = Callable[[Any], Any]
+
+
+class Metered(Protocol):
+    fuel: int
+
+
+def exhausted() -> NoReturn:
+    raise out_of_steps()
+
+
+def metered(state: Metered, items: Items, cost: int) -> Items:
+    state.fuel -= cost * len(items) + 1
+    if state.fuel < 0:
+        exhausted()
+    return items
+
+
+def bounded(number: float | None) -> float | None:
+    if number is None or -limits.NUMBER <= number <= limits.NUMBER:
+        return number
+    raise Fault("limit", f"this number has grown past {limits.NUMBER:,}", "keep numbers smaller")
+
+
+def whole(number: float) -> int:
+    if number != int(number):
+        raise Fault("bad-number", f"this needs a whole number, not {number}", "divide it by 1")
+    return int(number)
+
+
+def place_in(number: float, size: int) -> int:
+    if 1 <= number <= size:
+        return whole(number) - 1
+    message = f"there is no number {number} here: there are {size}"
+    raise Fault("bad-number", message, "places and seats count from 1")
+
+
+def somebody(player: int | None) -> int:
+    if player is None:
+        raise Fault("no-value", "this needs a player, but there is nobody", "test for it first")
+    return player
+
+
+def _room_for(size: int) -> None:
+    if size > limits.LIST_ITEMS:
+        message = f"this list would hold more than {limits.LIST_ITEMS:,} things"
+        raise Fault("limit", message, "work with fewer")
+
+
+def numbers(state: Metered, low: float, high: float) -> Items:
+    _room_for(int(high - low))
+    return metered(state, list(range(whole(low), whole(high) + 1)), 1)
+
+
+def followed_by(items: Items, more: Items) -> Items:
+    _room_for(len(items) + len(more))
+    return items + more
+
+
+def joined(lists: Sequence[Items]) -> Items:
+    _room_for(sum(map(len, lists)))
+    return list(chain.from_iterable(lists))
+
+
+def without_one(items: Items, unwanted: object) -> Items:
+    rest = items[:]
+    while unwanted in rest:
+        rest.remove(unwanted)
+    return rest
+
+
+def without(state: Metered, items: Items, unwanted: Items) -> Items:
+    return [item for item in metered(state, items, 1 + len(unwanted) // 16) if item not in unwanted]
+
+
+def distinct(state: Metered, items: Items) -> Items:
+    metered(state, items, 1)
+    if items and isinstance(items[0], list):
+        return list({repr(item): item for item in items}.values())
+    return list(dict.fromkeys(items))
+
+
+def subsets(state: Metered, items: Items, size: float | None = None) -> Items:
+    if size is None:
+        _room_for(2 ** min(len(items), 64))
+        sizes: Iterable[int] = range(1, len(items) + 1)
+    else:
+        sizes = [max(whole(size), 0)]
+        _room_for(comb(min(len(items), limits.LIST_ITEMS), max(whole(size), 0)))
+    found = [list(some) for count in sizes for some in combinations(items, count)]
+    return metered(state, found, 1 + len(items) // 16)
+
+
+def first(items: Items) -> Any:
+    return items[0] if items else None
+
+
+def last(items: Items) -> Any:
+    return items[-1] if items else None
+
+
+def first_few(count: float, items: Items) -> Items:
+    return items[: whole(count)] if count > 0 else []
+
+
+def last_few(count: float, items: Items) -> Items:
+    return items[-whole(count) :] if count > 0 else []
+
+
+def item(items: Items, number: float) -> Any:
+    return items[place_in(number, len(items))]
+
+
+def the(items: Items) -> Any:
+    if len(items) == 1:
+        return items[0]
+    if not items:
+        raise Fault("no-value", "`the` needs exactly one, but there is none", "test with `any(…)`")
+    advice = "settle the tie with another key, such as `then first`"
+    raise Fault("unsettled-tie", f"`the` needs exactly one, but there are {len(items)}", advice)
+
+
+def seats_from(players: list[int], player: int) -> list[int]:
+    return [seat for seat in players if seat >= player] + [
+        seat for seat in players if seat < player
+    ]
+
+
+def following(players: list[int], player: int, steps: float = 1) -> int | None:
+    """`player` need not be one of `players`."""
+    if not players:
+        return None
+    count = whole(steps)
+    order = seats_from(players, player + 1 if count > 0 else player)
+    return order[(count - (count > 0)) % len(order)]
+
+
+def highest(items: Items, key: Key) -> Items:
+    if len(items) < 2:
+        return items
+    measures = list(map(key, items))
+    best = max(measures)
+    if measures.count(best) == 1:
+        return [items[measures.index(best)]]
+    return [item for item, measure in zip(items, measures, strict=True) if measure == best]
+
+
+def unbeaten(items: Items, key: Key, beats: frozenset[tuple[str, str]]) -> Items:
+    """Each that another beats drops out, unless that would be all of them."""
+    words = list(map(key, items))
+    present = set(words)
+    beaten = {loser for winner, loser in beats if winner in present}
+    return [item for item, word in zip(items, words, strict=True) if word not in beaten] or items
+
+
+class Stage(NamedTuple):
+    """What one key of a ranking did, for `reason`."""
+
+    field: str
+    type: Type
+    kept: Items
+    dropped: Items
+
+
+def reason(
+    items: Items, keys: list[tuple[str, Type, Key, Callable[[Items], Items]]]
+) -> list[Stage]:
+    stages = []
+    for field, type, measure, narrow in keys:
+        if len(items) < 2:
+            break
+        kept = narrow(items)
+        dropped = [item for item in items if item not in kept]
+        stages.append(Stage(field, type, list(map(measure, kept)), list(map(measure, dropped))))
+        items = kept
+    return stages

@@ -1,0 +1,305 @@
+"""Lowers a value to a Python expression."""
+
+from __future__ import annotations
+
+import ast
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from cardrules.check import program as p
+from cardrules.check import types as t
+from cardrules.check.values import is_cycle
+from cardrules.engine.lower.inlining import size
+
+if TYPE_CHECKING:
+    from cardrules.engine.lower.code import Code
+
+# By the operation's name, or its name and the number of its operands.
+_TEMPLATES = {
+    "not": "not _0",
+    "negative": "-_0",
+    "and": "_0 and _1",
+    "or": "_0 or _1",
+    "+": "_0 + _1",
+    "-": "_0 - _1",
+    "*": "bounded(_0 * _1)",
+    "/": "int(bounded(_0 // _1))",
+    "remainder": "_0 % _1",
+    "above": "_0 > _1",
+    "below": "_0 < _1",
+    "at least": "_0 >= _1",
+    "at most": "_0 <= _1",
+    "is": "_0 == _1",
+    "is not": "_0 != _1",
+    "in": "_0 in _1",
+    "not in": "_0 not in _1",
+    "count": "len(_0)",
+    "any": "not not _0",
+    "none": "not _0",
+    "sum": "sum(_0)",
+    "min 1": "min(_0, default=None)",
+    "max 1": "max(_0, default=None)",
+    "min 2": "min(_0, _1)",
+    "max 2": "max(_0, _1)",
+    "first 1": "first(_0)",
+    "last 1": "last(_0)",
+    "top 1": "first(_0)",
+    "first 2": "first_few(_0, _1)",
+    "last 2": "last_few(_0, _1)",
+    "top 2": "first_few(_0, _1)",
+    "the": "the(_0)",
+    "item": "item(_0, _1)",
+    "somebody": "somebody(_0)",
+    "range": "numbers(m, _0, _1)",
+    "distinct": "distinct(m, _0)",
+    "subsets 1": "subsets(m, _0)",
+    "subsets 2": "subsets(m, _0, _1)",
+    "joined": "joined(_0)",
+    "followed_by": "followed_by(_0, _1)",
+    "without": "without(m, _0, _1)",
+    "without_one": "without_one(_0, _1)",
+    "everyone": "EVERYONE",
+    "teams": "TEAMS",
+    "deck": "DECK",
+    "categories": "CATEGORIES",
+    "team_of": "TEAM_OF[_0]",
+    "members": "MEMBERS[_0]",
+    "seat": "item(EVERYONE, _0)",
+    "to_move": "m.to_move",
+    "winners": "m.winners",
+    "outcome": "m.outcome",
+    "scores": "m.scores()",
+}
+_WITH_EVERYONE = {
+    "players": "EVERYONE",
+    "next 1": "NEXT[_0]",
+    "next 2": "following(EVERYONE, _0, _1)",
+    "seats_from": "SEATS_FROM[_0]",
+    "playing_from": "somebody(_0)",
+}
+_WITH_AMONG = {
+    "players": "v[0]",
+    "next 1": "NEXT[_0] if v[0] == EVERYONE else following(v[0], _0)",
+    "next 2": "following(v[0], _0, _1)",
+    "seats_from": "seats_from(v[0], _0)",
+    "playing_from": "somebody(first(seats_from(v[0], _0)))",
+}
+
+
+class Values:
+    """`metered` is off only where the work cannot repeat between two decisions."""
+
+    def __init__(self, code: Code, metered: bool = True) -> None:
+        self.code, self.out, self.metered = code, code.assembly, metered
+
+    def __call__(self, value: p.Value) -> ast.expr:
+        return self.lower(self.code.inliner.expanded(value))
+
+    def copied(self, value: p.Value) -> ast.expr:
+        """A value fit to keep: never a zone itself, whose cards will change."""
+        value = self.code.inliner.expanded(value)
+        return self._kept(value)
+
+    def _kept(self, value: p.Value) -> ast.expr:
+        lowered = self.lower(value)
+        if value.type.plain == t.CARDS and not isinstance(value, p.Track | p.Each | p.NamedCards):
+            return self.out.value(value.span, "_0[:]", lowered)
+        return lowered
+
+    def lower(self, value: p.Value) -> ast.expr:
+        code, out, span = self.code, self.out, value.span
+        match value:
+            case p.Constant():
+                return out.constant(span, value.value)
+            case p.Option():
+                return out.constant(span, code.options[value.name])
+            case p.NamedCards():
+                return self._named_cards(value)
+            case p.Local():
+                return code.variable(value.variable, span)
+            case p.Place():
+                return out.value(
+                    span, "z[_0]" if isinstance(value, p.Zone) else "v[_0]", self.index(value)
+                )
+            case p.Field():
+                return out.value(
+                    span, "_0[_1]", out.keep(code.column(value.name)), self.lower(value.card)
+                )
+            case p.Score():
+                table = out.keep(code.scores_by_category(value.signed))
+                return out.value(
+                    span, "_0[_1][_2]", table, self.lower(value.category), self.lower(value.card)
+                )
+            case p.Operation():
+                return self._operation(value)
+            case p.Conditional():
+                parts = map(self.lower, (value.then, value.test, value.otherwise))
+                return out.value(span, "_0 if _1 else _2", *parts)
+            case p.Each():
+                return self.each(value)
+            case p.Ranked():
+                return self._ranked(value)
+            case p.Use():
+                arguments = map(self.lower, value.arguments)
+                return out.call(span, code.define(value.routine), "m", "z", "v", *arguments)
+            case p.Can():
+                return out.value(
+                    span,
+                    "not not _0",
+                    code.actions.offer(value.actions, self.lower(value.player), span),
+                )
+        raise AssertionError(value)
+
+    def _named_cards(self, value: p.NamedCards) -> ast.expr:
+        # A card that this deck leaves out equals no card, and cannot be moved.
+        cards = [self.code.card_numbers[id] for id in value.ids if id in self.code.card_numbers]
+        if value.type != t.CARD:
+            return self.out.value(value.span, "_0", self.out.keep(cards))
+        return self.out.constant(value.span, cards[0] if cards else None)
+
+    def index(self, place: p.Place) -> ast.expr:
+        shelf = self.code.zones if isinstance(place, p.Zone) else self.code.tracks
+        span, row = place.span, shelf.row[place.name]
+        index = self.out.constant(span, shelf.start[place.name])
+        if place.owner:
+            template = "_0 + _1" if row is None else "_0 + _1 * _2"
+            index = self.out.value(span, template, index, self.lower(place.owner), row or 0)
+        if place.index:
+            index = self.out.value(
+                span, "_0 + place_in(_1, _2)", index, self.lower(place.index), row or 0
+            )
+        return index
+
+    def _operation(self, value: p.Operation) -> ast.expr:
+        out, span, name, operands = self.out, value.span, value.name, value.operands
+        if name == "list":
+            return out.listing(span, [self._kept(operand) for operand in operands])
+        if name in ("leftover", "arrangements", "layoffs", "melds", "is_meld"):
+            return self._melding(value)
+        if name == "joined" and isinstance(operands[0], p.Each):
+            return out.value(span, "joined(_0)", self.each(operands[0], copy=False))
+        if name == "range" and (fixed := self.code.fixed_range(*operands)) is not None:
+            return out.value(span, "_0", out.keep(fixed))
+        lowered = [self.lower(operand) for operand in operands]
+        if name in ("is", "is not") and any(self.code.order(side.type) for side in operands):
+            lowered = [out.call(span, "sorted", side) for side in lowered]
+        templates = _WITH_AMONG if self.code.narrows else _WITH_EVERYONE
+        for key in (name, f"{name} {len(operands)}"):
+            if template := templates.get(key) or _TEMPLATES.get(key):
+                return out.value(span, template, *lowered)
+        raise AssertionError(name)
+
+    def _melding(self, value: p.Operation) -> ast.expr:
+        out, span = self.out, value.span
+        cards, named, *table = value.operands
+        assert isinstance(named, p.Constant)
+        given = [self._looked_at(cards, 4), *map(self.lower, table)]
+        if value.name in ("melds", "is_meld"):
+            search = self.code.melds.within if value.name == "melds" else self.code.melds.fits
+            shape = out.constant(span, list(self.code.program.melds).index(str(named.value)))
+            return out.call(span, out.keep(search), *given, shape)
+        return out.call(
+            span, out.keep(getattr(self.code.solver(str(named.value)), value.name)), *given
+        )
+
+    def _looked_at(self, items: p.Value, cost: int) -> ast.expr:
+        if not self.metered:
+            return self.lower(items)
+        return self.out.value(items.span, "metered(m, _0, _1)", self.lower(items), cost)
+
+    def each(self, value: p.Each, copy: bool = True) -> ast.expr:
+        out, span, inner = self.out, value.span, Values(self.code)
+        item = self.code.variable(value.variable, span)
+        items = self._looked_at(
+            value.items, 1 + size(*filter(None, (value.value, value.test))) // 8
+        )
+        result = value.value
+        if isinstance(result, p.Field) and _is(result.card, value.variable) and not value.test:
+            column = out.keep(self.code.column(result.name))
+            return out.value(span, "[*map(_0.__getitem__, _1)]", column, items)
+        made = item if result is None else inner._kept(result) if copy else inner.lower(result)
+        if value.test is None:
+            return out.value(span, "[_0 for _1 in _2]", made, item, items)
+        return out.value(
+            span, "[_0 for _1 in _2 if _3]", made, item, items, inner.lower(value.test)
+        )
+
+    def _ranked(self, value: p.Ranked) -> ast.expr:
+        out, span = self.out, value.span
+        items = self._looked_at(value.items, 1 + size(*value.keys) // 8)
+        if value.verb == "reason":
+            return out.call(
+                span,
+                "reason",
+                items,
+                out.listing(span, [self._stage(value, key) for key in value.keys]),
+            )
+        if value.verb == "sort":
+            # Sorting keeps the order of equals, so the first key goes last.
+            for key in reversed(value.keys):
+                items = out.value(
+                    span, "sorted(_0, key=_1, reverse=True)", items, self._measure(value, key)
+                )
+            return items
+        for key in value.keys:
+            items = self._narrowed(value, key, items)
+        return items
+
+    def _narrowed(self, ranked: p.Ranked, key: p.Key, items: ast.expr) -> ast.expr:
+        out = self.out
+        if key.value is None:
+            return out.value(key.span, "_0[:1]" if key.direction == "first" else "_0[-1:]", items)
+        words = self.code.program.words[key.value.type.name] if key.direction == "better" else None
+        if words and is_cycle(words):
+            names = [word.text for word in words.words]
+            beats = out.keep(frozenset(pairwise(names)))
+            return out.call(key.span, "unbeaten", items, self._function(ranked, key.value), beats)
+        return out.call(key.span, "highest", items, self._measure(ranked, key))
+
+    def _function(
+        self, ranked: p.Ranked, value: p.Value, template: str = "_0", *holes: str
+    ) -> ast.expr:
+        body = self.out.value(value.span, template, Values(self.code).lower(value), *holes)
+        return self.out.lambda_(value.span, self.code.local_name(ranked.variable), body)
+
+    def _measure(self, ranked: p.Ranked, key: p.Key) -> ast.expr:
+        """A function of the item that is higher for the better."""
+        out, value = self.out, key.value
+        assert value is not None
+        if key.direction == "better":
+            words = self.code.program.words[value.type.name].words
+            heights = {word.text: -place for place, word in enumerate(words)}
+            return self._function(ranked, value, "_1[_0]", out.keep(heights))
+        if isinstance(value, p.Field) and _is(value.card, ranked.variable):
+            column = self.code.column(value.name)
+            if None not in column:
+                signed = column if key.direction == "higher" else [-cell for cell in column]
+                return out.value(key.span, "_0", out.keep(signed.__getitem__))
+        return self._function(ranked, value, "_0" if key.direction == "higher" else "-_0")
+
+    def _stage(self, ranked: p.Ranked, key: p.Key) -> ast.expr:
+        out, span = self.out, key.span
+        shown = key.value or p.Constant(span, t.NOTHING, None)
+        shown = shown.but(signed=False) if isinstance(shown, p.Score) else shown
+        field = shown.name if isinstance(shown, p.Field) and shown.type == t.NUMBER else ""
+        narrow = out.lambda_(span, "level", self._narrowed(ranked, key, out.value(span, "level")))
+        described = out.constant(span, field), out.keep(shown.type)
+        return out.value(
+            span, "(_0, _1, _2, _3)", *described, self._function(ranked, shown), narrow
+        )
+
+    def text(self, text: p.Text) -> ast.expr:
+        """The values for a text's holes. A score keeps its category, for the sake of its unit."""
+        holes = []
+        for value in text.values:
+            if isinstance(value, p.Score):
+                holes.append(
+                    self.out.value(value.span, "(_0, _1)", self(value), self(value.category))
+                )
+            else:
+                holes.append(self.copied(value))
+        return self.out.listing(text.span, holes)
+
+
+def _is(value: p.Value, variable: p.Variable) -> bool:
+    return isinstance(value, p.Local) and value.variable is variable

@@ -1,0 +1,223 @@
+"""Puts values and events into words, in one language."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from cardrules.check import program as p
+from cardrules.check import types as t
+from cardrules.check.texts import holes
+from cardrules.engine import events
+from cardrules.engine.belief import as_json
+from cardrules.engine.layout import Place
+from cardrules.engine.lists import Stage
+from cardrules.engine.lower.code import Code
+from cardrules.languages import catalogue
+from cardrules.syntax import nodes
+
+
+class Narrator:
+    def __init__(self, code: Code, language: str = "en", names: Sequence[str] = ()) -> None:
+        self.code, self.language, self.names = code, language, names
+        words = catalogue(language)
+        self.gettext, self.ngettext = words.gettext, words.ngettext
+        wordings = code.program.wordings
+        self._wordings = [wordings[key] for key in (language, "en", "") if key in wordings]
+
+    def title(self) -> str:
+        title = self.code.program.rules.title
+        return self._label("game") or (title.title.text if title else "")
+
+    def _label(self, name: str) -> str | None:
+        return next(
+            (wording.labels[name] for wording in self._wordings if name in wording.labels), None
+        )
+
+    def label(self, name: str) -> str:
+        """What to call a part, a word or a category."""
+        field = self.code.deck.fields.get(name)
+        from_deck = field and (field.labels.get(self.language) or field.labels.get(""))
+        return self._label(name) or from_deck or self.gettext(name.replace("_", " "))
+
+    def about(self, name: str) -> str | None:
+        for wording in self._wordings:
+            if text := wording.about.get(name):
+                return self.text(text, self.code.before_play(text))
+        return None
+
+    def player(self, seat: int) -> str:
+        if seat < len(self.names):
+            return self.names[seat]
+        return self.gettext("Player {number}").format(number=seat + 1)
+
+    def card(self, card: int | None) -> str:
+        if card is None or card == events.HIDDEN:
+            return self.gettext("a hidden card")
+        names = self.code.deck.cards[card].names
+        return names.get(self.language) or names[""]
+
+    def cards(self, cards: Sequence[int | None]) -> str:
+        names = [self.card(card) for card in cards if card is not None and card != events.HIDDEN]
+        hidden = len(cards) - len(names)
+        if all(len(name) <= 3 for name in names):
+            names = [" ".join(names)] * bool(names)
+        if hidden:
+            names.append(self.ngettext("a card", "{count} cards", hidden).format(count=hidden))
+        return self.together(names)
+
+    def together(self, words: Sequence[str]) -> str:
+        if len(words) < 2:
+            return words[0] if words else self.gettext("nothing")
+        return self.gettext("{most} and {last}").format(most=", ".join(words[:-1]), last=words[-1])
+
+    def number(self, number: float, category: str = "") -> str:
+        text = str(number) if isinstance(number, int) else f"{number:.6f}".rstrip("0").rstrip(".")
+        unit = self.code.deck.fields[category].unit if category else ""
+        return f"{text} {unit}".rstrip()
+
+    def value(self, type: t.Type, value: Any) -> str:
+        if value is None:
+            return self.gettext("nobody") if type == t.PLAYER else self.gettext("nothing")
+        match type.kind:
+            case "list" if type.element == t.CARD:
+                return self.cards(value)
+            case "list" if type.element.kind == "list" and value:
+                return " · ".join(self.value(type.element, item) for item in value)
+            case "list" if not value:
+                return self.value(type.element, None)
+            case "list":
+                return self.together([self.value(type.element, item) for item in value])
+            case "card":
+                return self.card(value)
+            case "player":
+                return self.player(value)
+            case "team":
+                seats = [seat for seat, team in enumerate(self.code.team_of) if team == value]
+                return self.value(t.PLAYERS, seats)
+            case "number":
+                return self.number(*value) if isinstance(value, tuple) else self.number(value)
+            case "truth":
+                return self.gettext("yes") if value else self.gettext("no")
+            case "word" | "category":
+                return self.label(value)
+            case "reason":
+                stages = list(map(self._stage, value)) or [self.gettext("unopposed")]
+                return ": ".join(filter(None, [", ".join(stages[:-1]), stages[-1]]))
+        return str(value)
+
+    def _stage(self, stage: Stage) -> str:
+        def words(values: list[Any]) -> list[str]:
+            return list(dict.fromkeys(self.value(stage.type, value) for value in values))
+
+        kept, dropped = words(stage.kept), words(stage.dropped)
+        if stage.type == t.NOTHING:
+            return self.gettext("by order")
+        if len(stage.kept) == 1:
+            said = self.gettext("{winner} beats {losers}").format(
+                winner=kept[0], losers=self.together(dropped)
+            )
+        elif len(kept) == 1:
+            said = self.gettext("{value} each").format(value=kept[0])
+        else:
+            said = self.gettext("{values} cancel out").format(values=self.together(kept))
+        return f"{self.label(stage.field)} {said}" if stage.field else said
+
+    def text(self, text: p.Text, values: Sequence[Any]) -> str:
+        original = text.template
+        given = dict(zip(holes(original), zip(text.values, values, strict=True), strict=True))
+        found = (wording.translations.get(original.text) for wording in self._wordings)
+        pieces = []
+        for part in next(filter(None, found), original).parts:
+            if isinstance(part, nodes.Hole):
+                hole, value = given[part.value]
+                part = _form(part, value) if part.forms else self.value(hole.type, value)
+            pieces.append(part)
+        return "".join(pieces)
+
+    def place(self, place: Place) -> str:
+        """A zone or a track: "hand (Player 2)"."""
+        name = self.label(place.name)
+        if place.position is not None:
+            name += f" {place.position + 1}"
+        if place.owner is None:
+            return name
+        return f"{name} ({self.value(t.Type(place.slot.part.owner), place.owner)})"
+
+    def move(self, action: str, kinds: Sequence[str], values: Sequence[Any]) -> str:
+        words = [
+            self.card(value) if kind == "card" else self.value(t.Type(kind), value)
+            for kind, value in zip(kinds, values, strict=True)
+        ]
+        return " ".join([self.label(action), *words])
+
+    def event(self, event: events.Event) -> str:
+        _, zones = self.gettext, self.code.zones
+        match event:
+            case events.Moved(seat, action, kinds, values):
+                return f"{self.player(seat)}: {self.move(action, kinds, values)}"
+            case events.CardsWent(cards, sources, target):
+                source = self.place(zones[sources[0]]) if len(sources) == 1 else _("the table")
+                went = _("From {source} to {target}: {cards}")
+                return went.format(
+                    source=source, target=self.place(zones[target]), cards=self.cards(cards)
+                )
+            case events.Shuffled(zone):
+                return _("Shuffled: {zone}").format(zone=self.place(zones[zone]))
+            case events.Shown(cards, zone):
+                return _("Shown from {zone}: {cards}").format(
+                    zone=self.place(zones[zone]), cards=self.cards(cards)
+                )
+            case events.Noted(track, value):
+                place = self.code.tracks[track]
+                return f"{self.place(place)}: {self.value(place.slot.type, value)}"
+            case events.Said(text, values):
+                return self.text(text, values)
+            case events.Ended(_outcome, winners):
+                if not winners:
+                    return _("The game is over, and nobody wins.")
+                won = self.ngettext(
+                    "{winners} wins the game.", "{winners} win the game.", len(winners)
+                )
+                return won.format(winners=self.value(t.PLAYERS, winners))
+
+    def as_json(self, event: events.Event) -> dict[str, Any]:
+        code = self.code
+        found: dict[str, Any]
+        match event:
+            case events.Moved(seat, action, kinds, values):
+                args = [
+                    as_json(code, t.Type(kind), value)
+                    for kind, value in zip(kinds, values, strict=True)
+                ]
+                found = {"kind": "move", "seat": seat, "action": action, "args": args}
+            case events.CardsWent(cards, sources, target):
+                found = {"kind": "cards", "cards": as_json(code, t.CARDS, cards)}
+                found["from"] = [code.zones[zone].as_json("zone") for zone in sources]
+                found["to"] = code.zones[target].as_json("zone")
+            case events.Shuffled(zone):
+                found = {"kind": "shuffle", **code.zones[zone].as_json("zone")}
+            case events.Shown(cards, zone):
+                found = {
+                    "kind": "show",
+                    "cards": as_json(code, t.CARDS, cards),
+                    **code.zones[zone].as_json("zone"),
+                }
+            case events.Noted(track, value):
+                place = code.tracks[track]
+                found = {
+                    "kind": "track",
+                    **place.as_json("track"),
+                    "value": as_json(code, place.slot.type, value),
+                }
+            case events.Said():
+                found = {"kind": "say"}
+            case events.Ended(outcome, winners):
+                found = {"kind": "end", "outcome": outcome, "winners": list(winners)}
+        return found | {"text": self.event(event)}
+
+
+def _form(hole: nodes.Hole, value: Any) -> str:
+    number = value[0] if isinstance(value, tuple) else value
+    forms = {form.count: form.text for form in hole.forms}
+    return forms.get(number, forms[None])

@@ -1,0 +1,134 @@
+"""Cuts text into tokens, and reads the layout of its lines.
+
+A line that ends in `:` opens a block. Any other line goes on in the lines indented below it.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+from unicodedata import normalize
+
+from cardrules import limits
+from cardrules.problems import Source, Span, refusal
+
+TAB_WIDTH = 4
+_MARKS = (
+    "\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u064b-\u065f\u0900-\u0dff\u0e31-\u0e4e\u3099\u309a"
+)
+_TOKEN = re.compile(
+    rf"""(?P<SPACE>[ \t\u00a0\u202f]+)
+    |(?P<COMMENT>\#.*)
+    |(?P<NUMBER>[0-9]+(?:\.[0-9]+)?(?!\w))
+    |(?P<WORD>[^\W\d][\w{_MARKS}]*)
+    |(?P<STRING>"(?:[^"\\]|\\.)*")
+    |(?P<SIGN>[()\[\],.]|[-+*/:=](?!=))
+    |(?P<STRAY>[0-9]\w+|[-+*/<>!=:]=|&&|\|\||.)""",
+    re.VERBOSE,
+)
+_CLOSERS = {"(": ")", "[": "]"}
+
+
+class Token(NamedTuple):
+    # WORD, NUMBER, STRING, SIGN, COMMENT or STRAY; or of the layout, NEWLINE, INDENT or DEDENT.
+    kind: str
+    text: str
+    span: Span
+
+
+class Line(NamedTuple):
+    indent: int
+    tokens: list[Token]
+
+
+def scan(source: Source, number: int, start: int = 0, end: int | None = None) -> list[Token]:
+    """The tokens of one line, or of a stretch of it, comments included."""
+    text = source.lines[number - 1]
+    tokens = []
+    for found in _TOKEN.finditer(text, start, len(text) if end is None else end):
+        kind = found.lastgroup or ""
+        if kind != "SPACE":
+            word = normalize("NFC", found.group())
+            span = Span(source, number, found.start() + 1, number, found.end() + 1)
+            tokens.append(Token(kind, word, span))
+    return tokens
+
+
+def declarations(source: Source) -> list[list[Line]]:
+    """The lines that hold code, grouped so that each group starts at the left margin."""
+    groups: list[list[Line]] = []
+    for number, text in enumerate(source.lines, 1):
+        tokens = [token for token in scan(source, number) if token.kind != "COMMENT"]
+        if not tokens:
+            continue
+        indent = len(text[: tokens[0].span.column - 1].expandtabs(TAB_WIDTH))
+        if not groups or (indent == 0 and tokens[0].text not in _CLOSERS.values()):
+            groups.append([])
+        groups[-1].append(Line(indent, tokens))
+    return groups
+
+
+def laid_out(lines: list[Line]) -> Iterator[Token]:
+    """One declaration's tokens, with NEWLINE, INDENT and DEDENT among them."""
+    if lines[0].indent:
+        raise refusal(
+            "bad-indent",
+            "this line is indented, but nothing above it opens a block",
+            lines[0].tokens[0].span,
+            "start it at the left margin",
+        )
+    indents = [0]
+    brackets: list[Token] = []
+    last: Token | None = None
+    for indent, tokens in lines:
+        closes = bool(brackets) and tokens[0].text in _CLOSERS.values()
+        if last and not closes and (last.text == ":" or indent <= indents[-1]):
+            yield _end_of_line(last, brackets)
+            yield from _reindent(indents, indent, tokens[0].span)
+        for last in tokens:
+            if last.text in _CLOSERS:
+                brackets.append(last)
+            elif brackets and last.text == _CLOSERS[brackets[-1].text]:
+                brackets.pop()
+            yield last
+    assert last is not None
+    end = _end_of_line(last, brackets)
+    yield end
+    yield from [Token("DEDENT", "", end.span)] * (len(indents) - 1)
+
+
+def _end_of_line(last: Token, brackets: list[Token]) -> Token:
+    if brackets:
+        opener = brackets[-1]
+        raise refusal(
+            "syntax",
+            f"this `{opener.text}` is never closed",
+            opener.span,
+            f"add a `{_CLOSERS[opener.text]}` where it should end",
+        )
+    return Token("NEWLINE", "", last.span.source.at(last.span.end_line, last.span.end_column))
+
+
+def _reindent(indents: list[int], indent: int, span: Span) -> Iterator[Token]:
+    if indent > indents[-1]:
+        if len(indents) > limits.BLOCK_DEPTH:
+            raise refusal(
+                "limit",
+                f"blocks are nested more than {limits.BLOCK_DEPTH} deep here",
+                span,
+                "move the inner lines to a `phase` of their own",
+            )
+        indents.append(indent)
+        yield Token("INDENT", "", span)
+    elif indent not in indents:
+        choices = " or ".join(str(width) for width in indents[1:])
+        raise refusal(
+            "bad-indent",
+            f"this line is indented by {indent}, which lines up with no line above it",
+            span,
+            f"the blocks open here are indented by {choices} spaces; give it the same as its block",
+        )
+    while indent < indents[-1]:
+        indents.pop()
+        yield Token("DEDENT", "", span)
