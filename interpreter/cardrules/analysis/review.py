@@ -1,0 +1,105 @@
+"""Everything that can be found wrong with a rule file, from its spelling to its play."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from cardrules.analysis.examples import Examples
+from cardrules.check.checking import check, traced
+from cardrules.check.files import Files
+from cardrules.check.program import Program
+from cardrules.engine.rulebook import Rulebook
+from cardrules.problems import Problem, RulesError
+
+PathLike = str | os.PathLike[str]
+
+
+class Review(NamedTuple):
+    # As far as it could be checked. It can be played only if no problem is an error.
+    program: Program | None
+    problems: list[Problem]
+
+
+class Trial(NamedTuple):
+    """One example that was run, and what went wrong if it failed."""
+
+    title: str
+    problem: Problem | None
+
+
+def review(
+    path: PathLike,
+    options: Mapping[str, object] | None = None,
+    deck: PathLike | None = None,
+    *,
+    play: bool = True,
+    unsaved: Mapping[Path, str] | None = None,
+) -> Review:
+    """Never raises for a bad file. Without `play`, no example is run and no game is played.
+
+    `options` and `deck` bear on a game's set-up and playouts, never on examples or a library.
+    `unsaved` holds an editor's text, by resolved path.
+    """
+    files = Files(unsaved)
+    try:
+        source = files.given(path, "game")
+        deck_file = None if deck is None else files.given(deck, "deck")
+    except RulesError as error:
+        return Review(None, error.problems)
+    own, problems = check(source, files, examples=True)
+    program = own
+    if deck_file and not (own and own.rules.is_library):
+        program, with_deck = check(source, files, deck_file)
+        problems += with_deck
+    if own is None or program is None or has_error(problems):
+        return Review(program, distinct(problems))
+    rulebook = None
+    if not program.rules.is_library:
+        try:
+            rulebook = Rulebook(program, files, options or {}, deck_file)
+            problems += _set_up(rulebook, play)
+        except RulesError as error:
+            problems += error.problems
+    if play:
+        examples = Examples(own, files)
+        problems += filter(None, map(examples.run, own.examples))
+    problems.sort(key=lambda problem: ("error", "warning", "note").index(problem.severity))
+    return Review(program, distinct(traced(program.rules, problem) for problem in problems))
+
+
+def run_examples(path: PathLike) -> list[Trial]:
+    """Raises `RulesError` if the file has a mistake that stops its examples from running."""
+    files = Files()
+    program, problems = check(files.given(path, "game"), files, examples=True)
+    if program is None or has_error(problems):
+        raise RulesError(problem for problem in problems if problem.severity == "error")
+    examples = Examples(program, files)
+    return [Trial(each.written.title.text, examples.run(each)) for each in program.examples]
+
+
+def has_error(problems: Iterable[Problem]) -> bool:
+    return any(problem.severity == "error" for problem in problems)
+
+
+def distinct(problems: Iterable[Problem]) -> list[Problem]:
+    """Each problem once, however many games share the file that it is in."""
+    first: dict[object, Problem] = {}
+    for problem in problems:
+        place = os.path.realpath(problem.file), problem.line, problem.column
+        first.setdefault((place, problem.code, problem.message), problem)
+    return list(first.values())
+
+
+def _set_up(rulebook: Rulebook, lower: bool) -> list[Problem]:
+    """A `require` may rule out some numbers of players, as long as it leaves one."""
+    counts = rulebook.program.players
+    if not rulebook.player_counts:
+        return rulebook.unmet(counts[0])
+    unmet = [problem for count in counts for problem in rulebook.unmet(count)]
+    if lower:
+        for count in rulebook.player_counts:
+            rulebook.code(count)
+    return [problem for problem in unmet if problem.code != "unmet-requirement"]
