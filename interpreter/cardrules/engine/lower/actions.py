@@ -131,26 +131,39 @@ class Actions:
         varying = [place for place, way in enumerate(ways) if mentions(way, variable)]
         if not varying:
             return out.lines(span, "if left and not _0: left = []", value.lower(test))
-        before, middle, after = (
-            ways[: varying[0]],
-            ways[varying[0] : varying[-1] + 1],
-            ways[varying[-1] + 1 :],
-        )
-        item = self.code.local_name(variable)
-        passes = self._either(Values(self.code), middle)
+        start, end = varying[0], varying[-1] + 1
+        before, middle, after = ways[:start], ways[start:end], ways[end:]
+        lines = [] if after else self._meld_bound(value, middle, variable)
+        once, middle[0] = self._hoisted(value, middle[0], variable)
+        item, passes = self.code.local_name(variable), self._either(Values(self.code), middle)
+        kept = out.value(span, "[_0 for _0 in left if _1]", item, passes)
         if after:
-            template = (
-                "kept = [_0 for _0 in left if _1]\nif len(kept) < len(left) and not _2: left = kept"
-            )
-            lines = out.lines(span, template, item, passes, self._either(value, after))
+            template = "kept = _0\nif len(kept) < len(left) and not _1: left = kept"
+            once += out.lines(span, template, kept, self._either(value, after))
         else:
-            lines = self._meld_bound(value, middle, variable)
-            lines += out.lines(span, "if left: left = [_0 for _0 in left if _1]", item, passes)
-        return (
-            out.lines(span, "if left and not _0: _1", self._either(value, before), lines)
-            if before
-            else lines
-        )
+            once += out.lines(span, "left = _0", kept)
+        lines += out.lines(span, "if left: _0", once)
+        if before:
+            return out.lines(span, "if left and not _0: _1", self._either(value, before), lines)
+        return lines
+
+    def _hoisted(self, value: Values, test: p.Value, variable: p.Variable) -> tuple[Lines, p.Value]:
+        """Works out once each operand that ignores the pick."""
+        if not isinstance(test, p.Operation) or test.name in ("and", "or"):
+            return [], test
+        lines: Lines = []
+        operands = []
+        for operand in test.operands:
+            if mentions(operand, variable):
+                inner, operand = self._hoisted(value, operand, variable)
+                lines += inner
+            elif not isinstance(operand, p.Constant | p.Option | p.Local):
+                once = p.Variable("", operand.type, operand.span)
+                name = self.code.local_name(once)
+                lines += self.out.lines(operand.span, "_0 = _1", name, value.lower(operand))
+                operand = p.Local(operand.span, operand.type, once)
+            operands.append(operand)
+        return lines, test.but(operands=tuple(operands))
 
     def _either(self, value: Values, ways: list[p.Value]) -> ast.expr:
         either = value.lower(ways[0])
