@@ -43,7 +43,17 @@ def review(
     `options` and `deck` bear on a game's set-up and playouts, never on examples or a library.
     `unsaved` holds an editor's text, by resolved path.
     """
-    files = Files(unsaved)
+    return review_in(Files(unsaved), path, options, deck, play)
+
+
+def review_in(
+    files: Files,
+    path: PathLike,
+    options: Mapping[str, object] | None,
+    deck: PathLike | None,
+    play: bool = True,
+) -> Review:
+    """As `review`, for a caller who wants to know afterwards which files it took."""
     try:
         source = files.given(path, "game")
         deck_file = None if deck is None else files.given(deck, "deck")

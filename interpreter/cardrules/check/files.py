@@ -22,6 +22,8 @@ class Files:
     def __init__(self, unsaved: Mapping[Path, str] | None = None) -> None:
         self.sources: list[Source] = []
         self.paths: dict[Source, Path] = {}
+        # With those that could not be read.
+        self.looked_for: set[Path] = set()
         self._links: dict[tuple[Source, str], Source] = {}
         self._unsaved = unsaved or {}
         self._sealed = False
@@ -30,12 +32,13 @@ class Files:
         """A file that the user named. A name that is no file is looked up among the bundled."""
         name = os.fspath(name)
         path = Path(name)
+        self.looked_for.add(path)
         if not os.path.isfile(path) and Path(os.path.realpath(path)) not in self._unsaved:
             stem = path.stem if kind == "deck" and path.name == name else name
             if found := bundled.find(stem, _BUNDLED[kind]()):
                 return self._read(found, _shown(found), kind, None)
             if not os.path.exists(path):
-                meant = closest(path.stem, _BUNDLED[kind]())
+                meant = _neighbour(path, kind) or closest(path.stem, _BUNDLED[kind]())
                 advice = f"did you mean `{meant}`?" if meant else "check the name and the folder"
                 message = f"there is no file, and no bundled {kind}, called `{name}`"
                 raise refusal("unreadable-file", message, Source(name, "").at(), advice)
@@ -82,6 +85,7 @@ class Files:
         return self._read(path, name, kind, span)
 
     def _read(self, path: Path, name: str, kind: Kind, named_at: Span | None) -> Source:
+        self.looked_for.add(path)
         path = Path(os.path.realpath(path))
         for source, known in self.paths.items():
             if known == path:
@@ -123,6 +127,21 @@ class Files:
             for written, index in entry["names"].items():
                 files._links[source, written] = files.sources[index]
         return files
+
+
+def _neighbour(missing: Path, kind: Kind) -> str | None:
+    """A file beside this one that the user may have meant. Notepad adds `.txt` unasked."""
+    try:
+        names = sorted(os.listdir(missing.parent))
+    except (OSError, ValueError):
+        return None
+    suffixes = (
+        bundled.DECK_SUFFIXES if kind == "deck" else (bundled.SUFFIX, bundled.SUFFIX + ".txt")
+    )
+    stems = {name.split(".")[0]: name for name in names if name.lower().endswith(suffixes)}
+    stem = missing.name.split(".")[0]
+    meant = stem if stem in stems else closest(stem, stems)
+    return str(missing.with_name(stems[meant])) if meant else None
 
 
 def _shown(path: Path) -> str:
