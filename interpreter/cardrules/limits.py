@@ -13,6 +13,9 @@ EXPRESSION_DEPTH = 40
 CALL_DEPTH = 24
 # A part is checked once for each mix of types that it is given.
 USES_OF_ONE_PART = 32
+# The secrecy check follows a part in this many settings, and this many secret names at a time.
+TRACED_USES = 64
+TRACED_SECRETS = 64
 EXTENDS_DEPTH = 16
 RULE_FILES = 64
 # After this many, further problems are mostly echoes of the first.

@@ -15,6 +15,7 @@ from cardrules.check.merging import Rules, merge
 from cardrules.check.names import offered, option_type
 from cardrules.check.options import allowed, read_option, written
 from cardrules.check.routines import PartChecker
+from cardrules.check.secrecy import secrecy_problems
 from cardrules.check.statements import block
 from cardrules.check.texts import check_texts
 from cardrules.check.values import fixed_field, of_type, ranked, text
@@ -43,6 +44,8 @@ def check(
         checker = PartChecker(program)
         _check_game(checker, examples)
         problems += _in_order(rules, list(checker.problems.values()))
+        if not any(problem.severity == "error" for problem in problems):
+            problems += _in_order(rules, secrecy_problems(program))
     except RulesError as error:
         problems += error.problems
     except RecursionError:

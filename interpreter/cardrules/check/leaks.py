@@ -1,0 +1,118 @@
+"""Collects the places where a secret is used, and words them as problems."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from cardrules.check import program as p
+from cardrules.check.tracing import Read, Reads
+from cardrules.problems import Label, Problem, Span
+from cardrules.syntax import nodes
+
+Use = Literal["pick", "guard", "refusal", "status", "say", "track", "let", "loop"]
+
+_OWN = "read only what that player sees, such as `my` own cards, or `show` the cards first"
+_WORDING: dict[Use, tuple[str, str, str]] = {
+    "pick": (
+        "hidden-card",
+        "this list of choices reads {zone}, which the player who chooses cannot see",
+        f"{_OWN}; to take a card unseen, move `top(…)` of the zone",
+    ),
+    "guard": (
+        "hidden-card",
+        "this guard reads {zone}, which the player who chooses cannot see",
+        _OWN,
+    ),
+    "refusal": (
+        "hidden-card",
+        "this reason reads {zone}, which the refused player cannot see",
+        _OWN,
+    ),
+    "status": (
+        "hidden-card",
+        "this status reads {zone}, which the player to move cannot see",
+        _OWN,
+    ),
+    "say": (
+        "hidden-card",
+        "this reads {zone}, which not all who hear it can see",
+        "`show` the cards first, or say it after they are moved face up, or only `to` their holder",
+    ),
+    "track": (
+        "hidden-card",
+        "everybody sees a track, but this puts a card from {zone} in one",
+        "`show` the card first, or keep it secret in a zone of its own",
+    ),
+    "let": (
+        "kept-secret",
+        "this was worked out from hidden cards in {zone}, and is still used after a `choose`",
+        "work it out again here, keep it in a track for all to see, or move the cards to a zone",
+    ),
+    "loop": (
+        "kept-secret",
+        "this list is worked out from hidden cards in {zone}, and is kept across a `choose`",
+        "loop over something that all can see, and test the cards with `if` inside the loop",
+    ),
+}
+
+
+class Suspect(NamedTuple):
+    use: Use
+    span: Span
+
+
+class Leaks:
+    def __init__(self, program: p.Program) -> None:
+        self._program = program
+        self._suspects: dict[Suspect, set[Read]] = {}
+        # Players remember, so a face-down zone is secret only if something secret gets into it.
+        self._filled: set[str] = set()
+        self._mixed = {name for name in program.zones if self._zone(name).starts_full}
+        self._feeds: dict[str, set[str]] = {}
+
+    def _zone(self, name: str) -> nodes.Zone:
+        part = self._program.zones[name].part
+        assert isinstance(part, nodes.Zone)
+        return part
+
+    def suspect(self, use: Use, span: Span, secrets: Reads) -> None:
+        if secrets:
+            self._suspects.setdefault(Suspect(use, span), set()).update(secrets)
+
+    def mix(self, zone: str) -> None:
+        self._mixed.add(zone)
+
+    def fill(self, zone: str, secrets: Reads) -> None:
+        self._filled.add(zone)
+        for read in secrets:
+            self._feeds.setdefault(read.zone, set()).add(zone)
+            if read.pick:
+                self._mixed |= {zone, read.zone}
+
+    def _secret_zones(self) -> set[str]:
+        found = self._mixed | (self._program.zones.keys() - self._filled)
+        waiting = list(found)
+        while waiting:
+            fed = self._feeds.get(waiting.pop(), set()) - found
+            found |= fed
+            waiting += fed
+        return found
+
+    def problems(self) -> list[Problem]:
+        zones, problems = self._secret_zones(), []
+        for (use, span), reads in self._suspects.items():
+            if names := [read.zone for read in reads if read.pick or read.zone in zones]:
+                code, message, advice = _WORDING[use]
+                zone = self._zone(min(names))
+                label = Label(zone.name.span, _sight(zone))
+                message = message.format(zone=f"`{zone.name.text}`")
+                problems.append(Problem(code, message, span, advice, labels=(label,)))
+        return problems
+
+
+def _sight(zone: nodes.Zone) -> str:
+    if zone.seen_by == "nobody":
+        return "nobody sees these cards"
+    if zone.top_only:
+        return "only the top card is seen" + (", by its owner" if zone.seen_by == "owner" else "")
+    return "only the owner sees these cards"

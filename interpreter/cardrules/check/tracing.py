@@ -1,0 +1,256 @@
+"""Traces a value back to the zones that it was worked out from, and to who can see them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from cardrules import limits
+from cardrules.check import program as p
+from cardrules.check import types as t
+from cardrules.problems import Span
+from cardrules.syntax import nodes
+
+# How widely cards are known. Who was told is not kept: any one player may have been.
+UNSEEN, TOLD, PUBLIC = range(3)
+# Cards named outright may lie in any zone.
+ANYWHERE = ""
+
+_SAME_SIZE = {"top", "first", "last", "joined", "followed_by", "without", "without_one", "subsets"}
+
+
+class Read(NamedTuple):
+    """A look at the cards of a zone."""
+
+    zone: str
+    owner: int | None
+    owner_sees: bool
+    known: int
+    # Set if the card is one that a player picked.
+    pick: p.Variable | None = None
+
+
+Reads = frozenset[Read]
+NO_READS: Reads = frozenset()
+
+
+class Trace(NamedTuple):
+    # Values that are written alike have the same number. It tells whose zone is read.
+    identity: int = 0
+    secrets: Reads = NO_READS
+    # The secrets that settle how long a list is, or whether a value is nothing.
+    size: Reads = NO_READS
+    # Where the value's own cards lie, secret or not.
+    cards: Reads = NO_READS
+    # For a zone, where its top card lies.
+    top: Reads | None = None
+
+
+class Opened(NamedTuple):
+    """A zone whose cards, or some of them, have been shown."""
+
+    zone: str
+    known: int
+    whole: bool
+
+
+@dataclass
+class Frame:
+    """One use of a routine, at one line."""
+
+    opened: frozenset[Opened]
+    # The acting player, inside `together`.
+    hushed: int | None
+    variables: dict[p.Variable, Trace] = field(default_factory=dict)
+
+
+def secret(reads: Reads) -> Reads:
+    return frozenset(read for read in reads if read.known != PUBLIC)
+
+
+def holds_cards(type: t.Type) -> bool:
+    return holds_cards(type.element) if type.kind == "list" else type == t.CARD
+
+
+def _all(reads: Iterable[Reads]) -> Reads:
+    return NO_READS.union(*reads)
+
+
+def either(one: Trace, other: Trace) -> Trace:
+    top = None if one.top is None or other.top is None else one.top | other.top
+    secrets, size = one.secrets | other.secrets, one.size | other.size
+    return Trace(one.identity, secrets, size, one.cards | other.cards, top)
+
+
+class Tracer:
+    def __init__(self, program: p.Program) -> None:
+        self.program = program
+        # For each `together`, where it first reads each zone and track of another player.
+        self.glances: dict[int, dict[str, Span]] = {}
+        self._identities: dict[Hashable, int] = {}
+        self._aliases: dict[int, set[int]] = {}
+        self._traced: dict[Hashable, Trace] = {}
+        self._uses: Counter[p.Routine] = Counter()
+
+    def identity(self, *parts: Hashable) -> int:
+        return self._identities.setdefault(parts, len(self._identities) + 1)
+
+    def alias(self, one: int, other: int) -> None:
+        """The rules compare these two players, or set one to the other, so they may be the same."""
+        self._aliases.setdefault(one, set()).add(other)
+        self._aliases.setdefault(other, set()).add(one)
+
+    def is_same(self, one: int | None, other: int) -> bool:
+        return one == other or one in self._aliases.get(other, ())
+
+    def knows(self, player: int, read: Read) -> bool:
+        if read.known != UNSEEN or not read.owner_sees:
+            return read.known != UNSEEN
+        names = {player, *self._aliases.get(player, ())}
+        return any(read.owner in (name, self.identity("team_of", name)) for name in names)
+
+    def zone(self, name: str) -> nodes.Zone:
+        part = self.program.zones[name].part
+        assert isinstance(part, nodes.Zone)
+        return part
+
+    def is_overused(self, routine: p.Routine) -> bool:
+        """Counts a use. Past the limit, the playouts are left to find what it gives away."""
+        self._uses[routine] += 1
+        return self._uses[routine] > limits.TRACED_USES
+
+    def local(self, value: p.Local, frame: Frame) -> Trace:
+        return frame.variables.get(value.variable) or Trace(self.identity(value.variable))
+
+    def trace(self, value: p.Value, frame: Frame) -> Trace:
+        match value:
+            case p.Local():
+                return self.local(value, frame)
+            case p.Constant():
+                return Trace(self.identity(value.type, value.value))
+            case p.NamedCards():
+                return Trace(cards=frozenset({Read(ANYWHERE, None, False, PUBLIC)}))
+            case p.Place():
+                return self._place(value, frame)
+            case p.Operation():
+                return self._operation(value, frame)
+            case p.Conditional():
+                test = self.trace(value.test, frame).secrets
+                both = either(self.trace(value.then, frame), self.trace(value.otherwise, frame))
+                return both._replace(secrets=both.secrets | test, size=both.size | test)
+            case p.Each() | p.Ranked():
+                return self._over_items(value, frame)
+            case p.Use():
+                return self._use(value, frame)
+            case p.Can():
+                player = self.trace(value.player, frame)
+                secrets = _all(self._can(action, player, frame) for action in value.actions)
+                return Trace(0, secrets, secrets)
+        parts = [self.trace(part, frame) for part in value.children() if isinstance(part, p.Value)]
+        secrets = _all(part.secrets for part in parts)
+        return Trace(0, secrets, secrets)
+
+    def _place(self, place: p.Place, frame: Frame) -> Trace:
+        owner = self.trace(place.owner, frame) if place.owner else Trace()
+        index = self.trace(place.index, frame) if place.index else Trace()
+        which = owner.secrets | index.secrets
+        identity = self.identity("place", place.name, owner.identity, index.identity)
+        if frame.hushed and place.owner and not self.is_same(owner.identity, frame.hushed):
+            self.glances.setdefault(frame.hushed, {}).setdefault(place.name, place.span)
+        if isinstance(place, p.Track):
+            return Trace(identity, which, which)
+        zone = self.zone(place.name)
+        shown = max((each.known for each in frame.opened if each.zone == place.name), default=0)
+        by_owner = zone.seen_by == "owner"
+        by_all = zone.seen_by == "all" or (by_owner and self.program.players[-1] == 1)
+        top = Read(place.name, owner.identity or None, by_owner, PUBLIC if by_all else shown)
+        cards = frozenset({top._replace(owner_sees=False, known=shown) if zone.top_only else top})
+        return Trace(identity, which | secret(cards), which, cards, frozenset({top}))
+
+    def _operation(self, value: p.Operation, frame: Frame) -> Trace:
+        name, operands = value.name, [self.trace(operand, frame) for operand in value.operands]
+        identity = self.identity(name, *(operand.identity for operand in operands))
+        if name in ("somebody", "playing_from"):
+            # Everybody sees who acts.
+            return Trace(operands[0].identity if name == "somebody" else identity)
+        if name == "deck":
+            return Trace(identity, cards=frozenset({Read(ANYWHERE, None, False, PUBLIC)}))
+        if name in ("is", "is not") and value.operands[0].type in (t.PLAYER, t.TEAM):
+            self.alias(operands[0].identity, operands[1].identity)
+        if name in ("count", "any", "none") or (name in ("is", "is not") and _with_nothing(value)):
+            size = _all(operand.size for operand in operands)
+            return Trace(identity, size, size)
+        if (zone := _top_of(value, operands)) and zone.top is not None:
+            return Trace(identity, zone.size | secret(zone.top), zone.size, zone.top)
+        secrets = size = _all(operand.secrets for operand in operands)
+        if name in _SAME_SIZE or name == "list":
+            pairs = zip(value.operands, operands, strict=True)
+            size = _all(
+                trace.size
+                for operand, trace in pairs
+                if operand.type.kind == "list" or (operand.type == t.NUMBER and name != "list")
+            )
+        sources = operands[:1] if name in ("without", "without_one", "layoffs") else operands
+        cards = _all(operand.cards for operand in sources) if holds_cards(value.type) else NO_READS
+        return Trace(identity, secrets, size, cards)
+
+    def item_of(self, variable: p.Variable, items: Trace) -> Trace:
+        size = items.size if variable.type.kind == "list" else items.secrets
+        return Trace(self.identity(variable), items.secrets, size, items.cards)
+
+    def _over_items(self, value: p.Each | p.Ranked, frame: Frame) -> Trace:
+        items = self.trace(value.items, frame)
+        identity = self.identity(value.variable, items.identity)
+        frame.variables[value.variable] = self.item_of(value.variable, items)
+        if isinstance(value, p.Ranked):
+            keys = _all(self.trace(key.value, frame).secrets for key in value.keys if key.value)
+            size = items.size if value.verb == "sort" else items.size | keys
+            return Trace(identity, items.secrets | keys, size, items.cards)
+        size = items.size | (self.trace(value.test, frame).secrets if value.test else NO_READS)
+        if value.value is None:
+            return Trace(identity, items.secrets | size, size, items.cards)
+        each = self.trace(value.value, frame)
+        inner = each.size if value.value.type.kind == "list" else NO_READS
+        return Trace(identity, each.secrets | size, inner | size, each.cards)
+
+    def _use(self, use: p.Use, frame: Frame) -> Trace:
+        routine, arguments = use.routine, [self.trace(each, frame) for each in use.arguments]
+        key = routine, frame.opened, frame.hushed, *arguments
+        if key not in self._traced:
+            if routine.value is None or self.is_overused(routine):
+                return Trace()
+            variables = dict(zip(routine.parameters, arguments, strict=True))
+            inner = Frame(frame.opened, frame.hushed, variables)
+            self._traced[key] = self.trace(routine.value, inner)
+        return self._traced[key]
+
+    def _can(self, action: p.Routine, player: Trace, outer: Frame) -> Reads:
+        key = action, outer.opened, outer.hushed, player
+        if key not in self._traced:
+            if self.is_overused(action):
+                return NO_READS
+            frame = Frame(outer.opened, outer.hushed, {action.parameters[0]: player})
+            secrets = player.secrets
+            for pick in action.picks:
+                items = self.trace(pick.items, frame)
+                frame.variables[pick.variable] = self.item_of(pick.variable, items)
+                secrets |= items.size
+            secrets |= _all(self.trace(guard.test, frame).secrets for guard in action.guards)
+            self._traced[key] = Trace(0, secrets)
+        return self._traced[key].secrets
+
+
+def _with_nothing(comparison: p.Operation) -> bool:
+    return any(t.NOTHING in (operand.type, operand.type.item) for operand in comparison.operands)
+
+
+def _top_of(value: p.Operation, operands: list[Trace]) -> Trace | None:
+    """The list, if this takes only its first item."""
+    if value.name not in ("top", "first", "item"):
+        return None
+    place = 0 if value.name == "item" else -1
+    numbers = [operand for operand in value.operands if operand is not value.operands[place]]
+    is_one = all(isinstance(number, p.Constant) and number.value == 1 for number in numbers)
+    return operands[place] if is_one else None
