@@ -18,7 +18,7 @@ class Fault(Exception):
         self.code, self.message, self.help = code, message, help
 
 
-CAUGHT = (Fault, TypeError, KeyError, ZeroDivisionError, TooManyMelds, RecursionError)
+CAUGHT = (Fault, TypeError, LookupError, ZeroDivisionError, TooManyMelds, RecursionError)
 
 
 def out_of_steps() -> Fault:

@@ -55,24 +55,24 @@ def somebody(player: int | None) -> int:
     return player
 
 
-def _room_for(size: int) -> None:
+def room_for(size: int) -> None:
     if size > limits.LIST_ITEMS:
         message = f"this list would hold more than {limits.LIST_ITEMS:,} things"
         raise Fault("limit", message, "work with fewer")
 
 
 def numbers(state: Metered, low: float, high: float) -> Items:
-    _room_for(int(high - low))
+    room_for(int(high - low))
     return metered(state, list(range(whole(low), whole(high) + 1)), 1)
 
 
 def followed_by(items: Items, more: Items) -> Items:
-    _room_for(len(items) + len(more))
+    room_for(len(items) + len(more))
     return items + more
 
 
 def joined(lists: Sequence[Items]) -> Items:
-    _room_for(sum(map(len, lists)))
+    room_for(sum(map(len, lists)))
     return list(chain.from_iterable(lists))
 
 
@@ -96,11 +96,11 @@ def distinct(state: Metered, items: Items) -> Items:
 
 def subsets(state: Metered, items: Items, size: float | None = None) -> Items:
     if size is None:
-        _room_for(2 ** min(len(items), 64))
+        room_for(2 ** min(len(items), 64))
         sizes: Iterable[int] = range(1, len(items) + 1)
     else:
         sizes = [max(whole(size), 0)]
-        _room_for(comb(min(len(items), limits.LIST_ITEMS), max(whole(size), 0)))
+        room_for(comb(min(len(items), limits.LIST_ITEMS), max(whole(size), 0)))
     found = [list(some) for count in sizes for some in combinations(items, count)]
     return metered(state, found, 1 + len(items) // 16)
 
@@ -121,7 +121,7 @@ def last_few(count: float, items: Items) -> Items:
     return items[-whole(count) :] if count > 0 else []
 
 
-def item(items: Items, number: float) -> Any:
+def numbered(items: Items, number: float) -> Any:
     return items[place_in(number, len(items))]
 
 
@@ -149,19 +149,12 @@ def following(players: list[int], player: int, steps: float = 1) -> int | None:
     return order[(count - (count > 0)) % len(order)]
 
 
-def highest(items: Items, key: Key) -> Items:
-    if len(items) < 2:
-        return items
-    measures = list(map(key, items))
-    best = max(measures)
-    if measures.count(best) == 1:
-        return [items[measures.index(best)]]
-    return [item for item, measure in zip(items, measures, strict=True) if measure == best]
+def costing(cards: list[int], costs: list[float], least: float) -> list[int]:
+    return [card for card in cards if costs[card] >= least]
 
 
-def unbeaten(items: Items, key: Key, beats: frozenset[tuple[str, str]]) -> Items:
+def unbeaten(items: Items, words: list[str], beats: frozenset[tuple[str, str]]) -> Items:
     """Each that another beats drops out, unless that would be all of them."""
-    words = list(map(key, items))
     present = set(words)
     beaten = {loser for winner, loser in beats if winner in present}
     return [item for item, word in zip(items, words, strict=True) if word not in beaten] or items
@@ -176,15 +169,6 @@ class Stage(NamedTuple):
     dropped: Items
 
 
-def reason(
-    items: Items, keys: list[tuple[str, Type, Key, Callable[[Items], Items]]]
-) -> list[Stage]:
-    stages = []
-    for field, type, measure, narrow in keys:
-        if len(items) < 2:
-            break
-        kept = narrow(items)
-        dropped = [item for item in items if item not in kept]
-        stages.append(Stage(field, type, list(map(measure, kept)), list(map(measure, dropped))))
-        items = kept
-    return stages
+def stage(field: str, type: Type, earlier: Items, kept: Items, measure: Key) -> Stage:
+    dropped = [item for item in earlier if item not in kept]
+    return Stage(field, type, list(map(measure, kept)), list(map(measure, dropped)))

@@ -113,7 +113,7 @@ class Match:
         return self._state.scores()
 
     def legal_moves(self) -> list[Move]:
-        return self._state.moves()[:]
+        return self._state.moves().copy()
 
     def apply(self, move: Move | str) -> None:
         """Makes a move. If it is not legal, raises `IllegalMove` and changes nothing."""

@@ -54,6 +54,7 @@ class Actions:
                 *(guard.test for guard in action.guards),
                 *(pick.items for pick in action.picks),
             ]
+            work = list(map(code.inliner.expanded, work))
             body = Statements(code).spend(action.span) if calls_others(*work) else []
             body += self._legal(action, moves)
             out.define(action.span, name, [code.local_name(action.parameters[0])], body)
@@ -89,15 +90,11 @@ class Actions:
             sift += self._sift(value, test, variable)
         if not outer and variable.type == t.CARD:
             by_card = [moves[card,] for card in range(self.code.deck_size)]
-            return (
-                lines
-                + sift
-                + out.lines(span, "return [*map(_0, left)]", out.keep(by_card.__getitem__))
-            )
+            return lines + sift + out.lines(span, _BY_CARD, out.keep(by_card))
         picked = out.listing(
             span, [self.code.variable(pick.variable, span) for pick in action.picks], as_tuple=True
         )
-        template = "moves += [_0[_1] for _2 in left]\nif len(moves) > _3: too_many_moves()"
+        template = "for _2 in left: moves.append(_0[_1])\nif len(moves) > _3: too_many_moves()"
         sift += out.lines(span, template, out.keep(moves), picked, item, limits.MOVES)
         for pick in reversed(outer):
             candidates = out.value(span, "metered(m, _0, 4)", self._candidates(value, pick.items))
@@ -136,12 +133,12 @@ class Actions:
         lines = [] if after else self._meld_bound(value, middle, variable)
         once, middle[0] = self._hoisted(value, middle[0], variable)
         item, passes = self.code.local_name(variable), self._either(Values(self.code), middle)
-        kept = out.value(span, "[_0 for _0 in left if _1]", item, passes)
+        once += out.lines(span, "kept = []\nfor _0 in left:\n if _1: kept.append(_0)", item, passes)
         if after:
-            template = "kept = _0\nif len(kept) < len(left) and not _1: left = kept"
-            once += out.lines(span, template, kept, self._either(value, after))
+            template = "if len(kept) < len(left) and not _0: left = kept"
+            once += out.lines(span, template, self._either(value, after))
         else:
-            once += out.lines(span, "left = _0", kept)
+            once += out.lines(span, "left = kept")
         lines += out.lines(span, "if left: _0", once)
         if before:
             return out.lines(span, "if left and not _0: _1", self._either(value, before), lines)
@@ -195,7 +192,7 @@ class Actions:
                 whole = value.lower(leftover.but(operands=(cards, field)))
                 template = (
                     "if left:\n least = _0 - _1 - 1e-9\n"
-                    " left = [] if least > _3 else [card for card in left if _2[card] >= least]"
+                    " left = [] if least > _3 else costing(left, _2, least)"
                 )
                 dearest = self.out.constant(field.span, max(costs))
                 return self.out.lines(
@@ -232,3 +229,4 @@ class Actions:
 
 
 _UNIQUE = ("range", "categories", "players", "everyone", "teams", "distinct", "deck")
+_BY_CARD = "moves = []\nfor card in left: moves.append(_0[card])\nreturn moves"

@@ -32,7 +32,7 @@ _RUNTIME: dict[str, Any] = {
     for module in (lists, verbs)
     for name, function in vars(module).items()
     if getattr(function, "__module__", None) == module.__name__
-} | {known.__name__: known for known in (len, sum, min, max, map, int, sorted, ValueError)}
+} | {known.__name__: known for known in (len, min, max, int, sorted, ValueError)}
 _RUNTIME["insort"] = insort
 
 

@@ -54,7 +54,7 @@ class Statements:
                 zones = code.inliner.expanded(line.zones)
                 assert isinstance(zones, p.Each)
                 order = out.keep(code.order(t.zone(line.name)))
-                parts = count, value(line.source), value.each(zones, copy=False), order
+                parts = count, value(line.source), value.zones(zones), order
                 return out.lines(span, "deal(m, _0, _1, _2, _3)", *parts)
             case p.Shuffle() if line.target.type.is_zone:
                 return out.lines(span, "shuffle(m, _0)", value(line.target))
@@ -197,6 +197,8 @@ class Statements:
             return out.lines(span, template, *map(lower, cards.operands)), True
         if zones := self._whole_zones(cards):
             return out.lines(span, "cards = gather(_0)", zones), True
+        if isinstance(cards, p.Operation) and cards.name == "deck":
+            return out.lines(span, "gather(z)\ncards = DECK"), False
         if cards.type != t.CARD:
             return out.lines(span, "cards = lift(m, _0)", lower(cards)), False
         if isinstance(cards, p.Local) and (source := self.offered_from.get(cards.variable)):
@@ -217,7 +219,7 @@ class Statements:
             return one and other and self.out.value(cards.span, "_0 + _1", one, other)
         each = cards.operands[0] if cards.name == "joined" else None
         if isinstance(each, p.Each) and each.value and each.value.type.is_zone:
-            return self.value.each(each, copy=False)
+            return self.value.zones(each)
         return None
 
 

@@ -106,6 +106,11 @@ class Steps:
             if any(mentions(line, variable) for line in body[stop:]):
                 code.slots[variable] = code.new_slot()
 
+    def _spend(self, plain: Statements, loop: p.Loop | p.For) -> Lines:
+        """A loop that starts by asking somebody cannot run away."""
+        asks = loop.body and isinstance(loop.body[0], p.Choose)
+        return [] if asks else plain.spend(loop.span, loop)
+
     def _short(self, span: Span, lines: Lines) -> Lines:
         """Lines that may be written out in several places."""
         return (
@@ -145,7 +150,7 @@ class Steps:
             case p.Loop():
                 head = self._number()
                 until = plain.value(line.until) if line.until else out.constant(span, False)
-                body = plain.spend(span, line) + self._block(
+                body = self._spend(plain, line) + self._block(
                     plain, line.body, self._jump(span, head)
                 )
                 self._write(
@@ -181,7 +186,7 @@ class Steps:
         head = self._number()
         body = (
             opening
-            + plain.spend(span, *line.body)
+            + self._spend(plain, line)
             + self._block(plain, line.body, self._jump(span, head))
         )
         template = (

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import ast
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from cardrules.check import program as p
 from cardrules.check import types as t
-from cardrules.check.values import is_cycle
-from cardrules.engine.lower.inlining import size
+from cardrules.engine.lower.loops import FOLDS, Loops, is_loop
 
 if TYPE_CHECKING:
     from cardrules.engine.lower.code import Code
@@ -36,7 +34,6 @@ _TEMPLATES = {
     "count": "len(_0)",
     "any": "not not _0",
     "none": "not _0",
-    "sum": "sum(_0)",
     "min 1": "min(_0, default=None)",
     "max 1": "max(_0, default=None)",
     "min 2": "min(_0, _1)",
@@ -48,13 +45,12 @@ _TEMPLATES = {
     "last 2": "last_few(_0, _1)",
     "top 2": "first_few(_0, _1)",
     "the": "the(_0)",
-    "item": "item(_0, _1)",
+    "item": "numbered(_0, _1)",
     "somebody": "somebody(_0)",
     "range": "numbers(m, _0, _1)",
     "distinct": "distinct(m, _0)",
     "subsets 1": "subsets(m, _0)",
     "subsets 2": "subsets(m, _0, _1)",
-    "joined": "joined(_0)",
     "followed_by": "followed_by(_0, _1)",
     "without": "without(m, _0, _1)",
     "without_one": "without_one(_0, _1)",
@@ -64,7 +60,7 @@ _TEMPLATES = {
     "categories": "CATEGORIES",
     "team_of": "TEAM_OF[_0]",
     "members": "MEMBERS[_0]",
-    "seat": "item(EVERYONE, _0)",
+    "seat": "numbered(EVERYONE, _0)",
     "to_move": "m.to_move",
     "winners": "m.winners",
     "outcome": "m.outcome",
@@ -123,12 +119,12 @@ class Values:
                 )
             case p.Field():
                 return out.value(
-                    span, "_0[_1]", out.keep(code.column(value.name)), self.lower(value.card)
+                    span, "_0[_1]", out.keep(code.column(value.name)), self._card(value.card)
                 )
             case p.Score():
                 table = out.keep(code.scores_by_category(value.signed))
                 return out.value(
-                    span, "_0[_1][_2]", table, self.lower(value.category), self.lower(value.card)
+                    span, "_0[_1][_2]", table, self.lower(value.category), self._card(value.card)
                 )
             case p.Operation():
                 return self._operation(value)
@@ -136,9 +132,9 @@ class Values:
                 parts = map(self.lower, (value.then, value.test, value.otherwise))
                 return out.value(span, "_0 if _1 else _2", *parts)
             case p.Each():
-                return self.each(value)
+                return Loops(self).fold("list", value)
             case p.Ranked():
-                return self._ranked(value)
+                return Loops(self).ranked(value)
             case p.Use():
                 arguments = map(self.lower, value.arguments)
                 return out.call(span, code.define(value.routine), "m", "z", "v", *arguments)
@@ -176,8 +172,17 @@ class Values:
             return out.listing(span, [self._kept(operand) for operand in operands])
         if name in ("leftover", "arrangements", "layoffs", "melds", "is_meld"):
             return self._melding(value)
-        if name == "joined" and isinstance(operands[0], p.Each):
-            return out.value(span, "joined(_0)", self.each(operands[0], copy=False))
+        if name == "joined":
+            return Loops(self).fold("list", value)
+        if name == "sum" or (name in FOLDS and is_loop(operands[0])):
+            return Loops(self).fold(name, operands[0])
+        if (
+            name in ("is", "is not")
+            and operands[1].type == t.NOTHING
+            and isinstance(operands[0], p.Track)
+        ):
+            template = "_0 is None" if name == "is" else "_0 is not None"
+            return out.value(span, template, self.lower(operands[0]))
         if name == "range" and (fixed := self.code.fixed_range(*operands)) is not None:
             return out.value(span, "_0", out.keep(fixed))
         lowered = [self.lower(operand) for operand in operands]
@@ -193,7 +198,9 @@ class Values:
         out, span = self.out, value.span
         cards, named, *table = value.operands
         assert isinstance(named, p.Constant)
-        given = [self._looked_at(cards, 4), *map(self.lower, table)]
+        given = [self.lower(cards), *map(self.lower, table)]
+        if self.metered:
+            given[0] = out.value(span, "metered(m, _0, 4)", given[0])
         if value.name in ("melds", "is_meld"):
             search = self.code.melds.within if value.name == "melds" else self.code.melds.fits
             shape = out.constant(span, list(self.code.program.melds).index(str(named.value)))
@@ -202,91 +209,23 @@ class Values:
             span, out.keep(getattr(self.code.solver(str(named.value)), value.name)), *given
         )
 
-    def _looked_at(self, items: p.Value, cost: int) -> ast.expr:
-        if not self.metered:
-            return self.lower(items)
-        return self.out.value(items.span, "metered(m, _0, _1)", self.lower(items), cost)
+    def zones(self, each: p.Each) -> ast.expr:
+        """A list of the zones themselves, not of copies."""
+        match each:
+            case p.Each(
+                items=p.Operation(name="players" | "everyone" as who),
+                value=p.Zone(name=name, owner=p.Local(variable=each.variable), index=None),
+                test=None,
+            ) if who == "everyone" or not self.code.narrows:
+                start = self.code.zones.start[name]
+                return self.out.value(each.span, "z[_0:_1]", start, start + self.code.players)
+        return Loops(self).fold("list", each, copy=False)
 
-    def each(self, value: p.Each, copy: bool = True) -> ast.expr:
-        out, span, inner = self.out, value.span, Values(self.code)
-        item = self.code.variable(value.variable, span)
-        items = self._looked_at(
-            value.items, 1 + size(*filter(None, (value.value, value.test))) // 8
-        )
-        result = value.value
-        if isinstance(result, p.Field) and _is(result.card, value.variable) and not value.test:
-            column = out.keep(self.code.column(result.name))
-            return out.value(span, "[*map(_0.__getitem__, _1)]", column, items)
-        made = item if result is None else inner._kept(result) if copy else inner.lower(result)
-        if value.test is None:
-            return out.value(span, "[_0 for _1 in _2]", made, item, items)
-        return out.value(
-            span, "[_0 for _1 in _2 if _3]", made, item, items, inner.lower(value.test)
-        )
-
-    def _ranked(self, value: p.Ranked) -> ast.expr:
-        out, span = self.out, value.span
-        items = self._looked_at(value.items, 1 + size(*value.keys) // 8)
-        if value.verb == "reason":
-            return out.call(
-                span,
-                "reason",
-                items,
-                out.listing(span, [self._stage(value, key) for key in value.keys]),
-            )
-        if value.verb == "sort":
-            # Sorting keeps the order of equals, so the first key goes last.
-            for key in reversed(value.keys):
-                items = out.value(
-                    span, "sorted(_0, key=_1, reverse=True)", items, self._measure(value, key)
-                )
-            return items
-        for key in value.keys:
-            items = self._narrowed(value, key, items)
-        return items
-
-    def _narrowed(self, ranked: p.Ranked, key: p.Key, items: ast.expr) -> ast.expr:
-        out = self.out
-        if key.value is None:
-            return out.value(key.span, "_0[:1]" if key.direction == "first" else "_0[-1:]", items)
-        words = self.code.program.words[key.value.type.name] if key.direction == "better" else None
-        if words and is_cycle(words):
-            names = [word.text for word in words.words]
-            beats = out.keep(frozenset(pairwise(names)))
-            return out.call(key.span, "unbeaten", items, self._function(ranked, key.value), beats)
-        return out.call(key.span, "highest", items, self._measure(ranked, key))
-
-    def _function(
-        self, ranked: p.Ranked, value: p.Value, template: str = "_0", *holes: str
-    ) -> ast.expr:
-        body = self.out.value(value.span, template, Values(self.code).lower(value), *holes)
-        return self.out.lambda_(value.span, self.code.local_name(ranked.variable), body)
-
-    def _measure(self, ranked: p.Ranked, key: p.Key) -> ast.expr:
-        """A function of the item that is higher for the better."""
-        out, value = self.out, key.value
-        assert value is not None
-        if key.direction == "better":
-            words = self.code.program.words[value.type.name].words
-            heights = {word.text: -place for place, word in enumerate(words)}
-            return self._function(ranked, value, "_1[_0]", out.keep(heights))
-        if isinstance(value, p.Field) and _is(value.card, ranked.variable):
-            column = self.code.column(value.name)
-            if None not in column:
-                signed = column if key.direction == "higher" else [-cell for cell in column]
-                return out.value(key.span, "_0", out.keep(signed.__getitem__))
-        return self._function(ranked, value, "_0" if key.direction == "higher" else "-_0")
-
-    def _stage(self, ranked: p.Ranked, key: p.Key) -> ast.expr:
-        out, span = self.out, key.span
-        shown = key.value or p.Constant(span, t.NOTHING, None)
-        shown = shown.but(signed=False) if isinstance(shown, p.Score) else shown
-        field = shown.name if isinstance(shown, p.Field) and shown.type == t.NUMBER else ""
-        narrow = out.lambda_(span, "level", self._narrowed(ranked, key, out.value(span, "level")))
-        described = out.constant(span, field), out.keep(shown.type)
-        return out.value(
-            span, "(_0, _1, _2, _3)", *described, self._function(ranked, shown), narrow
-        )
+    def _card(self, card: p.Value) -> ast.expr:
+        """A card that must be there, as it is about to be read."""
+        if isinstance(card, p.Operation) and card.name == "top":
+            return self.out.value(card.span, "_0[0]", self.lower(card.operands[0]))
+        return self.lower(card)
 
     def text(self, text: p.Text) -> ast.expr:
         """The values for a text's holes. A score keeps its category, for the sake of its unit."""
@@ -299,7 +238,3 @@ class Values:
             else:
                 holes.append(self.copied(value))
         return self.out.listing(text.span, holes)
-
-
-def _is(value: p.Value, variable: p.Variable) -> bool:
-    return isinstance(value, p.Local) and value.variable is variable
