@@ -68,6 +68,6 @@ def _used_once(body: p.Value, variable: p.Variable) -> bool:
     for node in walk(body):
         uses += isinstance(node, p.Local) and node.variable is variable
         if isinstance(node, p.Each | p.Ranked):
-            if any(part is not node.items and mentions(part, variable) for part in node.children()):
-                return False
+            repeated = (part for part in node.children() if part is not node.items)
+            uses += any(mentions(part, variable) for part in repeated)
     return uses <= 1

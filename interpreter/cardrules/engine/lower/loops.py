@@ -179,7 +179,9 @@ class Loops:
         shown = key.value or p.Constant(span, t.NOTHING, None)
         shown = shown.but(signed=False) if isinstance(shown, p.Score) else shown
         field = shown.name if isinstance(shown, p.Field) and shown.type == t.NUMBER else ""
-        template = "if len(level) > 1:\n earlier = level\n _0\n stages.append(stage(_1, _2, earlier, level, _3))"
+        template = (
+            "if len(level) > 1:\n was = level\n _0\n stages += [stage(_1, _2, was, level, _3)]"
+        )
         measure = out.lambda_(span, self.code.local_name(ranked.variable), self.value.lower(shown))
         return out.lines(
             span,

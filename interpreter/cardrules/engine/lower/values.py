@@ -190,8 +190,8 @@ class Values:
             lowered = [out.call(span, "sorted", side) for side in lowered]
         templates = _WITH_AMONG if self.code.narrows else _WITH_EVERYONE
         for key in (name, f"{name} {len(operands)}"):
-            if template := templates.get(key) or _TEMPLATES.get(key):
-                return out.value(span, template, *lowered)
+            if found := templates.get(key) or _TEMPLATES.get(key):
+                return out.value(span, found, *lowered)
         raise AssertionError(name)
 
     def _melding(self, value: p.Operation) -> ast.expr:
