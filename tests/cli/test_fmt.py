@@ -1,0 +1,103 @@
+import os
+import stat
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from cardrules import bundled, limits
+from cardrules_cli.main import cardrules
+
+UNTIDY = 'language  1\ngame "Sgôr"   # café\n'
+TIDY = 'language 1\ngame "Sgôr"  # café\n'
+
+
+@pytest.fixture(autouse=True)
+def game(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    path = Path("game.cardrules")
+    path.write_bytes(UNTIDY.encode())
+    return path
+
+
+def fmt(*arguments):
+    return CliRunner().invoke(cardrules, ["fmt", *map(str, arguments)], catch_exceptions=False)
+
+
+def test_check_names_the_file_and_changes_nothing(game):
+    result = fmt("--check", game)
+    assert (result.exit_code, game.read_bytes()) == (1, UNTIDY.encode())
+    assert "Would tidy game.cardrules" in result.stdout
+
+
+def test_a_tidy_file_is_not_written_again(game):
+    assert fmt(game).exit_code == 0
+    assert game.read_bytes() == TIDY.encode()
+    before = game.stat()
+    assert fmt(game).exit_code == fmt("--check", game).exit_code == 0
+    assert (game.stat().st_ino, game.stat().st_mtime_ns) == (before.st_ino, before.st_mtime_ns)
+
+
+def test_a_broken_file_is_left_and_the_rest_of_the_folder_is_tidied(game):
+    Path("more").mkdir()
+    broken = Path("more/broken.cardrules")
+    broken.write_text("language  1\nplayers (\n")
+    result = fmt(".")
+    assert result.exit_code == 1 and "broken.cardrules:2" in result.stderr
+    assert broken.read_text() == "language  1\nplayers (\n"
+    assert game.read_bytes() == TIDY.encode()
+
+
+def test_a_bundled_game_is_never_reached_by_its_name():
+    result = fmt(next(iter(bundled.games())))
+    assert result.exit_code == 1 and "there is no file" in result.stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+def test_any_unicode_file_becomes_utf_8_with_lf(game, encoding):
+    game.write_bytes(UNTIDY.replace("\n", "\r\n").encode(encoding))
+    assert fmt(game).exit_code == 0
+    assert game.read_bytes() == TIDY.encode()
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"), [("cp1252", "café €"), ("iso8859-14", "tŷ dŵr"), ("cp1251", "игра")]
+)
+def test_an_older_encoding_keeps_its_bytes(game, encoding, words):
+    game.write_bytes(f'game  "{words}" # {words}'.encode(encoding))
+    assert fmt(game).exit_code == 0
+    assert game.read_bytes().decode(encoding) == f'game "{words}"  # {words}\n'
+    assert fmt("--check", game).exit_code == 0
+
+
+def test_the_mode_and_a_symbolic_link_are_kept(game):
+    game.chmod(0o640)
+    link = Path("link.cardrules")
+    link.symlink_to(game)
+    assert fmt(link).exit_code == 0
+    assert link.is_symlink() and game.read_bytes() == TIDY.encode()
+    assert stat.S_IMODE(game.stat().st_mode) == 0o640
+
+
+def test_a_hard_link_is_kept(game):
+    os.link(game, "twin.cardrules")
+    assert fmt(game).exit_code == 0
+    assert Path("twin.cardrules").read_bytes() == TIDY.encode()
+
+
+def test_a_failed_write_loses_nothing(game, monkeypatch):
+    def full(handle):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    result = fmt(game)
+    assert result.exit_code == 1 and "no space left" in result.stderr
+    assert game.read_bytes() == UNTIDY.encode()
+    assert os.listdir() == [game.name]
+
+
+def test_a_file_is_not_grown_past_what_can_be_read(game, monkeypatch):
+    game.write_text("define a=1")
+    monkeypatch.setattr(limits, "RULE_FILE_BYTES", 11)
+    assert fmt(game).exit_code == 1
+    assert game.read_text() == "define a=1"
