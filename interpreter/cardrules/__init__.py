@@ -1,6 +1,7 @@
 """Card games from rule files. `load` a game, `start` a match, and `apply` moves."""
 
 from cardrules.bots.kinds import bot
+from cardrules.bots.rl import env
 from cardrules.engine.match import Game, Match, Seat, load, restore
 from cardrules.engine.moves import IllegalMove, Move
 from cardrules.problems import Problem, RulesError
@@ -14,6 +15,7 @@ __all__ = [
     "RulesError",
     "Seat",
     "bot",
+    "env",
     "load",
     "restore",
 ]

@@ -43,8 +43,18 @@ MOVES = 20_000
 
 # Work between two decisions. An item looked at costs one step, a turn of a loop about ten.
 STEPS = 1_000_000
+# What the playouts of one check may spend. A unit is about a microsecond on a laptop.
+PLAYOUT_WORK = 500_000
 # Melds that one hand may hold, and positions that the solver may try for it.
 MELDS = 5_000
 MELD_SEARCH = 100_000
 # Entries in any one cache, which is emptied when it is full.
 CACHE_ENTRIES = 50_000
+
+# In a PettingZoo environment: the moves that have fixed numbers, and the stretch of numbers that
+# one pick can add to them. Other moves take spare numbers.
+LISTED_ACTIONS = 200_000
+LISTED_NUMBERS = 1_000
+# The length of an observation, and how much of a track's list of numbers it holds.
+OBSERVATION = 5_000_000
+OBSERVED_NUMBERS = 32

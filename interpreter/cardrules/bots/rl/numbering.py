@@ -1,0 +1,104 @@
+"""Gives every move that a game can offer a number of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import product
+from math import isinf, prod
+
+from cardrules import limits
+from cardrules.bots.rl.bounds import UNKNOWN, Bounder, Bounds
+from cardrules.check import program as p
+from cardrules.check import types as t
+from cardrules.engine.lower.code import Code
+from cardrules.engine.moves import Move
+
+
+def all_of(code: Code, type: t.Type) -> Sequence[object] | None:
+    """Every value of a type, as a view shows them, unless there is no end to them."""
+    match type.kind:
+        case "card":
+            return code.card_ids
+        case "player":
+            return range(code.players)
+        case "team":
+            return range(max(code.team_of) + 1)
+        case "category":
+            return code.deck.categories
+        case "word":
+            return list(dict.fromkeys(word.text for word in code.program.words[type.name].words))
+        case "truth":
+            return False, True
+    return None
+
+
+class Numbering:
+    """The listed moves come first. Legal moves that are not listed take the spare numbers."""
+
+    def __init__(self, code: Code, spare: int) -> None:
+        self.listed: list[str] = []
+        bounder, program = Bounder(code), code.program
+        complete = True
+        for name in program.rules.parts:
+            if name not in program.actions or name not in program.reached:
+                continue
+            action = program.actions[name]
+            picks = [_choices(code, bounder, action, pick) for pick in action.picks]
+            words = [choices for choices, _ in picks]
+            fits = len(self.listed) + prod(map(len, words)) <= limits.LISTED_ACTIONS
+            if fits:
+                self.listed += (" ".join([name, *chosen]) for chosen in product(*words))
+            complete &= fits and all(is_all for _, is_all in picks)
+        self._numbers = {text: number for number, text in enumerate(self.listed)}
+        self._spare = 0 if complete else spare
+        # A space cannot be empty, even for a game that asks nobody anything.
+        self.size = max(1, len(self.listed) + self._spare)
+
+    def listed_number(self, move: str) -> int | None:
+        return self._numbers.get(move)
+
+    def of(self, legal: list[Move]) -> dict[int, Move]:
+        """Every one of these moves, by its number."""
+        numbered = {self._numbers[move]: move for move in legal if move in self._numbers}
+        unlisted = [move for move in legal if move not in self._numbers]
+        if len(unlisted) > self._spare:
+            raise ValueError(
+                f"{len(unlisted):,} legal moves, such as `{unlisted[0]}`, need a spare action, "
+                f"and there are {self._spare:,}: raise `spare_actions`"
+            )
+        return numbered | dict(enumerate(unlisted, len(self.listed)))
+
+
+def _choices(
+    code: Code, bounder: Bounder, action: p.Routine, pick: p.Pick
+) -> tuple[list[str], bool]:
+    """The words that a pick can put in a move's text, and whether that is all of them."""
+    values = all_of(code, pick.variable.type)
+    if values is not None:
+        return [str(value + 1 if isinstance(value, int) else value) for value in values], True
+    items = pick.items
+    pieces = items.operands if isinstance(items, p.Operation) and items.name == "list" else [items]
+    try:
+        stretches = [_within_rows(code, action, pick, bounder.of(piece)) for piece in pieces]
+    except RecursionError:
+        stretches = [UNKNOWN]
+    numbers: set[int] = set()
+    is_all = True
+    for low, high, whole in stretches:
+        if high - low > limits.LISTED_NUMBERS:
+            is_all, low = False, min(0, high) if isinf(low) else low
+            high = min(high, low + limits.LISTED_NUMBERS)
+        if low <= high:
+            numbers.update(range(int(low), int(high) + 1))
+            is_all &= whole
+    return list(map(str, sorted(numbers))), is_all
+
+
+def _within_rows(code: Code, action: p.Routine, pick: p.Pick, bounds: Bounds) -> Bounds:
+    """A number that says which zone of a row cards go to cannot lie outside that row."""
+    for line in action.body:
+        match line:
+            case p.Move(zone=p.Zone(name=name, index=p.Local(variable=pick.variable))):
+                row = code.zones.row[name] or 0
+                return Bounds(max(bounds.low, 1), min(bounds.high, row), bounds.whole)
+    return bounds

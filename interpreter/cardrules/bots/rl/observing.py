@@ -1,0 +1,129 @@
+"""Turns a seat's view into a fixed row of numbers. It is handed nothing but that view."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardrules import limits
+from cardrules.bots.rl.bounds import every_node
+from cardrules.bots.rl.numbering import all_of
+from cardrules.check import program as p
+from cardrules.check import types as t
+from cardrules.engine.layout import Place
+from cardrules.engine.lower.code import Code
+
+Row = NDArray[np.float32]
+# The keys that lead to a zone or a track in a view.
+Path = tuple[str | int, ...]
+
+
+class _Stretch(NamedTuple):
+    """The part of the row that holds one zone or track."""
+
+    path: Path
+    start: int
+    is_list: bool
+    # Where each value that it can hold is marked. Numbers are written out instead.
+    marks: dict[object, int] | None
+
+    @property
+    def size(self) -> int:
+        if self.marks is None:
+            return 1 + (limits.OBSERVED_NUMBERS if self.is_list else 1)
+        return 1 + 2 * len(self.marks) if self.is_list else len(self.marks)
+
+
+class Observer:
+    def __init__(self, code: Code) -> None:
+        self.size = code.players
+        self._stretches: dict[Path, _Stretch] = {}
+        self._marks: dict[t.Type, dict[object, int] | None] = {}
+        for shelf, places in (("zones", code.zones.places), ("tracks", code.tracks.places)):
+            for place in places:
+                self._add(code, shelf, place)
+        if self.size > limits.OBSERVATION:
+            raise ValueError(
+                f"an observation of this game would hold {self.size:,} numbers, and the limit is "
+                f"{limits.OBSERVATION:,}: use fewer cards, zones or players"
+            )
+        self.layout: dict[Path, slice] = {("seat",): slice(0, code.players)}
+        self.low: Row = np.zeros(self.size, np.float32)
+        self.high: Row = np.ones(self.size, np.float32)
+        for path, stretch in self._stretches.items():
+            where = self.layout[path] = slice(stretch.start, stretch.start + stretch.size)
+            if stretch.marks is None:
+                self.low[where], self.high[where] = -limits.NUMBER, limits.NUMBER
+            elif path[0] == "zones":
+                self.high[stretch.start] = code.deck_size
+            elif stretch.is_list:
+                self.high[where] = limits.NUMBER
+
+    def _add(self, code: Code, shelf: str, place: Place) -> None:
+        item = place.slot.type
+        while item.item:
+            item = item.item
+        if item not in self._marks:
+            values = _texts(code.program) if item == t.TEXT else all_of(code, item)
+            self._marks[item] = None if values is None else {v: n for n, v in enumerate(values)}
+        numbers = [key for key in (place.owner, place.position) if key is not None]
+        path: Path = (shelf, place.name, *numbers)
+        stretch = _Stretch(path, self.size, place.slot.type.kind == "list", self._marks[item])
+        self._stretches[path] = stretch
+        self.size += stretch.size
+
+    def row(self, seat: int, view: dict[str, Any]) -> Row:
+        row = np.zeros(self.size, np.float32)
+        row[seat] = 1
+        for stretch in self._stretches.values():
+            value: Any = view
+            for key in stretch.path:
+                value = value[key]
+            _write(row[stretch.start :], stretch, value)
+        for pool in view["known"]:
+            self._share_out(row, pool)
+        return row.clip(self.low, self.high, out=row)
+
+    def _share_out(self, row: Row, pool: dict[str, Any]) -> None:
+        """A card that is somewhere among some places counts for a part in each of their zones."""
+        room = sum(len(place["positions"]) for place in pool["places"])
+        for place in pool["places"]:
+            keys = (place[key] for key in ("zone", "seat", "team", "row") if key in place)
+            stretch = self._stretches["zones", *keys]
+            assert stretch.marks is not None
+            marks = [stretch.start + 1 + stretch.marks[card] for card in pool["cards"]]
+            row[marks] = len(place["positions"]) / room
+
+
+def _write(row: Row, stretch: _Stretch, value: Any) -> None:
+    marks = stretch.marks
+    if marks is not None and not stretch.is_list:
+        if value in marks:
+            row[marks[value]] = 1
+        return
+    items = list(_flat(value)) if value is not None else []
+    row[0] = len(items)
+    for place, item in enumerate(items):
+        if marks is None:
+            if place < limits.OBSERVED_NUMBERS:
+                row[1 + place] = item or 0
+        elif item in marks:
+            row[1 + marks[item]] += 1
+            nearness = 1 + len(marks) + marks[item]
+            row[nearness] = row[nearness] or 1 / (1 + place)
+
+
+def _flat(value: Any) -> Iterator[Any]:
+    if isinstance(value, list):
+        for item in value:
+            yield from _flat(item)
+    else:
+        yield value
+
+
+def _texts(program: p.Program) -> list[object]:
+    constants = (node for node in every_node(program) if isinstance(node, p.Constant))
+    return list(dict.fromkeys(node.value for node in constants if node.type == t.TEXT))

@@ -1,0 +1,296 @@
+import copy
+import json
+import pickle
+import random
+import subprocess
+import sys
+
+import pytest
+
+import cardrules
+from cardrules import bundled, limits
+
+pytest.importorskip("pettingzoo")
+from pettingzoo.test import api_test, seed_test
+
+TABLE = """language 1
+game "Test"
+players 1 to 4
+deck standard
+option top_bid = 3
+zone stock: hidden, starts full
+zone hand per player: seen by owner, sorted
+zone pile[2]: seen by all
+"""
+ONE_MOVE = """play:
+    shuffle stock
+    deal 2 from stock to each hand
+    as seat(1):
+        choose go
+"""
+EVERYONE_WINS = "ending done:\n    winners players\n"
+
+
+@pytest.fixture
+def env_of(tmp_path):
+    def make(rules, **keywords):
+        path = tmp_path / "test.cardrules"
+        path.write_text(TABLE + rules, encoding="utf-8")
+        env = cardrules.env(path, **keywords)
+        env.reset(seed=1)
+        return env
+
+    return make
+
+
+def offered(env):
+    return [env.move_of(action) for action in env.last()[0]["action_mask"].nonzero()[0]]
+
+
+def part(env, agent, *path):
+    return env.observe(agent)["observation"][env.observation_layout[path]].tolist()
+
+
+# PettingZoo warns of any masked observation, unless the game is on a list of its own.
+@pytest.mark.filterwarnings("ignore:Observation is not a NumPy array")
+@pytest.mark.filterwarnings("ignore:Observation space for each agent probably")
+@pytest.mark.filterwarnings("ignore:Action mask numpy array is all zeros")
+@pytest.mark.parametrize("game", ["gin", "trumps", "brwydro", "hearts"])
+def test_pettingzoo_accepts_it(game):
+    api_test(cardrules.env(game), num_cycles=100)
+    seed_test(lambda: cardrules.env(game), num_cycles=30)
+
+
+@pytest.mark.parametrize("game", bundled.games())
+def test_the_mask_is_exactly_the_legal_moves(game):
+    loaded, chance = cardrules.load(game), random.Random(1)
+    players = loaded.player_counts[-1]
+    env, match = cardrules.env(game, players=players, spare_actions=0), loaded.start(players, 5)
+    env.reset(seed=5)
+    for agent in env.agent_iter(60):
+        if match.over:
+            assert env.terminations[agent]
+            break
+        assert agent == f"player_{match.to_move}"
+        assert sorted(offered(env)) == sorted(match.legal_moves())
+        assert env.observation_space(agent).contains(env.last()[0])
+        move = chance.choice(match.legal_moves())
+        match.apply(move)
+        env.step(env.action_of(move))
+    assert env.match.reveal() == match.reveal()
+
+
+def test_hidden_cards_do_not_change_an_observation():
+    cards = list(cardrules.load("gin").cards)
+    swapped = cards[:]
+    # Seat 0 is dealt first, so these are a card of seat 1 and the bottom of the stock.
+    swapped[1], swapped[-1] = swapped[-1], swapped[1]
+    one, other = cardrules.env("gin"), cardrules.env("gin")
+    one.reset(seed=1, options={"stack": cards})
+    other.reset(seed=2, options={"stack": swapped})
+    for move in ["pass", "pass", "draw", f"discard {cards[0]}", "draw"]:
+        for env in (one, other):
+            env.step(env.action_of(move))
+        for key in ("observation", "action_mask"):
+            assert (one.observe("player_0")[key] == other.observe("player_0")[key]).all()
+        assert part(one, "player_1", "zones", "hand", 1) != part(
+            other, "player_1", "zones", "hand", 1
+        )
+    assert not one.observe("player_0")["action_mask"].any()
+
+
+def test_a_zone_holds_its_count_its_cards_and_their_order(env_of):
+    env = env_of(
+        'action go\nplay:\n    move "3S AS" to pile[2]\n    as seat(1):\n        choose go\n'
+        + EVERYONE_WINS
+    )
+    cards = list(cardrules.load("gin").cards)
+    count, *planes = part(env, "player_0", "zones", "pile", 1)
+    assert count == 2
+    assert {cards[n]: mark for n, mark in enumerate(planes[:52]) if mark} == {"3S": 1, "AS": 1}
+    assert {cards[n]: mark for n, mark in enumerate(planes[52:]) if mark} == {"3S": 1, "AS": 0.5}
+
+
+def test_a_remembered_card_is_shared_among_the_zones_that_it_may_be_in(env_of):
+    rules = """zone heap: hidden
+action go
+play:
+    move "AS 2S 3S 4S" to pile[1]
+    move pile[1] to heap
+    shuffle heap
+    move top(heap) to seat(2).hand
+    as seat(1):
+        choose go
+"""
+    env = env_of(rules + EVERYONE_WINS, players=2)
+    ace = 1 + list(cardrules.load("gin").cards).index("AS")
+    assert part(env, "player_0", "zones", "heap")[ace] == 0.75
+    assert part(env, "player_0", "zones", "hand", 1)[ace] == 0.25
+    assert part(env, "player_0", "zones", "stock")[ace] == 0
+
+
+@pytest.mark.parametrize(
+    ("track", "expected"),
+    [
+        ("= -2.5", [1, -2.5]),
+        (": number", [0, 0]),
+        ("= yes", [0, 1]),
+        ("= last(players)", [0, 1]),
+        (": player", [0, 0]),
+        ("= red", [1, 0]),
+        ('= "high"', [1]),
+        ("= last(players) + players", [3, 1, 2, 0.5, 1]),
+        ("= [[7], [8, 9]]", [3, 7, 8, 9] + [0] * (limits.OBSERVED_NUMBERS - 3)),
+    ],
+)
+def test_each_kind_of_track_is_observed(env_of, track, expected):
+    env = env_of(f"track note {track}\naction go\n" + ONE_MOVE + EVERYONE_WINS, players=2)
+    assert part(env, "player_1", "tracks", "note") == expected
+    assert part(env, "player_1", "seat") == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("parts", "size"),
+    [
+        ("action go(n from -1 to top_bid * 2)", 8),
+        ("action go(n from [10, 20, 5000])", 3),
+        ("action go(n from 1 to count(my.hand))", 52),
+        ("action go(n from my.hand.number)", 13),
+        ("action go(n from 0 to max(my.hand.number) / 2)", 7),
+        ("action go(n from 0 to sum(count(p.hand) / 26 for p in players))", 7),
+        ("action go(n from (remainder(c.number, 4) for c in my.hand))", 4),
+        ("action go(c from my.hand, rival from players - me, s from distinct(deck.suit))", 624),
+        ("track bid = 0\naction go(n from 0 to 9 - bid):\n    add n to bid", 10),
+        ("track bid = 1\naction go(n from 1 to min(bid, 5)):\n    set bid to bid * 2", 5),
+        ("track most = 2\naction go(n from 1 to most):\n    set most to 7", 7),
+        ("define twice(n) = n + n\naction go(m from 1 to twice(top_bid))", 6),
+        (
+            "track used = 1\naction go(n from 1 to used):\n"
+            "    add 1 to used\n    move my.hand to pile[n]",
+            2,
+        ),
+    ],
+)
+def test_numbers_are_bounded_from_the_rules(env_of, parts, size):
+    env = env_of(f"{parts}\n{ONE_MOVE}{EVERYONE_WINS}", players=3)
+    assert env.action_space("player_0").n == size
+    assert sorted(offered(env)) == sorted(env.match.legal_moves())
+
+
+def test_the_bounds_of_any_arithmetic_take_in_every_result(env_of):
+    chance = random.Random(3)
+    forms = ["({} + {})", "({} - {})", "({} * {})", "min({}, {})", "max({}, {})"]
+    forms += ["({} / max(1, {}))", "({} / min(-1, {}))", "remainder({}, min(-2, {}))"]
+
+    def value(depth):
+        if depth == 0:
+            return chance.choice(["-3", "2", "c.number / 3", "(c.number - 7)", "count(players)"])
+        return chance.choice(forms).format(value(depth - 1), value(depth - 1))
+
+    rules = "".join(f"action go{n}(n from ({value(2)} for c in deck))\n" for n in range(80))
+    rules += f"choice go: {' or '.join(f'go{n}' for n in range(80))}\n"
+    env = env_of(rules + ONE_MOVE + EVERYONE_WINS, players=3, spare_actions=0)
+    assert sorted(offered(env)) == sorted(env.match.legal_moves())
+
+
+GROWING = """track purse = 1
+action go(n from purse to purse + 2):
+    add 1 to purse
+before setup:
+    add 5000 to purse
+phase setup:
+    shuffle stock
+play:
+    do setup
+    as seat(1):
+        choose go
+"""
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        GROWING,
+        "action go(n from [0.5, 1.5, 2])\n" + ONE_MOVE,
+        "action go(a from my.hand, b from my.hand, c from my.hand, d from my.hand)\n" + ONE_MOVE,
+    ],
+)
+def test_a_move_that_cannot_be_listed_takes_a_spare_action(env_of, rules):
+    env = env_of(rules + EVERYONE_WINS)
+    legal = env.match.legal_moves()
+    assert sorted(offered(env)) == sorted(legal)
+    env.step(env.action_of(legal[0]))
+    assert env.match.record()["moves"] == [legal[0]]
+    with pytest.raises(ValueError, match="raise `spare_actions`"):
+        env_of(rules + EVERYONE_WINS, spare_actions=1)
+
+
+@pytest.mark.parametrize(
+    ("ending", "players", "expected"),
+    [
+        ("winners seat(2)", 2, [-1, 1]),
+        ("winners seat(1)", 3, [1, -0.5, -0.5]),
+        ("winners seat(2).team\nteams 2", 4, [-1, 1, -1, 1]),
+        ("winners best players by higher count(hand)", 2, [0, 0]),
+        ("winners players where none(hand)", 2, [0, 0]),
+        ("winners players where none(hand)", 1, [-1]),
+        ("winners players where none(hand)\nteams 1", 2, [-1, -1]),
+        ("winners players if any(stock) else []", 3, [1, 1, 1]),
+        ("winners players if none(stock) else []", 3, [-1, -1, -1]),
+    ],
+)
+def test_rewards(env_of, ending, players, expected):
+    env = env_of(f"action go\n{ONE_MOVE}ending done:\n    {ending}\n", players=players)
+    env.step(0)
+    earned = {}
+    for agent in env.agent_iter():
+        _, earned[agent], over, _, info = env.last()
+        assert over and info["outcome"] == "done"
+        env.step(None)
+    assert [earned[agent] for agent in env.possible_agents] == expected
+
+
+def test_a_long_match_is_cut_short_with_no_reward():
+    env = cardrules.env("gin", max_moves=2)
+    env.reset(seed=1)
+    for _ in range(2):
+        env.step(env.action_of("pass"))
+    assert env.last()[1:4] == (0, False, True)
+    assert len([env.step(None) for _ in env.agent_iter()]) == 2
+
+
+def test_an_illegal_action_changes_nothing():
+    env = cardrules.env("gin")
+    env.reset(seed=1)
+    before = env.match.record()
+    for action in (env.action_of("draw"), -1, 10**6, None):
+        with pytest.raises(cardrules.IllegalMove):
+            env.step(action)
+    assert env.match.record() == before and sorted(offered(env)) == ["pass", "take"]
+
+
+def test_one_seed_settles_every_later_deal():
+    def deals():
+        env = cardrules.env("gin", render_mode="ansi")
+        return [env.reset(seed=seed) or env.render() for seed in (4, None, None)]
+
+    assert deals() == deals() and len(set(deals())) == 3
+    assert json.loads(deals()[0]) == cardrules.load("gin").start(seed=4).seat(0).view()
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_plays_on_by_itself(clone):
+    env = cardrules.env("gin")
+    env.reset(seed=1)
+    twin = clone(env)
+    twin.step(twin.action_of("take"))
+    assert sorted(offered(env)) == ["pass", "take"] and len(offered(twin)) > 2
+
+
+def test_the_extra_is_needed_only_by_env():
+    script = """import sys, cardrules
+print({"numpy", "gymnasium", "pettingzoo"} & set(sys.modules))
+sys.modules["pettingzoo"] = None
+cardrules.env("gin")"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert result.stdout == "set()\n" and "cardrules[rl]" in result.stderr.splitlines()[-1]
