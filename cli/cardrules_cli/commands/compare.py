@@ -1,0 +1,87 @@
+"""`cardrules compare`"""
+
+from __future__ import annotations
+
+from itertools import product
+from math import prod
+from typing import Any
+
+import click
+
+from cardrules.analysis.simulation.comparison import Comparison
+from cardrules_cli.arguments import load
+from cardrules_cli.reports.pages import comparison_page
+from cardrules_cli.reports.reporting import play_and_report
+from cardrules_cli.reports.running import Request, run_options
+
+MOST_VERSIONS = 64
+
+
+def _sweeps(
+    ctx: click.Context, param: click.Parameter, given: tuple[str, ...]
+) -> dict[str, list[str]]:
+    sweeps = {}
+    for sweep in given:
+        name, _, listed = (part.strip() for part in sweep.partition("="))
+        values = [value.strip() for value in listed.split(",")]
+        if not all(values) or len(set(values)) < max(2, len(values)):
+            raise click.BadParameter(
+                f"write {sweep!r} as NAME=A,B with two or more different values"
+            )
+        if name in sweeps:
+            raise click.BadParameter(f"{name!r} is varied twice; list all its values at once")
+        sweeps[name] = values
+    return sweeps
+
+
+@click.command("compare")
+@click.argument("names", nargs=-1, required=True, metavar="GAME [GAME]...")
+@click.option(
+    "--vary",
+    "sweeps",
+    multiple=True,
+    metavar="NAME=A,B...",
+    callback=_sweeps,
+    help="Try each of these values of an option. If repeated, every combination is tried.",
+)
+@run_options
+def command(names: tuple[str, ...], sweeps: dict[str, list[str]], **options: Any) -> None:
+    """Show what a change of rules really changes.
+
+    Plays two or more rule files, or one with several values of an option, on the same deals. Each
+    version is set against the first, and --games counts the games of each.
+
+    \b
+    Examples:
+      cardrules compare my-game.cardrules my-variant.cardrules
+      cardrules compare my-game.cardrules --vary hand_size=5,7,9
+    """
+    request = Request(**options)
+    versions = len(names) * prod(map(len, sweeps.values()))
+    if versions < 2:
+        raise click.UsageError("give a second game to compare with, or --vary NAME=A,B")
+    if versions > MOST_VERSIONS:
+        raise click.UsageError(f"that makes {versions:,} versions; {MOST_VERSIONS} is the most")
+    if both := sorted(sweeps.keys() & request.settings.keys()):
+        raise click.UsageError(f"{both[0]!r} is given to both --set and --vary; keep one")
+    labels, games = [], []
+    for name, *values in product(names, *sweeps.values()):
+        varied = dict(zip(sweeps, values, strict=True))
+        words = [name] * (len(names) > 1) + [f"{key}={value}" for key, value in varied.items()]
+        labels.append(" ".join(words))
+        try:
+            games.append(load(name, request.settings | varied, request.deck))
+        except click.BadParameter as error:
+            # Raises in its turn if it is --set that is at fault.
+            load(name, request.settings, request.deck)
+            raise click.BadParameter(error.message, param_hint="--vary") from None
+    plan = request.plan(games)
+    comparison = Comparison(plan.tables)
+    play_and_report(
+        plan,
+        request,
+        count=comparison.add,
+        report=lambda: comparison.report(labels, plan.seed),
+        page=comparison_page,
+        labels=labels,
+    )

@@ -1,0 +1,1 @@
+"""What `simulate` and `compare` share: running the games, and drawing what they showed."""

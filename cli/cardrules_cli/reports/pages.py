@@ -1,0 +1,190 @@
+"""Chooses the charts for a simulation's report, and for a comparison's."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from cardrules.analysis.simulation.comparison import called, measure_of, styles
+from cardrules.analysis.simulation.intervals import Estimate
+from cardrules.analysis.simulation.summary import Json
+from cardrules.analysis.simulation.wording import (
+    figure,
+    interval,
+    number,
+    percent,
+    several,
+    signed,
+)
+from cardrules_cli.reports.charts import Chart, Column, Page, Row
+
+STOPPED = {
+    "budget": "These games are slow, so the run was kept short. Use --games to play more.",
+    "interrupted": "Interrupted: this is the report so far.",
+    "workers_failed": "The run broke off: this is the report so far.",
+}
+WINS = Column("wins", percent, share=True)
+GAMES = Column("share of games", percent, share=True)
+
+
+def simulation_page(report: Json) -> Page:
+    options = ", ".join(f"{name}={_as_set(value)}" for name, value in report["options"].items())
+    charts = [*_standings(report), _endings(report), _length(report), _actions(report)]
+    return Page(
+        report["game"],
+        _about(report, report["players"], f"Options: {options}." if options else ""),
+        [chart for chart in [*charts, *_cards(report)] if chart.rows],
+        [finding["text"] for finding in report["findings"]],
+    )
+
+
+def comparison_page(report: Json) -> Page:
+    versions = report["versions"]
+    charts = [
+        Chart(
+            f"From {versions[0]['label']} to {versions[version]['label']}",
+            [Column("change", signed, centred=True)],
+            list(map(_difference, rows)),
+            ("before", "after", "real?"),
+            _unmatched(versions[0], versions[version]),
+        )
+        for version, rows in groupby(report["differences"], lambda row: row["version"])
+    ]
+    method = (
+        "Every version played the same deals. The intervals of the changes are widened so that"
+        " all of them hold together. A change in a share is in percentage points."
+    )
+    return Page(
+        " against ".join(dict.fromkeys(version["game"] for version in versions)),
+        _about(report, versions[0]["players"], method),
+        charts,
+        [finding["text"] for finding in report["findings"]],
+    )
+
+
+def _as_set(value: object) -> str:
+    return (
+        "off"
+        if value is None
+        else "yes"
+        if value is True
+        else "no"
+        if value is False
+        else f"{value}"
+    )
+
+
+def _about(report: Json, players: list[Json], more: str) -> list[str]:
+    games = several(report["games"], "game")
+    if report["deals"] < report["games"]:
+        games += f" on {several(report['deals'], 'deal')}, with the players changing seats"
+    who = ", ".join(_player(player) for player in players)
+    first = f"{games}. Players: {who}. Seed {report['seed']}. Ranges are 95% intervals."
+    return list(filter(None, [first, more, STOPPED.get(report["stopped"])]))
+
+
+def _player(player: Json) -> str:
+    kind = "" if player["kind"] == player["name"] else f" ({player['kind']})"
+    return f"{player['name']}{kind}" + (f" ×{player['seats']}" if player["seats"] > 1 else "")
+
+
+def _row(label: str, entry: Json, *fields: str) -> Row:
+    return Row(label, tuple(Estimate(**entry[field]) for field in fields))
+
+
+def _standings(report: Json) -> Iterator[Chart]:
+    columns, fields = [WINS, Column("mean score", number)], ("win_rate", "score")
+    teams = 1 < len({seat["team"] for seat in report["seats"]}) < len(report["seats"])
+    rows = [
+        _row(f"seat {seat['seat'] + 1}" + f" (team {seat['team'] + 1})" * teams, seat, *fields)
+        for seat in report["seats"]
+    ]
+    shared = report["shared_wins"]["games"]
+    note = f"A win was shared in {several(shared, 'game')}, and counts for each." if shared else ""
+    yield Chart("By seat", columns, rows, note=note)
+    if len(report["players"]) > 1:
+        rows = [_row(_player(player), player, *fields) for player in report["players"]]
+        yield Chart("By player", columns, rows)
+
+
+def _endings(report: Json) -> Chart:
+    entries = [(ending["name"], ending) for ending in report["endings"]]
+    entries += [("(unfinished)", report["unfinished"]), ("(drawn, by any ending)", report["draws"])]
+    rows = [
+        _row(name, entry, "share")._replace(extras=(f"{entry['games']:,}",))
+        for name, entry in entries
+    ]
+    return Chart("How games end", [GAMES], rows, ("games",))
+
+
+def _told(estimate: Estimate) -> str:
+    ends = interval(estimate, number)
+    return figure(estimate, number) + (f" ({ends})" if ends else "")
+
+
+def _length(report: Json) -> Chart:
+    length = report["length"]
+    rows = [
+        Row(
+            f"{bar['from']:,}" + f" to {bar['to']:,}" * (bar["to"] > bar["from"]),
+            (Estimate(bar["games"]),),
+        )
+        for bar in length["histogram"]
+    ]
+    note = rows and (
+        f"Mean {_told(Estimate(**length['mean']))}, median {length['median']:,},"
+        f" shortest {length['shortest']:,}, longest {length['longest']:,}."
+    )
+    return Chart(
+        "Moves in a finished game", [Column("games", "{:,}".format)], rows, note=note or ""
+    )
+
+
+def _actions(report: Json) -> Chart:
+    choices = report["choices"]
+    note = (
+        f"Choices a decision: mean {_told(Estimate(**choices['mean']))}, most {choices['most']:,}."
+        f" {figure(Estimate(**choices['forced']), percent)} of decisions have only one."
+    )
+    columns = [Column("uses a game", number), Column("chosen when on offer", percent, share=True)]
+    rows = [_row(action["name"], action, "per_game", "taken") for action in report["actions"]]
+    return Chart("Actions", columns, rows, note=note if choices["most"] else "")
+
+
+def _cards(report: Json) -> Iterator[Chart]:
+    for action, cards in groupby(report["cards"], lambda card: card["action"]):
+        ordered = sorted(
+            cards, key=lambda card: (-card["games"], -(card["win_rate"]["value"] or 0))
+        )
+        yield Chart(
+            f"Cards chosen for `{action}`" if action else "Cards held",
+            [GAMES, WINS._replace(heading=f"first {'chooser' if action else 'holder'} wins")],
+            [_row(card["name"], card, "pick_rate", "win_rate") for card in ordered],
+            long=True,
+        )
+
+
+def _difference(row: Json) -> Row:
+    measure = measure_of(row)
+    style, change_style = styles(measure)
+    before, after = (figure(Estimate(**row[when]), style) for when in ("before", "after"))
+    extras = before, after, "yes" if row["real"] else ""
+    return Row(called(measure), (Estimate(**row["change"]),), extras, change_style, row["real"])
+
+
+def _unmatched(first: Json, other: Json) -> str:
+    """The endings and actions that only one of two versions has, and so are not compared."""
+    notes = []
+    for one, rest in ((first, other), (other, first)):
+        parts = [
+            f"`{entry['name']}` ({figure(Estimate(**entry[field]), style)} {unit})"
+            for kind, field, style, unit in (
+                ("endings", "share", percent, "of games"),
+                ("actions", "per_game", number, "a game"),
+            )
+            for entry in one[kind]
+            if all(entry["name"] != theirs["name"] for theirs in rest[kind])
+        ]
+        if parts:
+            notes.append(f"Only in {one['label']}: {', '.join(parts)}.")
+    return " ".join(notes)

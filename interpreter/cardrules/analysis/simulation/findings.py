@@ -1,0 +1,183 @@
+"""Says what stands out in one table's games, and nothing that chance could as well explain.
+
+The 5% risk of a false claim is for the whole report. Seats, players and cards get equal parts of
+it, and each part is divided again among the comparisons made there (Bonferroni's rule).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from cardrules.analysis.simulation.intervals import RISK, Estimate, Tally
+from cardrules.analysis.simulation.measures import Measure, Sums
+from cardrules.analysis.simulation.playing import HELD
+from cardrules.analysis.simulation.wording import (
+    figure,
+    interval,
+    joined,
+    percent,
+    points,
+    several,
+)
+
+# With fewer, the far tails of an interval are not to be trusted.
+FEWEST_DEALS = 20
+# Nearly every card differs a little from the average. One stands out at this many times it.
+POPULAR = 2
+
+
+class Finding(NamedTuple):
+    topic: str
+    text: str
+
+
+def findings(sums: Sums) -> list[Finding]:
+    found = list(_unfinished(sums))
+    if sums.whole.deals < FEWEST_DEALS:
+        return [*found, too_few(sums.whole.deals)]
+    contested = len(set(sums.table.sides)) > 1
+    families: list[Callable[[Sums, float], Iterator[Finding]]] = []
+    families += [_seats] * contested
+    families += [_players] * (contested and len(set(sums.table.players)) > 1)
+    families += [_cards] * bool(sums.card_actions)
+    if not contested:
+        found.append(_one_side(sums))
+    for family in families:
+        found += family(sums, RISK / len(families))
+    return [*found, *_habits(sums)]
+
+
+def too_few(deals: int) -> Finding:
+    text = f"With only {several(deals, 'deal')}, it is too early to say what stands out."
+    return Finding("sample", f"{text} That takes at least {FEWEST_DEALS}.")
+
+
+def _share(tally: Tally) -> str:
+    estimate = tally.estimate()
+    return f"{figure(estimate, percent)} of games ({interval(estimate, percent)})"
+
+
+def _unfinished(sums: Sums) -> Iterator[Finding]:
+    for cause, first in sums.first_failed.items():
+        assert first.failure
+        games = f"{sums.failures[cause]:,} of {several(sums.whole.count, 'game')} did not finish"
+        example = f"The first was game {first.number + 1:,}, dealt from seed {first.seed}."
+        yield Finding("unfinished", f"{games}: {first.failure.message}. {example}")
+
+
+def _one_side(sums: Sums) -> Finding:
+    who = "The player wins" if len(sums.table.players) == 1 else "The players win, together,"
+    return Finding("wins", f"{who} {_share(sums[Measure('win_rate', 'seat', 0)])}.")
+
+
+def _seats(sums: Sums, risk: float) -> Iterator[Finding]:
+    sides = sums.table.sides
+    names: dict[int | str, str] = {}
+    for side in dict.fromkeys(sides):
+        seats = [str(seat + 1) for seat, other in enumerate(sides) if other == side]
+        name = f"the team in seats {joined(seats)}" if seats[1:] else f"seat {seats[0]}"
+        names[sides.index(side)] = name
+    return _advantages(sums, "seat", names, risk)
+
+
+def _players(sums: Sums, risk: float) -> Iterator[Finding]:
+    return _advantages(sums, "player", {name: f"`{name}`" for name, _ in sums.table.players}, risk)
+
+
+def _advantages(sums: Sums, of: str, names: dict[int | str, str], risk: float) -> Iterator[Finding]:
+    tallies = {which: sums[Measure("advantage", of, which)] for which in names}
+    order = sorted(names, key=lambda which: -tallies[which].total / tallies[which].count)
+    if len(order) == 2:
+        # One's gain is the other's loss, so this is a single comparison.
+        order.pop()
+    gaps = {which: tallies[which].estimate(risk / len(order)) for which in order}
+    clear = [which for which, gap in gaps.items() if gap.above(0) or gap.below(0)]
+    for which in clear or order[:1]:
+        gap = tallies[which].estimate()
+        lead = f"{figure(gap, points)} points on its rivals ({interval(gap, points)})"
+        facts = f"wins {_share(sums[Measure('win_rate', of, which)])}, {lead}"
+        if clear:
+            verdict = "is ahead" if gaps[which].above(0) else "is behind"
+            name = names[which]
+            yield Finding(f"{of}_advantage", f"{name[0].upper()}{name[1:]} {verdict}: it {facts}.")
+        else:
+            text = f"No {of} is clearly ahead. The best, {names[which]}, {facts}."
+            yield Finding(f"{of}s_unclear", text)
+
+
+def _cards(sums: Sums, risk: float) -> Iterator[Finding]:
+    cards = {id: card["name"] for id, card in sums.table.game.cards.items()}
+    # Two things are asked of each card, for each action.
+    risk /= 2 * len(cards) * len(sums.card_actions)
+    found = []
+    for action in sums.card_actions:
+        held = "held" if action == HELD else f"chosen for `{action}`"
+        rates = {id: sums.pick_rate(action, id) for id in cards}
+        usual = _pooled(rates)
+        high, low = _outliers(rates, cards, usual * POPULAR, usual / POPULAR, risk)
+        average = f"than the average card's {percent(usual)}"
+        for names, word in ((high, "more"), (low, "fewer")):
+            if names:
+                text = f"{held[0].upper()}{held[1:]} in far {word} games {average}: {names}."
+                found.append(Finding("card_picks", text))
+        # Against the action's own average: some actions are only made by players who are winning.
+        results = {id: sums.holder_won[action, id] for id in cards}
+        usual = _pooled(results)
+        high, low = _outliers(results, cards, usual, usual, risk)
+        whoever = "first holds" if action == HELD else f"chooses, for `{action}`,"
+        for names, word in ((high, "more"), (low, "less")):
+            if names:
+                text = f"Whoever {whoever} one of these wins {word} than the usual {percent(usual)}"
+                found.append(Finding("card_results", f"{text}: {names}."))
+    nothing = "No card clearly stands out, allowing for how many were compared."
+    yield from found or [Finding("cards_unclear", nothing)]
+
+
+def _pooled(tallies: dict[str, Tally]) -> float:
+    return sum(each.total for each in tallies.values()) / sum(t.count for t in tallies.values())
+
+
+def _outliers(
+    tallies: dict[str, Tally], names: dict[str, str], high: float, low: float, risk: float
+) -> tuple[str, str]:
+    """The cards that are clearly above `high`, and those clearly below `low`, furthest first."""
+    known = [(id, each.estimate(risk)) for id, each in tallies.items() if _is_enough(each, low)]
+    known.sort(key=lambda card: card[1].value or 0)
+
+    def named(cards: list[tuple[str, Estimate]]) -> str:
+        words = [f"{names[id]} ({figure(estimate, percent)})" for id, estimate in cards]
+        return joined(words) if words else ""
+
+    above = [card for card in reversed(known) if card[1].above(high)]
+    return named(above), named([card for card in known if card[1].below(low)])
+
+
+def _is_enough(tally: Tally, usual: float) -> bool:
+    """Where only a win or two is expected, a third would look far more telling than it is."""
+    return tally.deals >= FEWEST_DEALS and tally.deals * min(usual, 1 - usual) >= 5
+
+
+def _habits(sums: Sums) -> Iterator[Finding]:
+    """Plain counts, which compare nothing."""
+    if (draws := sums[Measure("draws")]).estimate().above(0.1):
+        yield Finding("draws", f"Draws are common: {_share(draws)}.")
+    if (forced := sums[Measure("forced")].estimate()).above(0.5):
+        share = f"{figure(forced, percent)} ({interval(forced, percent)})"
+        yield Finding("forced", f"Most decisions have only one legal move: {share}.")
+    games = several(sums.whole.count, "game")
+    endings = [
+        name for name in sums.table.endings if not sums[Measure("share", "ending", name)].total
+    ]
+    uses = {name: sums[Measure("taken", "action", name)] for name in sums.table.actions}
+    for topic, names, what in (
+        ("endings", endings, "Endings never reached"),
+        ("actions", [name for name in uses if not uses[name].count], "Actions never on offer"),
+        (
+            "actions",
+            [name for name, use in uses.items() if use.count and not use.total],
+            "Actions on offer but never chosen",
+        ),
+    ):
+        if names:
+            yield Finding(topic, f"{what} in these {games}: {joined([f'`{n}`' for n in names])}.")

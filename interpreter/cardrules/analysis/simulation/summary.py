@@ -1,0 +1,126 @@
+"""One table's report, as the plain data that `--json` prints and the charts are drawn from."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections import Counter
+from itertools import accumulate
+from typing import Any
+
+from cardrules.analysis.simulation.findings import findings
+from cardrules.analysis.simulation.intervals import Estimate
+from cardrules.analysis.simulation.measures import Measure, Sums
+
+Json = dict[str, Any]
+HISTOGRAM_BARS = 12
+
+
+def as_json(estimate: Estimate) -> Json:
+    """Rounded, since the last digits of a float can differ between computers."""
+    ends = estimate._asdict().items()
+    return {name: None if end is None else round(end, 6) + 0.0 for name, end in ends}
+
+
+def summary(sums: Sums, seed: int) -> Json:
+    table = sums.table
+
+    def measured(of: str, which: int | str | None, *names: str) -> Json:
+        return {name: as_json(sums[Measure(name, of, which)].estimate()) for name in names}
+
+    def standing(of: str, which: int | str) -> Json:
+        won = sums[Measure("win_rate", of, which)].total
+        return {"wins": won, **measured(of, which, "win_rate", "advantage", "score")}
+
+    def counted(measure: Measure) -> Json:
+        return {"games": sums[measure].total, "share": as_json(sums[measure].estimate())}
+
+    return {
+        "game": table.title,
+        "options": table.game.options,
+        "seed": seed,
+        "games": sums.whole.count,
+        "deals": sums.whole.deals,
+        "seats": [
+            {"seat": seat, "team": team, **standing("seat", seat)}
+            for seat, team in enumerate(table.sides)
+        ],
+        "players": [
+            {"name": name, "kind": kind, "seats": seats, **standing("player", name)}
+            for (name, kind), seats in Counter(table.players).items()
+        ],
+        "draws": counted(Measure("draws")),
+        "shared_wins": counted(Measure("shared_wins")),
+        "unfinished": counted(Measure("unfinished")) | {"causes": _causes(sums)},
+        "length": {"mean": as_json(sums[Measure("length")].estimate()), **_spread(sums.lengths)},
+        "choices": {
+            "mean": as_json(sums[Measure("choices")].estimate()),
+            "most": sums.most_choices,
+            **measured("game", None, "forced"),
+        },
+        "endings": [
+            {"name": name, **counted(Measure("share", "ending", name))} for name in table.endings
+        ],
+        "actions": [
+            {
+                "name": name,
+                "used": sums[Measure("taken", "action", name)].total,
+                "offered": sums[Measure("taken", "action", name)].count,
+                **measured("action", name, "per_game", "taken"),
+            }
+            for name in table.actions
+        ],
+        "cards": _cards(sums),
+        "findings": [finding._asdict() for finding in findings(sums)],
+    }
+
+
+def _causes(sums: Sums) -> list[Json]:
+    return [
+        {
+            "reason": first.failure.reason,
+            "games": sums.failures[cause],
+            "message": first.failure.message,
+            "first_game": first.number + 1,
+            "seed": first.seed,
+        }
+        for cause, first in sums.first_failed.items()
+        if first.failure
+    ]
+
+
+def _spread(lengths: Counter[int]) -> Json:
+    if not lengths:
+        return {"shortest": None, "median": None, "longest": None, "histogram": []}
+    ordered = sorted(lengths)
+    running = list(accumulate(lengths[length] for length in ordered))
+    shortest, longest = ordered[0], ordered[-1]
+    widths = (step * 10**power for power in range(16) for step in (1, 2, 5))
+    width = next(each for each in widths if longest // each - shortest // each < HISTOGRAM_BARS)
+    bars: Counter[int] = Counter()
+    for length, games in lengths.items():
+        bars[length // width] += games
+    return {
+        "shortest": shortest,
+        "median": ordered[bisect_left(running, running[-1] / 2)],
+        "longest": longest,
+        "histogram": [
+            {"from": bar * width, "to": (bar + 1) * width - 1, "games": bars[bar]}
+            for bar in range(shortest // width, longest // width + 1)
+        ],
+    }
+
+
+def _cards(sums: Sums) -> list[Json]:
+    cards = sums.table.game.cards
+    return [
+        {
+            "id": id,
+            "name": card["name"],
+            "action": action or None,
+            "games": sums.picked[action, id].total,
+            "pick_rate": as_json(sums.pick_rate(action, id).estimate()),
+            "win_rate": as_json(sums.holder_won[action, id].estimate()),
+        }
+        for action in sums.card_actions
+        for id, card in cards.items()
+    ]

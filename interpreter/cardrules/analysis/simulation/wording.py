@@ -1,0 +1,48 @@
+"""Figures as people read them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from cardrules.analysis.simulation.intervals import Estimate
+
+Style = Callable[[float], str]
+NAMED_AT_MOST = 6
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}"
+
+
+def points(gap: float) -> str:
+    """A difference between two shares, in percentage points."""
+    return f"{100 * gap:+z.1f}"
+
+
+def number(value: float) -> str:
+    size = abs(value)
+    return f"{value:z,.{0 if size >= 1000 else 1 if size >= 10 else 2}f}"
+
+
+def signed(value: float) -> str:
+    return number(value) if number(value).startswith("-") else f"+{number(value)}"
+
+
+def interval(estimate: Estimate, style: Style) -> str:
+    if estimate.low is None or estimate.high is None:
+        return ""
+    return f"{style(estimate.low)} to {style(estimate.high)}"
+
+
+def figure(estimate: Estimate, style: Style) -> str:
+    return "–" if estimate.value is None else style(estimate.value)
+
+
+def several(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def joined(words: Sequence[str]) -> str:
+    if len(words) > NAMED_AT_MOST:
+        words = [*words[: NAMED_AT_MOST - 1], f"{len(words) - NAMED_AT_MOST + 1} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
