@@ -72,7 +72,9 @@ class Steps:
             code, out = self.code, self.out
             frame = self._frames[routine] = Frame(self._number(), code.new_slot(), code.new_slot())
             for parameter in routine.parameters:
-                code.slots[parameter] = code.new_slot()
+                # A phase and the wrapper for its `after` lines share their parameters.
+                if parameter not in code.slots:
+                    code.slots[parameter] = code.new_slot()
 
             def leave(span: Span, given: ast.expr) -> Lines:
                 return out.lines(span, "v[_0] = _1\nreturn v[_2]", frame.result, given, frame.back)
