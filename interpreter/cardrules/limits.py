@@ -44,7 +44,7 @@ MOVES = 20_000
 # Work between two decisions. An item looked at costs one step, a turn of a loop about ten.
 STEPS = 1_000_000
 # What the playouts of one check may spend. A unit is about a microsecond on a laptop.
-PLAYOUT_WORK = 500_000
+PLAYOUT_WORK = 700_000
 # Melds that one hand may hold, and positions that the solver may try for it.
 MELDS = 5_000
 MELD_SEARCH = 100_000
@@ -58,3 +58,6 @@ LISTED_NUMBERS = 1_000
 # The length of an observation, and how much of a track's list of numbers it holds.
 OBSERVATION = 5_000_000
 OBSERVED_NUMBERS = 32
+
+# Parsed declarations that the language server keeps, so that an edit parses only what it changed.
+REMEMBERED_DECLARATIONS = 4_000
