@@ -40,6 +40,11 @@ class Narrator:
         from_deck = field and (field.labels.get(self.language) or field.labels.get(""))
         return self._label(name) or from_deck or self.gettext(name.replace("_", " "))
 
+    def is_working(self, track: str) -> bool:
+        """A track whose label is empty, in any language, is not for the players to look at."""
+        wordings = self.code.program.wordings.values()
+        return any(wording.labels.get(track) == "" for wording in wordings)
+
     def about(self, name: str) -> str | None:
         for wording in self._wordings:
             if text := wording.about.get(name):
@@ -55,7 +60,12 @@ class Narrator:
         if card is None or card == events.HIDDEN:
             return self.gettext("a hidden card")
         names = self.code.deck.cards[card].names
-        return names.get(self.language) or names[""]
+        return names.get(self.language) or (
+            self.gettext("Joker") if names[""] == "Joker" else names[""]
+        )
+
+    def count(self, cards: int) -> str:
+        return self.ngettext("{count} card", "{count} cards", cards).format(count=cards)
 
     def cards(self, cards: Sequence[int | None]) -> str:
         names = [self.card(card) for card in cards if card is not None and card != events.HIDDEN]
@@ -63,7 +73,7 @@ class Narrator:
         if all(len(name) <= 3 for name in names):
             names = [" ".join(names)] * bool(names)
         if hidden:
-            names.append(self.ngettext("a card", "{count} cards", hidden).format(count=hidden))
+            names.append(self.count(hidden))
         return self.together(names)
 
     def together(self, words: Sequence[str]) -> str:

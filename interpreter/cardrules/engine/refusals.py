@@ -39,13 +39,19 @@ def legal_move(state: State, text: str, narrator: Narrator) -> Move:
             _('"{word}" is not a move now. You can: {moves}.').format(word=word, moves=now)
         )
     if len(words) != len(action.picks) + 1:
-        shape = " ".join([action.name, *(pick.variable.name.upper() for pick in action.picks)])
-        raise IllegalMove(_("Write it as: {shape}").format(shape=shape))
+        raise IllegalMove(_("Write it as: {shape}").format(shape=shape_of(action, narrator)))
     values = [
         _value(state, pick.variable.type, word, narrator)
         for pick, word in zip(action.picks, words[1:], strict=True)
     ]
     raise IllegalMove(_reason(state, action, values, narrator))
+
+
+def shape_of(action: p.Routine, narrator: Narrator) -> str:
+    """How a move is written: its verb, and in capitals the kind of each thing that it picks."""
+    types = [pick.variable.type for pick in action.picks]
+    kinds = [narrator.label(type.name or type.kind).upper() for type in types]
+    return " ".join([narrator.label(action.name), *kinds])
 
 
 def _value(state: State, type: t.Type, word: str, narrator: Narrator) -> Any:

@@ -1,0 +1,75 @@
+"""`cardrules play`"""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from cardrules import Game
+from cardrules.engine.match import rulebook_of
+from cardrules.problems import printable
+from cardrules_cli.arguments import deck_option, load, set_option
+from cardrules_cli.players import HUMAN, Player, read_players
+from cardrules_cli.table import seating
+from cardrules_cli.table.agreeing import agreed
+from cardrules_cli.table.saves import SaveFile, fresh_path
+from cardrules_cli.table.saving import may_write
+
+
+@click.command("play")
+@click.argument("name", metavar="GAME")
+@click.option(
+    "--players",
+    "seats",
+    metavar="LIST",
+    help="One entry a seat: human, bot, easy, hard, random or MODULE:CLASS, each with a name if "
+    "you like (Nia=human). By default, one human and as few bots as the game allows.",
+)
+@click.option("--seed", type=int, metavar="N", help="The same seed gives the same deals.")
+@set_option
+@deck_option
+@seating.language_option
+@click.option("--save", metavar="FILE", help="Save the game here, and not in your data folder.")
+@seating.plain_option
+@seating.json_option
+def command(
+    name: str,
+    seats: str | None,
+    seed: int | None,
+    settings: dict[str, str],
+    deck: str | None,
+    lang: str | None,
+    save: str | None,
+    plain: bool,
+    as_json: bool,
+) -> None:
+    """Play a game, against people or the computer.
+
+    Type a move or its number, or `help`. Every move is saved, so that `cardrules resume` can go on
+    from wherever you stop.
+
+    \b
+    Example:
+      cardrules play GAME --players Nia=human,bot --lang cy
+    """
+    game = load(name, settings, deck)
+    rulebook = rulebook_of(game)
+    players = [Player(HUMAN)] + [Player("bot")] * (rulebook.fewest_players - 1)
+    if seats is not None:
+        players = read_players(seats, game, humans=True)
+    is_attended = seating.has_human(players)
+    narrator = seating.narrator_for(rulebook.code(len(players)), players, lang)
+    screen = seating.screen_for(narrator, plain or not is_attended)
+    try:
+        if save is not None and not may_write(Path(save), screen):
+            message = f"{save!r} is there already; give another name, or `cardrules resume` it"
+            raise click.BadParameter(printable(message), param_hint="--save")
+        if is_attended and screen.is_live:
+            rulebook = agreed(rulebook, settings, screen)
+    except EOFError:
+        return
+    screen.narrator = seating.narrator_for(rulebook.code(len(players)), players, lang)
+    match = Game(rulebook).start(len(players), seed)
+    path = Path(save) if save else fresh_path(name) if is_attended else None
+    seating.sit_down(match, players, screen, SaveFile(path) if path else None, as_json)

@@ -1,0 +1,37 @@
+"""`cardrules replay`"""
+
+from __future__ import annotations
+
+import click
+
+from cardrules.engine.match import state_of
+from cardrules_cli.table import seating
+from cardrules_cli.table.replaying import replay
+from cardrules_cli.table.saves import open_saved
+
+
+@click.command("replay")
+@click.argument("file", required=False)
+@click.option(
+    "--seat",
+    type=int,
+    metavar="N",
+    help="Show only what this seat saw, counting from 1. By default, every card is open.",
+)
+@seating.language_option
+@seating.plain_option
+def command(file: str | None, seat: int | None, lang: str | None, plain: bool) -> None:
+    """Step through a saved game.
+
+    With no FILE, it is the latest game in your data folder. Press Enter for the next move, or type
+    a move's number, `back` or `quit`. Into a pipe, the whole game is printed.
+
+    \b
+    Example:
+      cardrules replay friday.json --seat 1
+    """
+    match, players, language = open_saved(seating.saved_path(file, prefer_unfinished=False))
+    if seat is not None and not 1 <= seat <= match.players:
+        raise click.BadParameter(f"the seats are 1 to {match.players}", param_hint="--seat")
+    narrator = seating.narrator_for(state_of(match).code, players, lang, language)
+    replay(match, None if seat is None else seat - 1, seating.screen_for(narrator, plain))

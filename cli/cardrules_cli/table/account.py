@@ -1,0 +1,183 @@
+"""Tells what happened: the events worth hearing, in words, and the cards worth a look."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from cardrules.check import program as p
+from cardrules.check import types as t
+from cardrules.engine import events
+from cardrules.engine.layout import ALL, NONE
+from cardrules.engine.narration import Narrator
+from cardrules.tree import walk
+from cardrules_cli.table.scene import Pile, owners_of, pile_of
+from cardrules_cli.table.viewpoints import Viewpoint
+
+
+class Passage(NamedTuple):
+    """With `turned`, it is a moment to stop at: the rules turn these cards up and speak of them."""
+
+    lines: list[str]
+    turned: Sequence[Pile] = ()
+
+
+class Account:
+    def __init__(self, narrator: Narrator) -> None:
+        self._narrator, self._code = narrator, narrator.code
+        program = narrator.code.program
+        self._speaks = any(_does(routine, p.Say) for routine in program.routines)
+        self._movers = {name for name, action in program.actions.items() if _does(action, p.Move)}
+
+    def passages(self, eyes: Viewpoint, since: int = 0) -> list[Passage]:
+        turns: list[list[events.Event]] = [[]]
+        for event in eyes.events(since):
+            if isinstance(event, events.Moved):
+                turns.append([])
+            turns[-1].append(event)
+        return [passage for turn in turns if turn for passage in self._turn(turn, eyes)]
+
+    def lines(self, eyes: Viewpoint, since: int = 0) -> list[str]:
+        return [line for passage in self.passages(eyes, since) for line in passage.lines]
+
+    def _turn(self, turn: list[events.Event], eyes: Viewpoint) -> Iterator[Passage]:
+        """One move, and all that follows from it."""
+        opening = []
+        if isinstance(move := turn[0], events.Moved):
+            line, turn = self._move(move, turn[1:])
+            opening = [line]
+        for run, turned in self._runs(_merged(turn)):
+            spoken = {card for event in run for card in _cards_said(event)}
+            lines = [line for event in run if (line := self._line(event, eyes, spoken))]
+            is_spoken_of = any(isinstance(event, events.Said) for event in run)
+            if is_spoken_of and sum(map(len, turned.values())) > 1:
+                piles = [self._pile(zone, cards) for zone, cards in turned.items()]
+                yield Passage(opening + lines, piles)
+            elif opening or lines:
+                yield Passage(opening + lines)
+            opening = []
+
+    def _move(self, move: events.Moved, rest: list[events.Event]) -> tuple[str, list[events.Event]]:
+        """Its line, and the events that the line leaves untold."""
+        line = self._narrator.event(move)
+        at = next((n for n, event in enumerate(rest) if not isinstance(event, events.Noted)), 0)
+        went = rest[at] if rest and move.action in self._movers else None
+        if not isinstance(went, events.CardsWent):
+            return line, rest
+        named = [
+            value for kind, value in zip(move.kinds, move.values, strict=True) if kind == "card"
+        ]
+        if named and list(went.cards) != named:
+            return line, rest
+        if not named and _known(went.cards):
+            line += f" ({self._narrator.cards(went.cards)})"
+        return line, rest[:at] + rest[at + 1 :]
+
+    def _runs(
+        self, happened: list[events.Event]
+    ) -> Iterator[tuple[list[events.Event], dict[int, list[int]]]]:
+        """Cuts at a shuffle, and where a zone has cards turned up in it for a second time."""
+        run: list[events.Event] = []
+        turned: dict[int, list[int]] = {}
+        has_spoken = False
+        for event in happened:
+            zone, cards = self._turned_by(event)
+            if isinstance(event, events.Shuffled) or (cards and has_spoken and zone in turned):
+                yield run, turned
+                run, turned, has_spoken = [], {}, False
+            run.append(event)
+            has_spoken |= bool(turned) and isinstance(event, events.Said)
+            if cards:
+                turned.setdefault(zone, []).extend(cards)
+        yield run, turned
+
+    def _turned_by(self, event: events.Event) -> tuple[int, list[int]]:
+        if isinstance(event, events.Shown):
+            return event.zone, _known(event.cards)
+        if (
+            isinstance(event, events.CardsWent)
+            and self._is_open(event.target)
+            and not all(map(self._is_open, event.sources))
+        ):
+            return event.target, _known(event.cards)
+        return 0, []
+
+    def _is_open(self, zone: int) -> bool:
+        return getattr(self._code.zones[zone].slot.part, "seen_by", None) == "all"
+
+    def _pile(self, zone: int, cards: list[int]) -> Pile:
+        narrator, place = self._narrator, self._code.zones[zone]
+        pile = pile_of(zone, cards, len(cards), narrator)
+        owners = owners_of(place, narrator)
+        # What is left over is for the rules to say: they may take more away, or count otherwise.
+        return pile._replace(
+            label=narrator.value(t.PLAYERS, owners) if owners else pile.label, note=""
+        )
+
+    def _line(self, event: events.Event, eyes: Viewpoint, spoken: set[int]) -> str | None:
+        narrator = self._narrator
+        match event:
+            case events.Noted(track, value):
+                is_dull = value in (None, []) or narrator.is_working(self._code.tracks[track].name)
+                return None if self._speaks or is_dull else narrator.event(event)
+            case events.Shown(cards) if set(_known(cards)) <= spoken:
+                return None
+            case events.Shuffled() if self._speaks:
+                return None
+            case events.CardsWent() if owners := self._receivers(event, eyes):
+                order = self._code.order(self._code.zones[event.target].slot.type)
+                cards = sorted(_known(event.cards), key=order) if order else event.cards
+                return narrator.gettext("For {players}: {cards}.").format(
+                    players=narrator.value(t.PLAYERS, owners), cards=narrator.cards(cards)
+                )
+            case events.CardsWent() if self._speaks and set(self._turned_by(event)[1]) <= spoken:
+                return None
+        return narrator.event(event)
+
+    def _receivers(self, went: events.CardsWent, eyes: Viewpoint) -> tuple[int, ...]:
+        """Those who get new cards, if the one who is looking sees them in private."""
+        owners = owners_of(self._code.zones[went.target], self._narrator)
+        givers = {owners_of(self._code.zones[zone], self._narrator) for zone in went.sources}
+        is_private = eyes.sight[went.target] == ALL and not self._is_open(went.target)
+        is_own = eyes.seat in owners or (eyes.seat is None and NONE not in eyes.sight)
+        return owners if is_private and is_own and givers != {owners} else ()
+
+
+def without_repeats(lines: list[str]) -> list[str]:
+    counted = [(line, len(list(same))) for line, same in groupby(lines)]
+    return [line if times == 1 else f"{line} ×{times}" for line, times in counted]
+
+
+def _merged(happened: list[events.Event]) -> list[events.Event]:
+    """A deal goes round card by card, but is told hand by hand."""
+    merged: list[events.Event] = []
+    for sources, run in groupby(happened, lambda event: getattr(event, "sources", None)):
+        packets: dict[int, events.Seen] = {}
+        for event in run:
+            if isinstance(event, events.CardsWent):
+                packets[event.target] = packets.get(event.target, ()) + event.cards
+            else:
+                merged.append(event)
+        merged += [events.CardsWent(cards, sources or (), to) for to, cards in packets.items()]
+    return merged
+
+
+def _does(routine: p.Routine, kind: type[p.Statement]) -> bool:
+    return any(isinstance(line, kind) for line in walk(*routine.body))
+
+
+def _known(cards: events.Seen) -> list[int]:
+    return [card for card in cards if card is not None]
+
+
+def _cards_said(event: events.Event) -> Iterator[int]:
+    if isinstance(event, events.Said):
+        for hole, value in zip(event.text.values, event.values, strict=True):
+            yield from _cards_in(hole.type, value)
+
+
+def _cards_in(type: t.Type, value: Any) -> list[int]:
+    if type.kind == "list":
+        return [card for item in value for card in _cards_in(type.element, item)]
+    return [value] if type == t.CARD and value is not None else []

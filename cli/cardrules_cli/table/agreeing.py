@@ -1,0 +1,88 @@
+"""Before play, asks for the options that the rules want the players to agree on."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from cardrules import RulesError
+from cardrules.check import types as t
+from cardrules.check.names import option_type
+from cardrules.check.options import read_option, written
+from cardrules.engine.narration import Narrator
+from cardrules.engine.rulebook import Rulebook
+from cardrules.syntax import nodes
+from cardrules_cli.table.explanation import explanation, option_in_words
+from cardrules_cli.table.requests import help_page, request_in
+from cardrules_cli.table.screen import Screen, View
+from cardrules_cli.table.typed_moves import folded
+
+
+def agreed(rulebook: Rulebook, settled: Collection[str], screen: Screen) -> Rulebook:
+    """Raises `EOFError` if they leave instead."""
+    for name, option in rulebook.program.options.items():
+        if option.asked and name not in settled:
+            rulebook = _agreed_on(option, rulebook, screen)
+    return rulebook
+
+
+def _agreed_on(option: nodes.Option, rulebook: Rulebook, screen: Screen) -> Rulebook:
+    narrator, name = screen.narrator, option.name.text
+    _, words = narrator.gettext, _words(option, narrator)
+    choices = _choices(option, list(words), narrator)
+    advice = _("Type {choices}, or press Enter to leave it as it is.").format(choices=choices)
+    screen.show(View([*filter(None, [narrator.about(name)]), advice]))
+    prompt = f"{narrator.label(name)} [{option_in_words(rulebook.options[name], narrator)}]: "
+    spellings = {folded(label): word for label, word in words.items()}
+    while text := screen.ask(prompt, list(words)):
+        try:
+            options = rulebook.options | {
+                name: read_option(option, spellings.get(folded(text), text))
+            }
+            chosen = Rulebook(rulebook.program, rulebook.files, options, rulebook.deck_file)
+            chosen.code(narrator.code.players)
+            return chosen
+        except RulesError as error:
+            screen.remark(error.problems[0].message)
+        except ValueError:
+            _answer(text, advice, rulebook, screen)
+    return rulebook
+
+
+def _answer(text: str, advice: str, rulebook: Rulebook, screen: Screen) -> None:
+    request = request_in(text)
+    match request and request.name:
+        case None:
+            screen.remark(advice)
+        case "quit":
+            raise EOFError
+        case "help":
+            screen.read_out(help_page(screen.narrator))
+        case "rules":
+            screen.read_out(explanation(rulebook, screen.narrator))
+        case _:
+            screen.remark(screen.narrator.gettext("The game has not started yet."))
+
+
+def _words(option: nodes.Option, narrator: Narrator) -> dict[str, str]:
+    """The words that the option can be, by their labels."""
+    _ = narrator.gettext
+    if option.words:
+        return {narrator.label(word.text): word.text for word in option.words.words}
+    if option_type(option) == t.TRUTH:
+        return {_("yes"): "yes", _("no"): "no"}
+    return {_("off"): "off"} if written(option.default) == "off" else {}
+
+
+def _choices(option: nodes.Option, words: list[str], narrator: Narrator) -> str:
+    _ = narrator.gettext
+    if option_type(option) != t.NUMBER:
+        return " / ".join(words)
+    if option.low and option.high:
+        number = _("a number from {low} to {high}").format(
+            low=option.low.value, high=option.high.value
+        )
+    elif option.low:
+        number = _("a number from {low} up").format(low=option.low.value)
+    else:
+        number = _("a number")
+    return " / ".join([number, *words])

@@ -1,0 +1,236 @@
+"""Lays a view out to fit the terminal: with pictures where there is room, and in words where not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from rich.console import Console
+from rich.text import Text
+
+from cardrules.engine.narration import Narrator
+from cardrules_cli.table.pictures import ACCENT, QUIET, Painter, Picture, fitted, flowed, inked
+from cardrules_cli.table.scene import Area, Pile, Scene
+from cardrules_cli.table.screen import Heading, View
+
+# News gets this many rows before any picture is given up for it.
+_NEWS_ROWS = 5
+_FEWEST_ON_A_PAGE = 3
+# A pile in words, which is not the one being chosen from, is cut short after so many rows.
+_PILE_ROWS = 2
+# A player's open pile of at most this many cards is drawn in the middle of the table.
+_PLAYED = 5
+
+
+class Roominess(NamedTuple):
+    middle_pictures: bool
+    own_pictures: bool
+    gaps: bool
+
+
+_ROOMIEST_FIRST = (
+    Roominess(True, True, True),
+    Roominess(True, True, False),
+    Roominess(False, True, False),
+    Roominess(False, False, False),
+)
+
+
+class Drawing(NamedTuple):
+    rows: Picture
+    # The oldest news, if there was no room for it all.
+    overflow: Picture
+    # Where the next page of a long list starts.
+    next_page: int
+
+
+def wrapped(lines: Iterable[str], console: Console, style: str = "") -> Picture:
+    rows: Picture = []
+    for line in lines:
+        indent = 2 if line.startswith(" ") else 0
+        text = inked(line.lstrip(), f"bold {ACCENT}" if isinstance(line, Heading) else style)
+        pieces = text.wrap(console, max(console.width - 2 * indent, 1))
+        rows += [Text(" " * indent * (1 + bool(n))) + piece for n, piece in enumerate(pieces)]
+    return rows
+
+
+class Drawer:
+    def __init__(self, view: View, narrator: Narrator, console: Console) -> None:
+        self._view, self._narrator, self._console = view, narrator, console
+        self._width = console.width
+        self._painter = Painter(narrator, self._width, view.category)
+        self._listed = None if self._painter.has_pips else _pile_to_list(view)
+        self._numbers: dict[int, int] = {}
+        picks = [entry for entry in view.menu if entry.card is not None]
+        if self._listed and len({entry.verb for entry in picks}) == 1:
+            cards = self._listed.seen
+            self._numbers = {
+                e.card: e.number for e in picks if e.card is not None and e.card in cards
+            }
+
+    def drawing(self, remarks: Sequence[str], page: int) -> Drawing:
+        news = wrapped(self._view.news, self._console)
+        foot = wrapped(remarks, self._console, "bold yellow")
+        # The title and the prompt take a row each.
+        room = self._console.height - 2 - len(foot)
+        kept = min(len(news), _NEWS_ROWS)
+        menu, next_page = self._menu(), 0
+        for roominess in _ROOMIEST_FIRST:
+            above, long = self._table(roominess)
+            gap = [Text()] * (roominess.gaps and bool(above))
+            if len(above + long + menu + gap) + kept <= room:
+                break
+        else:
+            if len(long) > len(menu):
+                cards, next_page = self._page(long[1:], room - kept - len(above + menu) - 1, page)
+                long = long[:1] + cards
+            else:
+                menu, next_page = self._page(menu, room - kept - len(above + long), page)
+        table = above + long + gap
+        cut = max(0, len(news) - max(kept, room - len(table + menu)))
+        return Drawing([self.title(), *table, *news[cut:], *menu, *foot], news[:cut], next_page)
+
+    def title(self) -> Text:
+        _ = self._narrator.gettext
+        left = Text.assemble(("── ", QUIET), inked(self._narrator.title(), "bold"), " ")
+        right = inked(f" {_('help')} · {_('rules')} · {_('hint')} · {_('quit')} ──", QUIET)
+        rule = Text("─" * (self._width - left.cell_len - right.cell_len), QUIET)
+        return fitted(Text.assemble(left, rule, right) if rule else left, self._width)
+
+    def _page(self, rows: Picture, room: int, first: int) -> tuple[Picture, int]:
+        size = max(room - 1, _FEWEST_ON_A_PAGE)
+        if len(rows) <= size + 1:
+            return rows, 0
+        first = first if first < len(rows) else 0
+        last = min(first + size, len(rows))
+        where = self._narrator.gettext("{first}–{last} of {count}. Press Enter for more.")
+        footer = inked(where.format(first=first + 1, last=last, count=len(rows)), QUIET)
+        return [*rows[first:last], fitted(footer, self._width)], last % len(rows)
+
+    def _table(self, roominess: Roominess) -> tuple[Picture, Picture]:
+        """The table, and under it the list of cards that may have to be paged."""
+        scene, rows = self._view.scene, self._piles(self._view.turned, roominess.own_pictures)
+        if scene is None:
+            return rows, []
+        if roominess.middle_pictures:
+            scene = _with_plays_in_the_middle(scene)
+        gap = [Text()] * roominess.gaps
+        for area in scene.others:
+            rows += self._area(area, pictures=False)
+        if middle := self._area(scene.middle, roominess.middle_pictures):
+            rows += gap + middle
+        if scene.own:
+            own = self._area(scene.own, roominess.own_pictures and self._painter.has_pips)
+            rows += gap + own
+        rows += wrapped(scene.statuses, self._console, f"bold {ACCENT}")
+        if self._listed is None:
+            return rows, []
+        listed = self._listed
+        if roominess.own_pictures and not self._numbers:
+            return rows + self._painter.pile(listed), []
+        count = f" ({len(listed.seen) + listed.backs})"
+        title = f"{listed.name}{count} {listed.note}".rstrip()
+        return rows, self._painter.listing(listed.seen, title, self._numbers)
+
+    def _area(self, area: Area, pictures: bool) -> Picture:
+        piles = [pile for pile in area.piles if pile is not self._listed]
+        is_own = self._view.scene is not None and area is self._view.scene.own
+        name = [inked(area.name, "bold green" if is_own else "bold")] if area.name else []
+        groups = [name, *(self._track(*track) for track in area.tracks)]
+        if pictures and not area.name and piles:
+            tracks = [fitted(Text(" ").join(group), self._width) for group in groups if group]
+            for track in tracks:
+                track.rstrip()
+            beside = [[Text(), *tracks[first : first + 4]] for first in range(0, len(tracks), 4)]
+            return flowed([*map(self._painter.pile, piles), *beside], self._width, 3)
+        if pictures:
+            return self._words(groups) + self._piles(piles, pictures=True)
+        return self._words([*groups, *(self._in_brief(pile, is_own) for pile in piles)])
+
+    def _piles(self, piles: Sequence[Pile], pictures: bool) -> Picture:
+        if pictures:
+            return flowed(map(self._painter.pile, piles), self._width, 3)
+        return [row for pile in piles for row in self._words([self._painter.in_a_line(pile)])]
+
+    def _track(self, label: str, value: str) -> list[Text]:
+        first, *rest = value.split(" ")
+        return [Text.assemble(inked(f"{label}:", QUIET), " ", inked(first)), *map(inked, rest)]
+
+    def _in_brief(self, pile: Pile, in_full: bool) -> list[Text]:
+        words, used = self._painter.in_a_line(pile), 0
+        for count, word in enumerate(words):
+            used += word.cell_len + 1
+            if used > (_PILE_ROWS - 0.5) * self._width and not in_full:
+                return [*words[:count], Text(f"… ({len(pile.seen) + pile.backs})", QUIET)]
+        return words
+
+    def _words(self, groups: Iterable[list[Text]]) -> Picture:
+        """Groups of words, run together over as many rows as they need."""
+        rows: Picture = []
+        for group in groups:
+            for number, word in enumerate(group):
+                space = " " if number else "   "
+                if rows and rows[-1].cell_len + len(space) + word.cell_len <= self._width:
+                    rows[-1] = Text.assemble(rows[-1], space, word)
+                else:
+                    rows.append(Text.assemble("  " * bool(rows), word))
+        return rows
+
+    def _menu(self) -> Picture:
+        rows: Picture = []
+        for verb, run in groupby(self._view.menu, lambda entry: entry.verb):
+            entries = list(run)
+            if all(entry.card in self._numbers for entry in entries):
+                hint = self._narrator.gettext("type a number or a name from the list")
+                words = [inked(f"{verb}:", "bold"), *(inked(word, QUIET) for word in hint.split())]
+            elif len(entries) == 1 or any(
+                entry.picked[:1].isdigit() and entry.card is None for entry in entries
+            ):
+                words = [_numbered(entry.number, entry.text) for entry in entries]
+            else:
+                words = [
+                    inked(f"{verb}: ", "bold"),
+                    *(_numbered(e.number, e.picked) for e in entries),
+                ]
+            more = self._words([words])
+            if rows and len(more) == 1 and rows[-1].cell_len + more[0].cell_len < self._width:
+                rows[-1] = Text.assemble(rows[-1], " ", more[0])
+            else:
+                rows += more
+        return rows
+
+
+def _numbered(number: int, text: str) -> Text:
+    return Text.assemble((f"{number}) ", ACCENT), inked(text), " ")
+
+
+def _pile_to_list(view: View) -> Pile | None:
+    """Of cards with scores: those being chosen from, or else the most that the player holds."""
+    if view.scene is None or view.scene.own is None:
+        return None
+    offered = {entry.card for entry in view.menu}
+    own = [pile for pile in view.scene.own.piles if pile.seen]
+    chosen_from = [pile for pile in own + view.scene.middle.piles if offered & set(pile.seen)]
+    return max(chosen_from or own, key=lambda pile: len(pile.seen), default=None)
+
+
+def _with_plays_in_the_middle(scene: Scene) -> Scene:
+    played = []
+    for area in scene.others:
+        played += [
+            pile._replace(label=f"{area.name}: {pile.label}")
+            for pile in area.piles
+            if _is_played(pile)
+        ]
+    others = [
+        area._replace(piles=[pile for pile in area.piles if not _is_played(pile)])
+        for area in scene.others
+    ]
+    return scene._replace(
+        others=others, middle=scene.middle._replace(piles=scene.middle.piles + played)
+    )
+
+
+def _is_played(pile: Pile) -> bool:
+    return pile.is_public and pile.position is None and len(pile.seen) <= _PLAYED

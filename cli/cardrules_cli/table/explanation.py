@@ -1,0 +1,140 @@
+"""How to play a game, from its own texts and its options as they stand."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from cardrules import RulesError
+from cardrules.check import program as p
+from cardrules.engine.narration import Narrator
+from cardrules.engine.refusals import shape_of
+from cardrules.engine.rulebook import Rulebook
+from cardrules.syntax import nodes
+from cardrules_cli.table.screen import Heading
+
+
+def explanation(rulebook: Rulebook, narrator: Narrator) -> list[str]:
+    _, program = narrator.gettext, rulebook.program
+    lines = [narrator.title(), _facts(rulebook, narrator)]
+    if about := narrator.about("game"):
+        lines += ["", about]
+    sections = {}
+    if base := _base_of(rulebook):
+        told = Narrator(base.code(base.fewest_players), narrator.language)
+        heading = _("What differs from {game}").format(game=told.title())
+        sections[heading] = list(_differences(rulebook, narrator, base, told))
+        if (story := _with_options_of(rulebook, base, told).about("game")) not in (None, about):
+            sections[told.title()] = [story or ""]
+    kept_apart = nodes.Action | nodes.Option | nodes.Ending | nodes.Zone
+    parts = program.rules.parts
+    sections |= {
+        _("How it is played"): [
+            _described(name, narrator)
+            for name, part in parts.items()
+            if not isinstance(part, kept_apart) and narrator.about(name)
+        ],
+        _("Where the cards lie"): [_zone(slot, narrator) for slot in program.zones.values()],
+        _("Moves"): [
+            _described(name, narrator) for name in program.actions if name in program.reached
+        ],
+        _("How it ends"): [
+            _described(name, narrator)
+            for name, part in parts.items()
+            if isinstance(part, nodes.Ending)
+        ],
+        _("Options (change one with --set NAME=VALUE)"): [
+            _described(name, narrator) for name in rulebook.options
+        ],
+    }
+    for heading, entries in sections.items():
+        if entries:
+            lines += ["", Heading(heading), *(f"  {entry}" for entry in entries)]
+    return lines
+
+
+def option_in_words(value: p.OptionValue, narrator: Narrator) -> str:
+    _ = narrator.gettext
+    if value is None:
+        return _("off")
+    if isinstance(value, bool):
+        return _("yes") if value else _("no")
+    return narrator.label(value) if isinstance(value, str) else narrator.number(value)
+
+
+def _facts(rulebook: Rulebook, narrator: Narrator) -> str:
+    counts = rulebook.program.players
+    players = str(counts[0]) + (f"–{counts[-1]}" if len(counts) > 1 else "")
+    facts = narrator.gettext("Players: {players}. Cards: {cards}.")
+    return facts.format(players=players, cards=len(rulebook.deck.cards))
+
+
+def _described(name: str, narrator: Narrator) -> str:
+    code, about = narrator.code, narrator.about(name)
+    if name in code.options:
+        setting = f"{name} = {option_in_words(code.options[name], narrator)}"
+        return f"{setting}: {about}" if about else setting
+    action = code.program.actions.get(name)
+    title = shape_of(action, narrator) if action else narrator.label(name)
+    return f"{title}: {about}" if about else title
+
+
+def _zone(slot: p.Slot, narrator: Narrator) -> str:
+    _, part = narrator.gettext, slot.part
+    assert isinstance(part, nodes.Zone)
+    sights = {
+        ("all", False): _("Face up."),
+        ("all", True): _("Everybody sees the top card."),
+        ("owner", False): _("Only its owner sees it."),
+        ("owner", True): _("Only its owner sees the top card."),
+    }
+    name = part.name.text
+    about = narrator.about(name) or sights.get((part.seen_by, part.top_only), _("Face down."))
+    return f"{narrator.label(name)}: {about}"
+
+
+def _base_of(rulebook: Rulebook) -> Rulebook | None:
+    title, files = rulebook.program.rules.title, rulebook.files
+    if title is None or title.base is None:
+        return None
+    try:
+        return Rulebook.read(files, files.named(title.base, "game"), None, {})
+    except RulesError:
+        # A base need not be playable without its variant.
+        return None
+
+
+def _with_options_of(variant: Rulebook, base: Rulebook, told: Narrator) -> Narrator:
+    """The base's words, with the variant's numbers wherever the base can take them."""
+    options = {name: variant.options.get(name, value) for name, value in base.options.items()}
+    try:
+        changed = Rulebook(base.program, base.files, options)
+        return Narrator(changed.code(changed.fewest_players), told.language)
+    except RulesError:
+        return told
+
+
+def _differences(
+    variant: Rulebook, narrator: Narrator, base: Rulebook, told: Narrator
+) -> Iterator[str]:
+    _, new, old = narrator.gettext, variant.program.rules, base.program.rules
+    if (facts := _facts(base, told)) != _facts(variant, narrator):
+        yield _("{now} (Before: {before})").format(now=_facts(variant, narrator), before=facts)
+    unexplained: dict[str, list[str]] = {_("New"): [], _("Changed"): []}
+    for name, part in new.parts.items():
+        kind = _("Changed") if name in old.parts else _("New")
+        is_rewritten = part != old.parts.get(name) or new.hooks.get(name) != old.hooks.get(name)
+        if name in variant.options and name in base.options:
+            if variant.options[name] != base.options[name]:
+                before = option_in_words(base.options[name], told)
+                yield _("{now} (Before: {before})").format(
+                    now=_described(name, narrator), before=before
+                )
+        elif name in variant.options or narrator.about(name) not in (None, told.about(name)):
+            yield f"{kind}: {_described(name, narrator)}"
+        elif is_rewritten:
+            unexplained[kind].append(narrator.label(name))
+    for name, label in (("play", _("the order of play")), ("scores", _("the scoring"))):
+        if new.settings.get(name) != old.settings.get(name):
+            unexplained[_("Changed")].append(label)
+    unexplained[_("Gone")] = [told.label(name) for name in old.parts if name not in new.parts]
+    yield from (f"{kind}: {', '.join(names)}" for kind, names in unexplained.items() if names)

@@ -1,0 +1,30 @@
+"""What is printed on a card."""
+
+from __future__ import annotations
+
+from cardrules.cards.deck import Deck
+from cardrules.cards.standard import WORDS
+from cardrules.engine.narration import Narrator
+
+_LONGEST_PIP_NAME = 5
+
+
+def has_pips(deck: Deck) -> bool:
+    """Whether a card's short name, such as 10♦, says all that there is to know about it."""
+    return set(deck.fields) <= {*WORDS, "number"} and all(
+        len(card.names[""]) <= _LONGEST_PIP_NAME for card in deck.cards
+    )
+
+
+def fields_of(card: int, narrator: Narrator) -> list[tuple[str, str, str]]:
+    """The name, label and value of each score and word on the card."""
+    deck = narrator.code.deck
+    found = []
+    for name, field in deck.fields.items():
+        value = deck.cards[card].values[name]
+        label = narrator.label(name) + " ↓" * field.lower_wins
+        if isinstance(value, int | float):
+            found.append((name, label, narrator.number(value, name)))
+        elif field.kind != "text":
+            found.append((name, label, narrator.label(value) if value else "-"))
+    return found

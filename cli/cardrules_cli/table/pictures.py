@@ -1,0 +1,153 @@
+"""Pictures of cards. A picture is a list of rows of styled text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import zip_longest
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from cardrules.engine.narration import Narrator
+from cardrules.problems import printable
+from cardrules_cli.table.faces import fields_of, has_pips
+from cardrules_cli.table.scene import Pile
+
+Picture = list[Text]
+
+# Fixed colours, so that a card is white with black or red on it in a dark or a light terminal.
+FACE, RED_FACE = "color(16) on color(231)", "bold color(160) on color(231)"
+EDGE, BACK = "color(246) on color(231)", "color(153) on color(25)"
+CHOSEN_FACE = "bold color(16) on color(222)"
+RED, BLACK, QUIET, ACCENT, BACKS = "bold red", "bold", "dim", "cyan", "blue"
+# A pile with more cards face down than this is drawn as one back.
+_FANNED = 2
+_LONGEST_NAME = 26
+
+
+def inked(text: str, style: str = "") -> Text:
+    """All text comes this way, so that markup and escape codes in it stay text."""
+    line = Text(printable(text), style)
+    line.highlight_regex(r"(?<!\w)(10|[2-9AJQK])[♦♥]", RED)
+    line.highlight_regex(r"(?<!\w)(10|[2-9AJQK])[♣♠]", BLACK)
+    return line
+
+
+def fitted(text: Text, width: int) -> Text:
+    fit = Text.assemble(text)
+    fit.truncate(width, overflow="ellipsis", pad=True)
+    return fit
+
+
+def width_of(picture: Picture) -> int:
+    return max((row.cell_len for row in picture), default=0)
+
+
+def side_by_side(pictures: Sequence[Picture], gap: int) -> Picture:
+    widths = list(map(width_of, pictures))
+    rows = zip_longest(*pictures, fillvalue=Text())
+    return [Text(" " * gap).join(map(fitted, row, widths)) for row in rows]
+
+
+def flowed(pictures: Iterable[Picture], width: int, gap: int) -> Picture:
+    """Side by side, and on to another shelf when one is full."""
+    shelves: list[list[Picture]] = []
+    used = width
+    for picture in pictures:
+        used += gap + width_of(picture)
+        if used > width:
+            shelves.append([])
+            used = width_of(picture)
+        shelves[-1].append(picture)
+    return [row for shelf in shelves for row in side_by_side(shelf, gap)]
+
+
+class Painter:
+    """`category` is picked out wherever it appears on a card."""
+
+    def __init__(self, narrator: Narrator, width: int, category: str | None) -> None:
+        self.narrator, self.width, self.category = narrator, width, category
+        self.has_pips = has_pips(narrator.code.deck)
+
+    def pile(self, pile: Pile) -> Picture:
+        """Its cards under its name, each meld a little apart."""
+        groups = [list(map(self._face, cards)) for cards in (*pile.melds, pile.faces) if cards]
+        is_stacked = pile.backs > _FANNED or not self.has_pips
+        if pile.backs and not (is_stacked and pile.seen):
+            groups.append([_back()] * (1 if is_stacked else pile.backs))
+        cards = flowed((flowed(group, self.width, 0) for group in groups), self.width, 2)
+        count = f" ({len(pile.seen) + pile.backs})" if pile.backs else ""
+        title = inked(pile.name + count, QUIET)
+        if pile.note:
+            title = Text.assemble(title, "  ", inked(pile.note, ACCENT))
+        return [title, *cards]
+
+    def in_a_line(self, pile: Pile) -> list[Text]:
+        """The same in words, which may be broken over lines between any two."""
+        name = pile.name if pile.position in (None, 1) else str(pile.position)
+        comma = "" if self.has_pips else ","
+        words = [f"[{' '.join(map(self.narrator.card, meld))}]" for meld in pile.melds]
+        words += map(self.narrator.card, pile.faces)
+        pieces = [inked(word + comma * (n < len(words))) for n, word in enumerate(words, 1)]
+        if pile.backs:
+            count = f" {pile.backs}" if pile.backs > 1 else ""
+            pieces.append(Text.assemble(("▒" * min(pile.backs, 3), BACKS), count))
+        pieces[0] = Text.assemble(inked(name + ":", QUIET), " ", pieces[0])
+        return [*pieces, inked(pile.note, ACCENT)] if pile.note else pieces
+
+    def listing(self, cards: Sequence[int], title: str, numbers: Mapping[int, int]) -> Picture:
+        """A heading, then a row for each card with its number in the menu, if it has one."""
+        names = [inked(title, QUIET), *(inked(self.narrator.card(card), "bold") for card in cards)]
+        room = min(width_of(names), _LONGEST_NAME + 8)
+        columns = [[fitted(name, room) for name in names]]
+        if numbers:
+            marks = [f"{numbers[card]})" if card in numbers else "" for card in cards]
+            columns.insert(0, [Text(mark.rjust(4), ACCENT) for mark in ("", *marks)])
+        rows = [fields_of(card, self.narrator) for card in cards]
+        for column in zip(*rows, strict=True):
+            name, label, _ = column[0]
+            cells = [_short(label), *(value for _, _, value in column)]
+            size = max(map(cell_len, cells))
+            style = "bold yellow" if name == self.category else ""
+            columns.append([inked(" " * (size - cell_len(cell)) + cell, style) for cell in cells])
+            columns[-1][0].stylize("underline")
+        listing = [fitted(row, self.width) for row in side_by_side(columns, 2)]
+        for row, card in zip(listing[1:], cards, strict=True):
+            if numbers and card not in numbers:
+                row.stylize("dim not bold")
+        return listing
+
+    def _face(self, card: int) -> Picture:
+        name = printable(self.narrator.card(card))
+        if not self.has_pips:
+            return self._named_face(card, name)
+        style = RED_FACE if name[-1:] in "♦♥" else f"bold {FACE}"
+        size = max(3, cell_len(name))
+        sign = name[-1] if name[-1:] in "♣♦♥♠" else "★"
+        return _framed([Text(name, style), Text(sign.rjust(size), style)], size)
+
+    def _named_face(self, card: int, name: str) -> Picture:
+        fields = fields_of(card, self.narrator)
+        needs = [cell_len(_short(label) + value) + 2 for _, label, value in fields]
+        size = min(max([cell_len(name), 12, *needs]), _LONGEST_NAME)
+        rows = [Text(f" {name}", f"bold {FACE}")]
+        for field, label, value in fields:
+            label = fitted(inked(_short(label)), max(1, size - cell_len(value))).plain
+            style = CHOSEN_FACE if field == self.category else FACE
+            rows.append(Text(printable(f" {label}{value} "), style))
+        return _framed(rows, size + 2)
+
+
+def _short(label: str) -> str:
+    """Without an explanation in brackets, for where there is little room."""
+    return re.sub(r" \(.*\)", "", label)
+
+
+def _framed(rows: list[Text], size: int) -> Picture:
+    inside = [Text.assemble("│", fitted(row, size), "│", style=EDGE) for row in rows]
+    return [Text(f"╭{'─' * size}╮", EDGE), *inside, Text(f"╰{'─' * size}╯", EDGE)]
+
+
+def _back() -> Picture:
+    return [Text(row, BACK) for row in ("╭───╮", "│░░░│", "│░░░│", "╰───╯")]

@@ -1,0 +1,119 @@
+"""A screen of whole lines and no drawing, for pipes and screen readers."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from textwrap import fill
+
+import click
+
+from cardrules.engine.narration import Narrator
+from cardrules.problems import printable
+from cardrules_cli.table.faces import fields_of, has_pips
+from cardrules_cli.table.scene import Area, Pile
+from cardrules_cli.table.screen import (
+    WIPE,
+    Heading,
+    View,
+    drop_early_keys,
+    is_terminal,
+    takes_escape_codes,
+)
+
+_LONGEST_LINE = 1_000
+
+
+class PlainScreen:
+    def __init__(self, narrator: Narrator) -> None:
+        self.narrator = narrator
+
+    @property
+    def is_live(self) -> bool:
+        return is_terminal(sys.stdin)
+
+    def show(self, view: View) -> None:
+        self.read_out(view.news)
+        if view.scene:
+            self.read_out(["", *in_words(view, self.narrator)])
+
+    def remark(self, line: str) -> None:
+        self.read_out([line])
+
+    def read_out(self, lines: Sequence[str]) -> None:
+        write(lines)
+
+    def turn_page(self) -> None:
+        """Nothing is ever held back for another page."""
+
+    def ask(self, prompt: str, completions: Sequence[str] = ()) -> str:
+        click.echo(printable(prompt), nl=False)
+        line = sys.stdin.readline() if sys.stdin else ""
+        typed = line.strip()[:_LONGEST_LINE]
+        if not line or not self.is_live:
+            click.echo(printable(typed))
+        if not line:
+            raise EOFError
+        return typed
+
+    def wipe(self) -> None:
+        if self.is_live:
+            drop_early_keys()
+            blank = "\n" * shutil.get_terminal_size().lines
+            click.echo(WIPE if takes_escape_codes() else blank, nl=False)
+
+    def close(self, lines: Sequence[str]) -> None:
+        self.read_out(lines)
+
+
+def write(lines: Sequence[str]) -> None:
+    """Lines are broken between words for a terminal, and left whole for a pipe."""
+    width = max(shutil.get_terminal_size().columns, 20) if is_terminal(sys.stdout) else None
+    for line in lines:
+        text = printable(line) + ":" * isinstance(line, Heading)
+        indent = " " * (len(text) - len(text.lstrip()) + 2 * text.startswith(" "))
+        click.echo(fill(text, width, subsequent_indent=indent) if width else text)
+
+
+def in_words(view: View, narrator: Narrator) -> Iterator[str]:
+    """The whole table and the menu, with nothing left out."""
+    if scene := view.scene:
+        for area in (*scene.others, scene.middle, scene.own):
+            if area and (area.tracks or area.piles):
+                yield from _area(area, narrator)
+        yield from scene.statuses
+    if view.menu:
+        yield Heading(narrator.gettext("Moves"))
+        entries = [f"{entry.number}) {entry.text}" for entry in view.menu]
+        across = max(1, 76 // (max(map(len, entries)) + 2))
+        for first in range(0, len(entries), across):
+            yield "  " + "  ".join(entries[first : first + across])
+
+
+def card_in_words(card: int, narrator: Narrator) -> str:
+    scores = ", ".join(f"{label} {value}" for _, label, value in fields_of(card, narrator))
+    return f"{narrator.card(card)}: {scores}" if scores else narrator.card(card)
+
+
+def _area(area: Area, narrator: Narrator) -> Iterator[str]:
+    yield Heading(area.name or narrator.gettext("On the table"))
+    if area.tracks:
+        yield "  " + "; ".join(f"{label}: {value}" for label, value in area.tracks)
+    for pile in area.piles:
+        if has_pips(narrator.code.deck) or not pile.seen:
+            yield f"  {pile.name}: {_pile(pile, narrator)}"
+        else:
+            count = narrator.count(len(pile.seen) + pile.backs)
+            yield f"  {pile.name}: {', '.join(filter(None, [count, pile.note]))}"
+            yield from (f"    {card_in_words(card, narrator)}" for card in pile.seen)
+
+
+def _pile(pile: Pile, narrator: Narrator) -> str:
+    if not pile.seen:
+        return narrator.count(pile.backs)
+    words = [f"[{' '.join(map(narrator.card, meld))}]" for meld in pile.melds]
+    words += map(narrator.card, pile.faces)
+    if pile.backs:
+        words.append(narrator.gettext("and {count} more").format(count=pile.backs))
+    return " ".join(words) + (f" ({pile.note})" if pile.note else "")

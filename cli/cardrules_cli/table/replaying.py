@@ -1,0 +1,76 @@
+"""Shows a match again, one move at a time."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+
+from cardrules import Match
+from cardrules.engine.match import state_of
+from cardrules.engine.narration import Narrator
+from cardrules_cli.table.account import Account, without_repeats
+from cardrules_cli.table.plain import in_words
+from cardrules_cli.table.requests import Request, request_in
+from cardrules_cli.table.scene import category_in_play, scene_of
+from cardrules_cli.table.screen import Screen, View, is_terminal
+from cardrules_cli.table.typed_moves import folded
+from cardrules_cli.table.undoing import retraced
+from cardrules_cli.table.viewpoints import viewpoint
+
+
+def replay(match: Match, seat: int | None, screen: Screen) -> None:
+    """With no seat, every card is open."""
+    last = len(state_of(match).move_texts())
+    views = _views(match, seat, screen.narrator)
+    counter = screen.narrator.gettext("Move {number} of {last}")
+    if screen.is_live and is_terminal(sys.stdout):
+        with suppress(EOFError):
+            _step_through(views, last, counter, screen)
+    else:
+        for number, view in enumerate(views):
+            screen.read_out(["", counter.format(number=number, last=last)])
+            screen.show(view)
+
+
+def _views(match: Match, seat: int | None, narrator: Narrator) -> Iterator[View]:
+    account, told = Account(narrator), 0
+    for step in retraced(match):
+        eyes = viewpoint(step, seat)
+        news, told = without_repeats(account.lines(eyes, told)), eyes.logged
+        yield View(news, scene_of(step, seat, narrator), category=category_in_play(step))
+
+
+def _step_through(views: Iterator[View], last: int, counter: str, screen: Screen) -> None:
+    _ = screen.narrator.gettext
+    keys = _("Enter, a number, back or quit")
+    seen: list[View] = []
+    number = 0
+    while number <= last:
+        seen += [next(views) for _step in range(len(seen), number + 1)]
+        screen.show(seen[number])
+        prompt = f"{counter.format(number=number, last=last)} ({keys})> "
+        while (request := request_in(text := screen.ask(prompt))) and request.name != "quit":
+            _answer(request, seen[: number + 1], keys, screen)
+        if request:
+            return
+        if text.isascii() and text.isdigit():
+            number = min(int(text[:9]), last)
+        elif folded(text) and any(
+            word.startswith(folded(text)) for word in ("back", folded(_("back")))
+        ):
+            number = max(number - 1, 0)
+        else:
+            number += 1
+
+
+def _answer(request: Request, seen: list[View], keys: str, screen: Screen) -> None:
+    match request.name:
+        case "more":
+            screen.turn_page()
+        case "table":
+            screen.read_out(list(in_words(seen[-1], screen.narrator)))
+        case "history":
+            screen.read_out([line for view in seen for line in view.news])
+        case _:
+            screen.remark(keys)

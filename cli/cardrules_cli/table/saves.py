@@ -1,0 +1,147 @@
+"""Saved games on disk: a match's record, with who sat where under the key `table`."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import sys
+import time
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import cardrules
+from cardrules import limits
+from cardrules.decoding import read_source
+from cardrules.languages import is_code
+from cardrules.problems import RulesError, Source, printable, refusal
+from cardrules_cli.players import HUMAN, LONGEST_NAME, Player
+
+
+class Saved(NamedTuple):
+    match: cardrules.Match
+    players: list[Player]
+    language: str | None
+
+
+def saves_folder() -> Path:
+    named = os.environ.get("XDG_DATA_HOME", "")
+    if os.path.isabs(named):
+        home = Path(named)
+    elif sys.platform == "win32":
+        home = Path(os.environ.get("LOCALAPPDATA") or Path.home())
+    elif sys.platform == "darwin":
+        home = Path.home() / "Library" / "Application Support"
+    else:
+        home = Path.home() / ".local" / "share"
+    return home / "cardrules" / "saves"
+
+
+def fresh_path(game: str) -> Path:
+    stem = re.sub(r"[^\w-]+", "-", Path(game).stem)[:40] + time.strftime("-%Y%m%d-%H%M%S")
+    paths = (saves_folder() / f"{stem}{f'-{n}' if n > 1 else ''}.json" for n in count(1))
+    return next(path for path in paths if not os.path.lexists(path))
+
+
+def latest(prefer_unfinished: bool) -> Path | None:
+    paths = sorted(saves_folder().glob("*.json"), key=lambda path: _stamp(path) or (), reverse=True)
+    waiting = (path for path in paths if prefer_unfinished and not _is_finished(path))
+    return next(waiting, paths[0] if paths else None)
+
+
+def _is_finished(path: Path) -> bool:
+    try:
+        return _table_of(_read(path)).get("finished") is True
+    except RulesError:
+        return False
+
+
+def _stamp(path: Path) -> tuple[int, ...] | None:
+    try:
+        found = os.stat(path)
+    except OSError:
+        return None
+    return found.st_mtime_ns, found.st_ino, found.st_size
+
+
+class SaveFile:
+    """Replaces only the file that it found when it was made, or that it last wrote itself."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._stamp = _stamp(path)
+
+    def write(self, match: cardrules.Match, players: list[Player], language: str) -> None:
+        """All or nothing. Raises `FileExistsError` if something else has written there since."""
+        seats = [{"kind": player.kind, "name": player.name} for player in players]
+        table = {"players": seats, "language": language, "finished": match.over}
+        content = json.dumps(match.record() | {"table": table}).encode() + b"\n"
+        path = Path(os.path.realpath(self.path))
+        if path.parent == Path(os.path.realpath(saves_folder())):
+            path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+        try:
+            draft.unlink(missing_ok=True)
+            with draft.open("xb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            if _stamp(path) not in (None, self._stamp):
+                raise FileExistsError
+            stamp = _stamp(draft)
+            os.replace(draft, path)
+            self._stamp = stamp
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+
+def open_saved(path: Path) -> Saved:
+    """Raises `RulesError` if the file is no sound record. A record with no `table` is fine."""
+    record = _read(path)
+    try:
+        match = cardrules.restore(record)
+    except RulesError as error:
+        here = Source(str(path), "").at()
+        raise RulesError(
+            replace(problem, span=here) if problem.code == "bad-record" else problem
+            for problem in error.problems
+        ) from None
+    table = _table_of(record)
+    seats = table.get("players", [{"kind": HUMAN}] + [{"kind": "bot"}] * (match.players - 1))
+    if not (isinstance(seats, list) and len(seats) == match.players and all(map(_is_seat, seats))):
+        raise _damaged(path, "its list of players is wrong")
+    players = [
+        Player(seat["kind"], printable(seat.get("name", ""))[:LONGEST_NAME]) for seat in seats
+    ]
+    language = table.get("language")
+    return Saved(match, players, language if is_code(language) else None)
+
+
+def _is_seat(seat: Any) -> bool:
+    return (
+        isinstance(seat, dict)
+        and isinstance(seat.get("kind"), str)
+        and isinstance(seat.get("name", ""), str)
+    )
+
+
+def _table_of(record: Any) -> dict[str, Any]:
+    table = record.get("table") if isinstance(record, dict) else None
+    return table if isinstance(table, dict) else {}
+
+
+def _read(path: Path) -> Any:
+    text = read_source(path, str(path), limits.RECORD_BYTES, None).text
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        raise _damaged(path, "it is cut short, or is some other kind of file") from None
+
+
+def _damaged(path: Path, why: str) -> RulesError:
+    where, advice = Source(str(path), "").at(), "use an earlier or an undamaged copy"
+    return refusal("bad-record", f"this saved game is damaged: {why}", where, advice)

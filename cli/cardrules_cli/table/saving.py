@@ -1,0 +1,85 @@
+"""Keeps a game saved while it is played, and tells the players when that goes wrong."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from pathlib import Path
+
+from cardrules import Match
+from cardrules_cli.players import Player
+from cardrules_cli.table.saves import SaveFile, fresh_path
+from cardrules_cli.table.screen import Screen
+from cardrules_cli.table.typed_moves import folded
+
+
+class Saver:
+    def __init__(self, file: SaveFile | None, players: list[Player], screen: Screen) -> None:
+        self._file, self._players, self._screen = file, players, screen
+        self._has_failed = False
+
+    def keep(self, match: Match) -> None:
+        """A failure is told once, and saving is tried again at every move."""
+        if self._file is None:
+            return
+        _ = self._screen.narrator.gettext
+        trouble = self._write(self._file, match)
+        if isinstance(trouble, FileExistsError):
+            taken, self._file = self._file.path, SaveFile(fresh_path(self._file.path.name))
+            moved = _("Something else has written to {taken}, so this game now goes to {file}.")
+            self._screen.remark(moved.format(taken=taken, file=self._file.path))
+            trouble = self._write(self._file, match)
+        if trouble and not self._has_failed:
+            self._screen.remark(self._warning(self._file, trouble))
+        self._has_failed = trouble is not None
+
+    def save_as(self, match: Match, name: str) -> None:
+        """From now on the game is kept in this file. With no name, in the one that it has."""
+        _ = self._screen.narrator.gettext
+        file = SaveFile(Path(os.path.expanduser(name.strip("\"'")))) if name else self._file
+        if file is None:
+            return
+        if self._file and os.path.abspath(file.path) == os.path.abspath(self._file.path):
+            file = self._file
+        elif not may_write(file.path, self._screen):
+            self._screen.remark(_("{file} is there already. Give another name.").format(file=name))
+            return
+        if trouble := self._write(file, match):
+            self._screen.remark(self._warning(file, trouble))
+        else:
+            self._file, self._has_failed = file, False
+            self._screen.remark(_("Saved in {file}.").format(file=file.path))
+
+    def parting_words(self, match: Match) -> list[str]:
+        _ = self._screen.narrator.gettext
+        if self._file is None:
+            return []
+        if self._has_failed:
+            return [_("Warning: the latest moves are not saved.")]
+        words = _("To watch it again:") if match.over else _("The game is saved. To go on:")
+        name = "replay" if match.over else "resume"
+        return [words, f"cardrules {name} {shlex.quote(str(self._file.path))}"]
+
+    def _write(self, file: SaveFile, match: Match) -> OSError | ValueError | None:
+        try:
+            file.write(match, self._players, self._screen.narrator.language)
+        except (OSError, ValueError) as error:
+            return error
+        return None
+
+    def _warning(self, file: SaveFile, trouble: Exception) -> str:
+        warning = self._screen.narrator.gettext(
+            "Warning: cannot save in {file} ({cause}). Play on, or type: save OTHER-FILE"
+        )
+        return warning.format(file=file.path, cause=getattr(trouble, "strerror", None) or trouble)
+
+
+def may_write(path: Path, screen: Screen) -> bool:
+    """Whether nothing is there, or a person says that the file which is may go."""
+    if not os.path.lexists(path):
+        return True
+    if not (screen.is_live and os.path.isfile(path)):
+        return False
+    _ = screen.narrator.gettext
+    answer = screen.ask(_("{file} is there already. Replace it? (yes/no) ").format(file=path))
+    return folded(answer) in ("y", "yes", folded(_("yes")))

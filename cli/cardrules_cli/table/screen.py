@@ -1,0 +1,72 @@
+"""What a screen is given, and what it must do."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from cardrules.engine.narration import Narrator
+from cardrules_cli.table.menu import Entry
+from cardrules_cli.table.scene import Pile, Scene
+
+# To the top left corner; wipe the screen; wipe what has scrolled off it.
+WIPE = "\x1b[H\x1b[2J\x1b[3J"
+
+
+class Heading(str):
+    """A line that stands over the ones after it."""
+
+
+class View(NamedTuple):
+    """All that is on the screen at one prompt."""
+
+    news: Sequence[str] = ()
+    scene: Scene | None = None
+    menu: Sequence[Entry] = ()
+    turned: Sequence[Pile] = ()
+    # The category being played in, to pick out on the cards.
+    category: str | None = None
+
+
+class Screen(Protocol):
+    narrator: Narrator
+
+    @property
+    def is_live(self) -> bool:
+        """Whether a person is typing, so that it makes sense to wait for them."""
+
+    def show(self, view: View) -> None: ...
+
+    def remark(self, line: str) -> None:
+        """A short answer, under the view."""
+
+    def read_out(self, lines: Sequence[str]) -> None:
+        """A text that may be long."""
+
+    def turn_page(self) -> None: ...
+
+    def ask(self, prompt: str, completions: Sequence[str] = ()) -> str:
+        """Raises `EOFError` at the end of input."""
+
+    def wipe(self) -> None:
+        """Leaves nothing for the next person to find, nor any key that was pressed too soon."""
+
+    def close(self, lines: Sequence[str]) -> None:
+        """The last words, which stay on the screen."""
+
+
+def is_terminal(stream: object) -> bool:
+    return bool(getattr(stream, "isatty", bool)())
+
+
+def takes_escape_codes() -> bool:
+    return is_terminal(sys.stdout) and os.environ.get("TERM") not in ("dumb", "unknown")
+
+
+def drop_early_keys() -> None:
+    if sys.platform != "win32":
+        import termios
+
+        termios.tcflush(sys.stdin, termios.TCIFLUSH)

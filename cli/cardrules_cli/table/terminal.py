@@ -1,0 +1,133 @@
+"""A screen that draws the table afresh at each prompt, and reads a line with completion."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.input.typeahead import clear_typeahead
+from prompt_toolkit.shortcuts import CompleteStyle
+from rich.console import Console
+
+from cardrules.engine.narration import Narrator
+from cardrules.problems import printable
+from cardrules_cli.table.drawing import Drawer, wrapped
+from cardrules_cli.table.pictures import Picture
+from cardrules_cli.table.screen import WIPE, View, drop_early_keys
+from cardrules_cli.table.typed_moves import folded
+
+# The first keeps what was on the screen in the scrollback of most terminals; the second does not.
+_CLEAR, _REDRAW = "\x1b[H\x1b[2J", "\x1b[H\x1b[J"
+
+
+class _Starts(Completer):
+    """Offers each choice that starts as the line does, whatever the accents."""
+
+    def __init__(self, choices: Sequence[str]) -> None:
+        self._choices = list(dict.fromkeys(map(printable, choices)))
+
+    def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
+        typed = document.text_before_cursor
+        for choice in self._choices:
+            if folded(choice).startswith(folded(typed)):
+                yield Completion(choice, -len(typed))
+
+
+class TerminalScreen:
+    is_live = True
+
+    def __init__(self, narrator: Narrator) -> None:
+        self.narrator = narrator
+        self._console = Console(markup=False, emoji=False, highlight=False)
+        # Only one line is edited, so there is no need to wait for the cursor's position.
+        os.environ["PROMPT_TOOLKIT_NO_CPR"] = "1"
+        self._session: PromptSession[str] | None = None
+        self._view, self._remarks = View(), list[str]()
+        self._page = self._next_page = 0
+        self._is_drawn = self._has_drawn = self._is_news_fresh = False
+        # What somebody typed to leave a long text early: it is meant for the next prompt.
+        self._typed_ahead = ""
+
+    def show(self, view: View) -> None:
+        self._view, self._page, self._is_drawn, self._is_news_fresh = view, 0, False, True
+
+    def remark(self, line: str) -> None:
+        self._remarks.append(line)
+
+    def read_out(self, lines: Sequence[str]) -> None:
+        self._read_out(wrapped(lines, self._console))
+
+    def turn_page(self) -> None:
+        self._page = self._next_page
+
+    def ask(self, prompt: str, completions: Sequence[str] = ()) -> str:
+        if not self._typed_ahead:
+            self._draw()
+        typed, self._typed_ahead = self._typed_ahead or self._read(prompt, completions), ""
+        return typed
+
+    def wipe(self) -> None:
+        drop_early_keys()
+        if self._session:
+            clear_typeahead(self._session.input)
+        # A new session, since the old one remembers the moves that were typed.
+        self._session, self._typed_ahead = None, ""
+        self.show(View())
+        self._is_drawn = True
+        self._write(WIPE)
+
+    def close(self, lines: Sequence[str]) -> None:
+        if not self._is_drawn:
+            self._print(wrapped(self._view.news, self._console))
+        for line in (*self._remarks, *lines):
+            # Unbroken, so that a command in it can be copied.
+            self._write(printable(line) + "\n")
+
+    def _draw(self) -> None:
+        drawer = Drawer(self._view, self.narrator, self._console)
+        drawing = drawer.drawing(self._remarks, self._page)
+        is_fresh, self._is_news_fresh = self._is_news_fresh, False
+        if is_fresh and drawing.overflow:
+            self._read_out(wrapped(self._view.news, self._console))
+        if not self._typed_ahead:
+            self._paint(drawing.rows)
+            self._remarks, self._next_page = [], drawing.next_page
+
+    def _read_out(self, rows: Picture) -> None:
+        title = Drawer(View(), self.narrator, self._console).title()
+        size, _ = max(self._console.height - 2, 1), self.narrator.gettext
+        for first in range(0, len(rows), size):
+            self._paint([title, *rows[first : first + size]])
+            is_last = first + size >= len(rows)
+            prompt = (
+                _("Press Enter to go on. ") if is_last else _("Enter for more, or q to go back. ")
+            )
+            if typed := self._read(prompt):
+                self._typed_ahead = "" if typed.lower() == "q" else typed
+                return
+
+    def _paint(self, rows: Picture) -> None:
+        self._write(_REDRAW if self._has_drawn else _CLEAR)
+        self._is_drawn = self._has_drawn = True
+        self._print(rows)
+
+    def _print(self, rows: Picture) -> None:
+        with self._console:
+            for row in rows:
+                self._console.print(row, no_wrap=True, overflow="ellipsis")
+
+    def _write(self, text: str) -> None:
+        self._console.file.write(text)
+        self._console.file.flush()
+
+    def _read(self, prompt: str, completions: Sequence[str] = ()) -> str:
+        if self._session is None:
+            self._session = PromptSession(
+                complete_style=CompleteStyle.READLINE_LIKE,
+                complete_while_typing=False,
+                reserve_space_for_menu=0,
+            )
+        return self._session.prompt(printable(prompt), completer=_Starts(completions)).strip()

@@ -1,0 +1,194 @@
+"""Works out which move a person means, however they shorten it and in any of the languages."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+from unicodedata import combining, normalize
+
+from cardrules import IllegalMove, Move
+from cardrules.cards.standard import SUIT_SIGNS
+from cardrules.check import types as t
+from cardrules.engine.narration import Narrator
+from cardrules.engine.refusals import legal_move
+from cardrules.engine.state import State
+from cardrules.languages import available
+from cardrules_cli.table.menu import entry_for
+
+_LISTED = 6
+# No move has more words, and every way of dividing them up is tried.
+_MOST_WORDS = 16
+_PLAIN = str.maketrans({sign: suit[0] for suit, sign in SUIT_SIGNS.items()})
+_NUMBER = re.compile(r"-?[0-9]{1,18}(\.[0-9]{1,18})?")
+
+
+def folded(text: str) -> str:
+    """Without case, accents or punctuation, and with a letter for each suit sign."""
+    letters = "".join(sign for sign in normalize("NFKD", text) if not combining(sign))
+    letters = re.sub("['’]", "", letters.casefold().translate(_PLAIN))
+    return " ".join(re.findall(r"(?<![^ ])-?[0-9]+(?:\.[0-9]+)?(?![^ ])|[^\W_]+", letters))
+
+
+class Vocabulary:
+    """The ways of writing each thing of one kind."""
+
+    def __init__(self, spellings: Iterable[tuple[str, Any]]) -> None:
+        self._things: dict[str, list[Any]] = {}
+        for spelling, thing in spellings:
+            self._things.setdefault(folded(spelling), []).append(thing)
+
+    def exactly(self, phrase: str) -> list[Any]:
+        return list(dict.fromkeys(self._things.get(phrase, [])))
+
+    def meanings(self, phrase: str) -> list[Any]:
+        """What it names outright, or else all that have a word which starts so."""
+        starting = (things for name, things in self._things.items() if f" {phrase}" in f" {name}")
+        return self.exactly(phrase) or list(dict.fromkeys(one for all in starting for one in all))
+
+
+class Reading(NamedTuple):
+    """One way to take some words: an action, and what each of its first picks might be."""
+
+    action: str
+    picks: list[list[Any]]
+    is_exact: bool
+    has_verb: bool
+
+    def fits(self, move: Move) -> bool:
+        pairs = zip(move._values, self.picks, strict=False)
+        return move.action == self.action and all(value in meant for value, meant in pairs)
+
+
+class MoveReader:
+    def __init__(self, narrator: Narrator) -> None:
+        self._narrator, self._code = narrator, narrator.code
+        languages = {*available(), *self._code.program.wordings} - {""}
+        self._narrators = [Narrator(self._code, code, narrator.names) for code in sorted(languages)]
+        self._vocabularies: dict[t.Type, Vocabulary] = {}
+        self._verbs = self._labelled(self._code.program.actions)
+
+    def read(self, state: State, text: str) -> Move:
+        """Raises `IllegalMove`, with the reason, unless the text means just one legal move."""
+        legal, text = state.moves(), text.strip()
+        if re.fullmatch("[0-9]{1,9}", text):
+            return self._numbered(legal, int(text))
+        if text in legal:
+            return legal[legal.index(text)]  # type: ignore[arg-type]
+        offered = [action.name for action in self._code.flow.decisions[state.step].actions]
+        readings = list(self._readings(folded(text).split()[:_MOST_WORDS], offered))
+        # A name in full is never taken for the start of another, even when it is not legal.
+        readings = [reading for reading in readings if reading.is_exact] or readings
+        for has_verb in (True, False):
+            some = [reading for reading in readings if reading.has_verb == has_verb]
+            if moves := [move for move in legal if any(reading.fits(move) for reading in some)]:
+                return self._only(moves)
+        return legal_move(state, self._spelt_out(text, readings, offered), self._narrator)
+
+    def names_a_move(self, state: State, text: str) -> bool:
+        """Whether it starts with the full name of an action that is legal now."""
+        words = folded(text).split()[:_MOST_WORDS]
+        named = {
+            name for cut in range(len(words)) for name in self._verbs.exactly(_head(words, cut))
+        }
+        return any(move.action in named for move in state.moves())
+
+    def cards(self, text: str) -> list[int]:
+        return self._vocabulary(t.CARD).meanings(folded(text)) if folded(text) else []
+
+    def _numbered(self, legal: list[Move], number: int) -> Move:
+        if not 1 <= number <= len(legal):
+            message = self._narrator.gettext("The moves are numbered from 1 to {last}.")
+            raise IllegalMove(message.format(last=len(legal)))
+        return legal[number - 1]
+
+    def _only(self, moves: list[Move]) -> Move:
+        # Two copies of a card read the same, and either will do.
+        texts = list(dict.fromkeys(entry_for(move, self._narrator).text for move in moves))
+        if len(texts) > 1:
+            listed = ", ".join(texts[:_LISTED] + ["…"] * (len(texts) > _LISTED))
+            raise IllegalMove(self._narrator.gettext("Which one: {moves}?").format(moves=listed))
+        return moves[0]
+
+    def _readings(self, words: list[str], offered: list[str]) -> Iterator[Reading]:
+        for cut in range(len(words)):
+            verb = _head(words, cut)
+            for action in self._verbs.meanings(verb):
+                for picks, is_exact in self._picks(words[cut + 1 :], self._types(action)):
+                    yield Reading(action, picks, is_exact and bool(self._verbs.exactly(verb)), True)
+        for action in offered if words else ():
+            for picks, is_exact in self._picks(words, self._types(action)):
+                yield Reading(action, picks, is_exact, False)
+
+    def _picks(self, words: list[str], types: list[t.Type]) -> Iterator[tuple[list[Any], bool]]:
+        if not words:
+            yield [], True
+        for cut in range(len(words)) if types else ():
+            meant, is_exact = self._values(_head(words, cut), types[0])
+            for rest, are_exact in self._picks(words[cut + 1 :], types[1:]) if meant else ():
+                yield [meant, *rest], is_exact and are_exact
+
+    def _values(self, phrase: str, type: t.Type) -> tuple[list[Any], bool]:
+        if type == t.NUMBER:
+            return [float(phrase)] if _NUMBER.fullmatch(phrase) else [], True
+        vocabulary = self._vocabulary(type)
+        return vocabulary.meanings(phrase), bool(vocabulary.exactly(phrase))
+
+    def _types(self, action: str) -> list[t.Type]:
+        return [pick.variable.type for pick in self._code.program.actions[action].picks]
+
+    def _vocabulary(self, type: t.Type) -> Vocabulary:
+        if type not in self._vocabularies:
+            self._vocabularies[type] = self._gathered(type)
+        return self._vocabularies[type]
+
+    def _gathered(self, type: t.Type) -> Vocabulary:
+        code = self._code
+        if type.kind == "word":
+            return self._labelled(word.text for word in code.program.words[type.name].words)
+        if type == t.CATEGORY:
+            return self._labelled(code.deck.categories)
+        things = {t.CARD: range(code.deck_size), t.PLAYER: code.everyone, t.TEAM: set(code.team_of)}
+        return Vocabulary(
+            (spelling, thing)
+            for thing in things.get(type, ())
+            for spelling in (
+                self._word(type, thing),
+                *(narrator.value(type, thing) for narrator in self._narrators),
+                *(code.deck.cards[thing].names.values() if type == t.CARD else ()),
+            )
+        )
+
+    def _labelled(self, names: Iterable[str]) -> Vocabulary:
+        return Vocabulary(
+            (spelling, name)
+            for name in names
+            for spelling in (name, *(narrator.label(name) for narrator in self._narrators))
+        )
+
+    def _word(self, type: t.Type, value: Any) -> str:
+        """As it stands in a move's text."""
+        if type == t.CARD:
+            return self._code.card_ids[value]
+        if type == t.NUMBER:
+            return self._narrator.number(value)
+        return str(value + 1 if type in (t.PLAYER, t.TEAM) else value)
+
+    def _spelt_out(self, text: str, readings: list[Reading], offered: list[str]) -> str:
+        """The move that was meant, in the engine's words, so that it can say what is wrong."""
+        for action, picks, _, _ in readings:
+            if action in offered and all(
+                len(meant) == 1 or readings[0].is_exact for meant in picks
+            ):
+                words = map(self._word, self._types(action), (meant[0] for meant in picks))
+                return " ".join([action, *words])
+        verb, _, rest = text.partition(" ")
+        actions = [name for name in self._verbs.meanings(folded(verb) or "?") if name in offered]
+        if not actions:
+            return text
+        is_one_thing = len(self._types(actions[0])) == 1
+        return f"{actions[0]} {'-'.join(rest.split()) if is_one_thing else rest}"
+
+
+def _head(words: list[str], last: int) -> str:
+    return " ".join(words[: last + 1])
