@@ -115,6 +115,32 @@ CODES = {
         "A translation is of a text that the rules never say.",
         "Copy the text exactly as the rules have it now, or delete the line.",
     ),
+    # Secrets
+    "hidden-card": Meaning(
+        "The rules tell a player something about a card that they cannot know.",
+        "`show` the card first, or read only what that player can see.",
+    ),
+    "kept-secret": Meaning(
+        "A value worked out from hidden cards is kept while somebody chooses.",
+        "Keep it in a track, which makes it public, or move the cards to a zone.",
+    ),
+    "together": Meaning(
+        "A line inside `together` would let one player's choice affect another's.",
+        "Change only `my` own things there, and do the rest after the block.",
+    ),
+    # Loose ends
+    "unused": Meaning(
+        "A part or a `let` is declared, but play never uses it.",
+        "Use it, or delete it.",
+    ),
+    "unreachable": Meaning(
+        "A line can never be run.",
+        "Move it, delete it, or mend the line that cuts it off.",
+    ),
+    "not-reached": Meaning(
+        "No playout or example came to an action or an ending. It may just be rare.",
+        "Add an `example` that shows it working.",
+    ),
     # Decks
     "deck-syntax": Meaning(
         "A deck file is not laid out as a deck.",

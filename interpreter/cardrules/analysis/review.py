@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from cardrules import limits
 from cardrules.analysis.examples import Examples
+from cardrules.analysis.playouts import playouts
 from cardrules.check.checking import check, traced
 from cardrules.check.files import Files
+from cardrules.check.lints import lints
 from cardrules.check.program import Program
 from cardrules.engine.rulebook import Rulebook
 from cardrules.problems import Problem, RulesError
@@ -66,18 +70,37 @@ def review_in(
         problems += with_deck
     if own is None or program is None or has_error(problems):
         return Review(program, distinct(problems))
+    # A define that only the examples use is still in use.
+    linted = replace(program, examples=own.examples)
     rulebook = None
-    if not program.rules.is_library:
+    if program.rules.is_library:
+        problems += lints(linted)
+    else:
         try:
             rulebook = Rulebook(program, files, options or {}, deck_file)
-            problems += _set_up(rulebook, play)
+            problems += lints(linted, rulebook.options)
+            problems += _set_up(rulebook, lower=play and not has_error(problems))
         except RulesError as error:
             problems += error.problems
     if play:
-        examples = Examples(own, files)
-        problems += filter(None, map(examples.run, own.examples))
+        problems += _play(Examples(own, files), None if has_error(problems) else rulebook)
     problems.sort(key=lambda problem: ("error", "warning", "note").index(problem.severity))
-    return Review(program, distinct(traced(program.rules, problem) for problem in problems))
+    found = distinct(traced(program.rules, problem) for problem in problems)
+    return Review(program, found[: limits.PROBLEMS])
+
+
+def _play(examples: Examples, rulebook: Rulebook | None) -> list[Problem]:
+    problems = []
+    for problem in filter(None, map(examples.run, examples.program.examples)):
+        problems.append(problem)
+        # Each further example, and each playout, could take as long to say the same.
+        if problem.code == "endless-loop":
+            return problems
+    if rulebook:
+        found = playouts(rulebook, examples.reached)
+        # What a failed example would have come to is not known.
+        problems += [each for each in found if each.severity != "note" or not problems]
+    return problems
 
 
 def run_examples(path: PathLike) -> list[Trial]:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from cardrules import limits
 from cardrules.cards.standard import standard_deck
 from cardrules.check import program as p
 from cardrules.check import types as t
+from cardrules.check.causes import root_causes
 from cardrules.check.decks import find_deck, is_standard, wanted_fields
 from cardrules.check.examples import check_example
 from cardrules.check.files import Files
@@ -43,7 +45,7 @@ def check(
         program = p.Program(rules, find_deck(rules, files, deck))
         checker = PartChecker(program)
         _check_game(checker, examples)
-        problems += _in_order(rules, list(checker.problems.values()))
+        problems += _in_order(rules, root_causes(rules, list(checker.problems.values())))
         if not any(problem.severity == "error" for problem in problems):
             problems += _in_order(rules, secrecy_problems(program))
     except RulesError as error:
@@ -68,18 +70,20 @@ def _in_order(rules: Rules, problems: list[Problem]) -> list[Problem]:
 
 
 def traced(rules: Rules, problem: Problem) -> Problem:
-    """A problem in a base or a library also names the line of this file that brought it in."""
-    places = [problem.span, *(label.span for label in problem.labels)]
-    if problem.span.source not in rules.trees or any(
-        span.source is rules.source for span in places
-    ):
+    """A problem in a base or a library also names the lines of this file that are to blame."""
+    if rules.linked(problem) is problem:
         return problem
-    lines = rules.trees[rules.source].declarations
-    uses = [line.reference for line in lines if isinstance(line, nodes.Use)]
-    base = rules.title.base if rules.title else None
-    from_library = problem.span.source in rules.libraries and uses
-    link = uses[0] if from_library or not base else base
-    return replace(problem, labels=(*problem.labels, Label(link.span, "brought in here")))
+    suspects = [rules.parts.get(word) for word in re.findall(r"\w+", problem.span.text)]
+    suspects = [part for part in suspects if part and part.name.text in rules.replaced]
+    is_of_the_table = problem.code in ("empty-zone", "unmet-requirement")
+    if is_of_the_table and problem.span.source not in rules.libraries:
+        suspects += [rules.settings.get("players"), rules.settings.get("deck")]
+    labels = [
+        Label(part.name.span, f"`{part.name.text}` is replaced here")
+        for part in dict.fromkeys(suspects)
+        if part and part.span.source is rules.source
+    ]
+    return rules.linked(replace(problem, labels=(*problem.labels, *labels)))
 
 
 def _check_game(checker: PartChecker, examples: bool) -> None:
@@ -255,11 +259,19 @@ def _check_part(checker: PartChecker, part: nodes.Part) -> None:
         case nodes.Meld():
             _check_meld(checker, part)
         case nodes.Option():
-            try:
-                read_option(part, written(part.default))
-            except ValueError as error:
-                advice = f"it must be {allowed(part)}"
-                checker.refuse("bad-option", str(error), part.default.span, advice)
+            _check_option(checker, part)
+
+
+def _check_option(checker: PartChecker, option: nodes.Option) -> None:
+    if option.low and option.high and option.low.value > option.high.value:
+        message, span = "this range runs backwards", option.low.span.through(option.high.span)
+        checker.refuse("bad-option", message, span, "put the smaller number first")
+        return
+    try:
+        read_option(option, written(option.default))
+    except ValueError as error:
+        advice = f"it must be {allowed(option)}"
+        checker.refuse("bad-option", str(error), option.default.span, advice)
 
 
 def _check_meld(checker: PartChecker, meld: nodes.Meld) -> None:

@@ -3,23 +3,29 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
 from cardrules import bundled, limits
 from cardrules.decoding import read_source
-from cardrules.problems import Source, Span, closest, listed, refusal
+from cardrules.problems import Problem, Source, Span, closest, listed, refusal
 from cardrules.syntax import nodes
+from cardrules.syntax.parser import parse
 
 Kind = Literal["game", "library", "deck"]
+Parse = Callable[[Source], tuple[nodes.RuleFile, list[Problem]]]
 _BUNDLED = {"game": bundled.games, "library": bundled.libraries, "deck": bundled.decks}
 
 
 class Files:
-    """Every file of one game. `unsaved` holds an editor's text, by resolved path."""
+    """Every file of one game.
 
-    def __init__(self, unsaved: Mapping[Path, str] | None = None) -> None:
+    An editor gives its `unsaved` text, by resolved path, and may give a `parse` that remembers.
+    """
+
+    def __init__(self, unsaved: Mapping[Path, str] | None = None, parse: Parse = parse) -> None:
+        self.parse = parse
         self.sources: list[Source] = []
         self.paths: dict[Source, Path] = {}
         # With those that could not be read.
@@ -76,12 +82,19 @@ class Files:
         # Windows would fetch //host/share over the network.
         if relative.startswith("//") or not relative.lower().endswith(suffixes):
             advice = f"name a file on this computer that ends in {listed(suffixes)}"
+            if written == "standard" or bundled.find(written, _BUNDLED[kind]()):
+                advice = f"a bundled {kind} is named without quotes: `{written.replace('-', '_')}`"
             raise refusal("unreadable-file", f"`{written}` is no {kind} file", span, advice)
         name = os.path.normpath(os.path.join(os.path.dirname(span.source.name), relative))
         path = self.paths[span.source].parent / relative
         if os.path.islink(path) and not os.path.realpath(path).lower().endswith(suffixes):
             message = f"`{written}` is a link to something that is no {kind} file"
             raise refusal("unreadable-file", message, span, "name the real file")
+        if not os.path.exists(path) and (meant := _neighbour(path, kind)):
+            if Path(os.path.realpath(path)) not in self._unsaved:
+                self.looked_for.add(path)
+                advice = f"did you mean `{os.path.basename(meant)}`?"
+                raise refusal("unreadable-file", f"there is no file called `{name}`", span, advice)
         return self._read(path, name, kind, span)
 
     def _read(self, path: Path, name: str, kind: Kind, named_at: Span | None) -> Source:
@@ -93,10 +106,14 @@ class Files:
         if named_at and len(self.sources) >= limits.RULE_FILES:
             message = f"this game is made of more than {limits.RULE_FILES} files"
             raise refusal("limit", message, named_at, "join some of them")
+        most = limits.DECK_FILE_BYTES if kind == "deck" else limits.RULE_FILE_BYTES
         if path in self._unsaved:
-            source = Source(name, self._unsaved[path].replace("\r\n", "\n").replace("\r", "\n"))
+            text = self._unsaved[path].lstrip("\ufeff")
+            if len(text.encode(errors="replace")) > most:
+                message = f"`{name}` is larger than the limit of {most:,} bytes"
+                raise refusal("limit", message, named_at or Source(name, "").at(), "shorten it")
+            source = Source(name, text.replace("\r\n", "\n").replace("\r", "\n"))
         else:
-            most = limits.DECK_FILE_BYTES if kind == "deck" else limits.RULE_FILE_BYTES
             source = read_source(path, name, most, named_at)
         self.sources.append(source)
         self.paths[source] = path

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from cardrules import limits
 from cardrules.check.files import Files, Kind
-from cardrules.problems import Label, Problem, RulesError, Source, Span, closest
+from cardrules.problems import Label, Problem, RulesError, Source, Span, closest, listed
 from cardrules.syntax import nodes
-from cardrules.syntax.parser import parse
 
 LANGUAGE = 1
 # Without these lines, every later problem would be a guess.
@@ -29,6 +28,8 @@ class Rules:
     # Bases and libraries come before the files that name them.
     trees: dict[Source, nodes.RuleFile] = field(default_factory=dict)
     libraries: set[Source] = field(default_factory=set)
+    # For each other file, the `extends` or `use` of `source` that leads to it.
+    links: dict[Source, Span] = field(default_factory=dict)
     replaced: dict[str, nodes.Part] = field(default_factory=dict)
     removed: dict[str, Span] = field(default_factory=dict)
     # Words of declarations that could not be read.
@@ -37,6 +38,13 @@ class Rules:
     @property
     def is_library(self) -> bool:
         return self.source in self.libraries
+
+    def linked(self, problem: Problem) -> Problem:
+        """A problem in a base or a library also names the line of this file that brought it in."""
+        link = self.links.get(problem.span.source)
+        if link is None or any(label.span.source is self.source for label in problem.labels):
+            return problem
+        return replace(problem, labels=(*problem.labels, Label(link, "brought in here")))
 
 
 def kind_of(part: nodes.Part) -> str:
@@ -52,7 +60,7 @@ def merge(source: Source, files: Files) -> tuple[Rules, list[Problem]]:
     try:
         merger.lay(source, None)
     except RulesError as error:
-        raise RulesError(merger.problems + error.problems) from None
+        raise RulesError(map(merger.rules.linked, merger.problems + error.problems)) from None
     return merger.rules, merger.problems
 
 
@@ -77,7 +85,7 @@ class _Merger:
         self.problems.append(Problem(code, message, span, help, labels=labels))
 
     def lay(self, source: Source, wanted: tuple[Kind, Span] | None) -> None:
-        tree, problems = parse(source)
+        tree, problems = self.files.parse(source)
         self.problems += problems
         self.rules.unread |= tree.unread
         title = self.heading(tree, bool(problems))
@@ -109,6 +117,10 @@ class _Merger:
             self.problems.clear()
             self.refuse("bad-heading", message, versions[0].version.span, advice)
             raise RulesError([])
+        if not tree.declarations and not damaged:
+            advice = "`cardrules new NAME` writes a game to start from"
+            self.refuse("bad-heading", "there are no rules in this file", tree.span, advice)
+            raise RulesError([])
         if not versions and not damaged:
             message = "a rule file starts by saying which language it is in"
             self.refuse("bad-heading", message, tree.span, "put `language 1` on the first line")
@@ -132,6 +144,7 @@ class _Merger:
             self.refuse("limit", message, reference.span, "join some of them")
             raise RulesError([])
         if source not in self.rules.trees:
+            self.rules.links[source] = self.rules.links.get(reference.span.source, reference.span)
             self.lay(source, (kind, reference.span))
 
     def apply(self, tree: nodes.RuleFile, borrowed: bool) -> None:
@@ -144,9 +157,16 @@ class _Merger:
                 # A library's own players and deck serve only to check it and run its examples.
                 if not (borrowed and isinstance(part, nodes.Players | nodes.Deck)):
                     self.declare(part)
+        replacements: dict[tuple[str, bool], nodes.Part] = {}
         for line in tree.declarations:
             for part in _parts(line.part) if isinstance(line, nodes.Replace) else ():
-                self.replace(part)
+                first = replacements.setdefault((part.name.text, _is_setting(part)), part)
+                if first is part:
+                    self.replace(part)
+                else:
+                    message = f"`{part.name.text}` is replaced twice in this file"
+                    label = Label(first.name.span, "first replaced here")
+                    self.refuse("duplicate-name", message, part.name.span, "keep only one", label)
         for line in tree.declarations:
             match line:
                 case nodes.Remove(holder=nodes.Name() as holder):
@@ -178,24 +198,50 @@ class _Merger:
                 "duplicate-name", f"`{name.text}` is declared twice", name.span, advice, label
             )
 
-    def find(self, name: nodes.Name, *kinds: type[nodes.Part]) -> nodes.Part | None:
+    def find(
+        self, name: nodes.Name, *kinds: type[nodes.Part], replacing: bool = False
+    ) -> nodes.Part | None:
         part = self.rules.parts.get(name.text)
         if part and isinstance(part, kinds):
             return part
         if part:
-            fitting = " or ".join(kind.__name__.lower() for kind in kinds)
-            message = f"`{name.text}` is declared with `{kind_of(part)}`, so this cannot change it"
-            label = Label(part.name.span, "declared here")
-            self.refuse(
-                "bad-override", message, name.span, f"name a part that is: {fitting}", label
+            fitting = " or ".join(
+                f"{'an' if kind.__name__[0] in 'AEO' else 'a'} {kind.__name__.lower()}"
+                for kind in kinds
             )
+            message = f"`{name.text}` is declared with `{kind_of(part)}`, so this cannot change it"
+            advice = f"write `replace {kind_of(part).removesuffix(' field')} {name.text} …`"
+            advice = advice if replacing else f"name {fitting}"
+            self.refuse(
+                "bad-override", message, name.span, advice, Label(part.name.span, "declared here")
+            )
+        elif name.text in self.rules.settings:
+            advice = f"write `replace {name.text} …`" + ", or change a phase that it does" * (
+                name.text == "play"
+            )
+            self.refuse("bad-override", f"`{name.text}` can only be replaced", name.span, advice)
         elif name.text not in self.rules.unread and len(self.problems) < limits.PROBLEMS:
-            others = [text for text, other in self.rules.parts.items() if isinstance(other, kinds)]
-            meant = closest(name.text, others)
-            advice = f"did you mean `{meant}`?" if meant else "a new part needs no word before it"
-            message = f"there is no `{name.text}` to change"
-            self.problems.append(Problem("bad-override", message, name.span, advice, fix=meant))
+            self.not_there(name, kinds, replacing)
         return None
+
+    def not_there(
+        self, name: nodes.Name, kinds: tuple[type[nodes.Part], ...], replacing: bool
+    ) -> None:
+        others = [text for text, other in self.rules.parts.items() if isinstance(other, kinds)]
+        meant, labels = closest(name.text, others), []
+        advice = f"there {'is' if len(others) == 1 else 'are'} {listed(others[:12], 'and')}"
+        advice = advice if 0 < len(others) <= 12 else "spell it as the base game does"
+        advice += "; if this is a new part, drop `replace`" * replacing
+        if removal := self.rules.removed.get(name.text):
+            meant, labels = None, [Label(removal, "removed here")]
+        elif meant:
+            advice = f"did you mean `{meant}`?"
+        elif replacing and len(self.rules.trees) == 1:
+            advice = 'name the game that this one changes: `game "Title" extends GAME`'
+        message = f"there is no `{name.text}` to change"
+        self.problems.append(
+            Problem("bad-override", message, name.span, advice, labels=tuple(labels), fix=meant)
+        )
 
     def replace(self, part: nodes.Part) -> None:
         name = part.name.text
@@ -204,7 +250,7 @@ class _Merger:
             return
         is_field = kind_of(part) == "card field"
         kinds = (nodes.CardField, nodes.CardDefine) if is_field else (type(part),)
-        old = self.find(part.name, *kinds)
+        old = self.find(part.name, *kinds, replacing=True)
         if isinstance(part, nodes.Option) and isinstance(old, nodes.Option):
             bounds = part if part.low else old
             part = part.but(low=bounds.low, high=bounds.high, words=part.words or old.words)

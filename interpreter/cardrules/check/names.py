@@ -6,16 +6,19 @@ from cardrules.check import builtins
 from cardrules.check import program as p
 from cardrules.check import types as t
 from cardrules.check.merging import kind_of
-from cardrules.check.scope import Scope, local
-from cardrules.problems import Label, Span
+from cardrules.check.scope import HOW_TO_USE, Scope, local
+from cardrules.problems import Label, Span, closest, listed
 from cardrules.syntax import nodes
 
-_HOW_TO_USE = {
-    "phase": "a phase is run with `do`",
-    "action": "an action is offered with `choose`, or tested with `can`",
-    "choice": "a choice is offered with `choose`, or tested with `can`",
-    "ranking": "a ranking goes after `by`",
-    "meld": "test cards against it by writing its name and then the cards in brackets",
+# Words from English or from other languages, and what stands for them here.
+_OTHER_WORDS = {
+    "true": "write `yes`",
+    "false": "write `no`",
+    "none": "write `nothing`",
+    "null": "write `nothing`",
+    "empty": "to ask whether a zone is empty, write `none(ZONE)`",
+    "player": "the player who is acting is `me`",
+    "you": "the player who is acting is `me`",
 }
 
 
@@ -71,22 +74,41 @@ def _global(scope: Scope, name: nodes.Name, hint: t.Type | None, index: p.Value 
     if text in values:
         scope.routine.needs.add(values[text].needs)
         return p.Operation(span, values[text].type, text, ())
+    return _no_value(scope, name, hint, list(values))
+
+
+def _no_value(scope: Scope, name: nodes.Name, hint: t.Type | None, built_in: list[str]) -> p.Value:
+    checker, text, span = scope.checker, name.text, name.span
+    if text in checker.rules.unread:
+        return p.Constant(span, t.ANY, None)
+    part = checker.parts.get(text)
+    wanted = hint.item or hint if hint else t.ANY
+    if hint and hint.is_zone and closest(text, checker.names_of(nodes.Zone)):
+        return checker.unknown(name, "zone", checker.names_of(nodes.Zone), "")
     if part or text in builtins.FUNCTIONS:
         kind = kind_of(part) if part else "function"
-        advice = _HOW_TO_USE.get(kind, f"write `{text}(…)`" if not part else "name a value")
+        advice = HOW_TO_USE.get(kind, f"write `{text}(…)`" if not part else "name a value")
         return checker.refuse("wrong-type", f"the {kind} `{text}` is not a value", span, advice)
-    kinds = nodes.Zone, nodes.Track, nodes.Option, nodes.Define, nodes.CardDefine
-    known = [text for text, other in checker.parts.items() if isinstance(other, kinds)]
-    known += [*scope.variables, *values, *checker.fields, *checker.word_sets, *builtins.CONSTANTS]
-    what = "zone" if hint and hint.is_zone else "zone, track, option or define"
-    return checker.unknown(name, what, [*known, "me", "my"], "check the spelling, or declare it")
+    if wanted == t.CARD and text in checker.card_ids:
+        message = f"the card `{text}` must be in quotes"
+        return checker.refuse("unknown-name", message, span, f'write "{text}"', fix=f'"{text}"')
+    if text.lower() in _OTHER_WORDS:
+        return checker.unknown(name, "", [], _OTHER_WORDS[text.lower()])
+    known = checker.names_of(nodes.Zone, nodes.Track, nodes.Option, nodes.Define, nodes.CardDefine)
+    known = [*known, *scope.variables, *built_in, *checker.fields, *checker.word_sets]
+    what, advice = "zone" if hint and hint.is_zone else "", "check the spelling, or declare it"
+    if wanted.kind == "word" and (words := checker.program.words.get(wanted.name)):
+        advice = f"{wanted} is {listed(dict.fromkeys(word.text for word in words.words[:20]))}"
+    return checker.unknown(name, what, [*known, *builtins.CONSTANTS, "me", "my"], advice)
 
 
 def option_type(option: nodes.Option) -> t.Type:
     if option.words:
         return t.word(option.name.text)
-    is_truth = isinstance(option.default, nodes.Name) and option.default.text in ("yes", "no")
-    return t.TRUTH if is_truth else t.NUMBER
+    if isinstance(option.default, nodes.Number) or option.default.text == "off":
+        return t.NUMBER
+    # Any other word is refused where the option is declared.
+    return t.TRUTH if option.default.text in ("yes", "no") else t.ANY
 
 
 def _owner(scope: Scope, text: str) -> str | None:
@@ -111,6 +133,14 @@ def member(
     scope: Scope, subject: p.Value, name: nodes.Name, span: Span, index: p.Value | None = None
 ) -> p.Value:
     """`subject.name`. Of a list, it is that of each item, and lists of cards run together."""
+    found = _member(scope, subject, name, span, index)
+    # What is not known could be one thing or a list, and so could its parts.
+    return p.Constant(span, t.ANY, None) if subject.type == t.ANY else found
+
+
+def _member(
+    scope: Scope, subject: p.Value, name: nodes.Name, span: Span, index: p.Value | None
+) -> p.Value:
     checker, text, kind = scope.checker, name.text, subject.type.kind
     if kind == "list":
         item = p.Variable("", subject.type.element, span)
@@ -148,16 +178,23 @@ def _no_member(scope: Scope, subject: p.Value, name: nodes.Name) -> p.Value:
     checker, kind = scope.checker, subject.type.kind
     if kind not in ("card", "player", "team", "any"):
         return scope.mismatch(subject, "a card, a player or a team", "only those have parts")
-    if isinstance(checker.parts.get(name.text), nodes.Zone | nodes.Track | nodes.Define):
+    if isinstance(part := checker.parts.get(name.text), nodes.Zone | nodes.Track | nodes.Define):
         advice = f"write just `{name.text}`, or declare it `per player`"
-        return checker.refuse("whose", f"there is only one `{name.text}`", name.span, advice)
+        label = Label(part.name.span, "declared here")
+        return checker.refuse("whose", f"there is only one `{name.text}`", name.span, advice, label)
+    if name.text in checker.rules.unread:
+        return p.Constant(name.span, t.ANY, None)
     owners = {"card": ("card",), "any": ("card", "player", "team")}.get(kind, (kind, "team"))
     known = [text for text in (*checker.parts, *checker.fields) if _owner(scope, text) in owners]
     if kind == "card":
         advice = f"if the deck has such a column, declare it: `card {name.text}: number`"
         return checker.unknown(name, "card field", known, advice)
     known += ["members" if kind == "team" else "team"]
-    return checker.unknown(name, "zone, track or define", known, "declare it `per player`")
+    advice = (
+        f"each {kind} has {listed(known[:12], 'and')}; to add to those, declare it `per {kind}`"
+    )
+    advice = "check the spelling, or declare it" if kind == "any" else advice
+    return checker.unknown(name, "zone, track or define", known, advice)
 
 
 def each(item: p.Variable, items: p.Value, value: p.Value, span: Span) -> p.Value:
@@ -198,7 +235,8 @@ def takes(scope: Scope, part: nodes.Define | nodes.Phase, given: int, span: Span
         return True
     names = ", ".join(parameter.text for parameter in part.parameters)
     advice = f"write `{part.name.text}({names})`" if names else f"write just `{part.name.text}`"
-    message = f"`{part.name.text}` takes {len(part.parameters)}, but is given {given}"
+    wanted = f"{len(part.parameters)} value{'' if len(part.parameters) == 1 else 's'}"
+    message = f"`{part.name.text}` takes {wanted} in brackets, but is given {given}"
     scope.checker.refuse(
         "wrong-arguments", message, span, advice, Label(part.name.span, "declared here")
     )

@@ -25,6 +25,8 @@ def allowed(option: nodes.Option) -> str:
         return listed(word.text for word in option.words.words)
     if option_type(option) == t.TRUTH:
         return "`yes` or `no`"
+    if option_type(option) == t.ANY and not option.low:
+        return "`yes`, `no`, a number, or a word that is listed after it: `one of [a, b]`"
     number = "a number" if _has_decimals(option) else "a whole number"
     if option.low:
         number += f" from {option.low.value}" + (

@@ -16,6 +16,13 @@ from cardrules.syntax.mistakes import RESERVED
 
 # Unlike other built-in names, these cannot be hidden by a part of the same name.
 FIXED_NAMES = RESERVED | {"me", "my", "it", "yes", "no", "nothing", "off"}
+HOW_TO_USE = {
+    "phase": "a phase is run with `do`",
+    "action": "an action is offered with `choose`, or tested with `can`",
+    "choice": "a choice is offered with `choose`, or tested with `can`",
+    "ranking": "a ranking goes after `by`",
+    "meld": "test cards against it by writing its name and then the cards in brackets",
+}
 
 
 class Checker(ABC):
@@ -33,6 +40,7 @@ class Checker(ABC):
         self.card_ids = {card.id for card in program.deck.cards}
         # The last replaced part to be mentioned: the likely cause of a problem in a base file.
         self.last_change: nodes.Part | None = None
+        self._names: dict[tuple[type[nodes.Part], ...], list[str]] = {}
 
     @abstractmethod
     def routine(self, part: nodes.Part, arguments: tuple[Type, ...], at: Span) -> p.Routine: ...
@@ -45,7 +53,8 @@ class Checker(ABC):
     ) -> p.Value:
         """Notes a problem, and gives a value that fits anywhere."""
         changed = self.last_change
-        if changed and changed.span.source is not span.source:
+        named = changed and any(label.span == changed.name.span for label in labels)
+        if changed and changed.span.source is not span.source and not named:
             labels += (Label(changed.name.span, f"`{changed.name.text}` is replaced here"),)
         problem = Problem(code, message, span, help, labels=labels, fix=fix)
         self.problems.setdefault((code, span), problem)
@@ -54,9 +63,9 @@ class Checker(ABC):
         return p.Constant(span, ANY, None)
 
     def unknown(self, name: nodes.Name, what: str, known: Iterable[str], advice: str) -> p.Value:
-        if name.text in self.rules.unread:
+        if name.text in self.rules.unread or ("unknown-name", name.span) in self.problems:
             return p.Constant(name.span, ANY, None)
-        message = f"there is no {what} called `{name.text}`"
+        message = f"there is {f'no {what}' if what else 'nothing'} called `{name.text}`"
         if removal := self.rules.removed.get(name.text):
             advice = "keep it, or replace the parts that still use it"
             return self.refuse(
@@ -69,6 +78,11 @@ class Checker(ABC):
                 advice = f"did you mean `{meant}`, declared on line {part.span.line}?"
         return self.refuse("unknown-name", message, name.span, advice, fix=meant)
 
+    def names_of(self, *kinds: type[nodes.Part]) -> list[str]:
+        if kinds not in self._names:
+            self._names[kinds] = [n for n, part in self.parts.items() if isinstance(part, kinds)]
+        return self._names[kinds]
+
     def mention(self, name: nodes.Name, part: nodes.Part, type: Type | None = None) -> None:
         self.program.mentions.append(p.Mention(name.span, part, type))
         self.reached.add(part.name.text)
@@ -80,10 +94,13 @@ class Checker(ABC):
         if part and isinstance(part, kinds):
             self.mention(name, part)
             return part
-        known = [text for text, other in self.parts.items() if isinstance(other, kinds)]
+        known = self.names_of(*kinds)
         if part:
             message = f"`{name.text}` is no {what}: it is declared with `{kind_of(part)}`"
-            advice = f"name one of: {', '.join(known[:12])}" if known else f"declare a {what} first"
+            advice = (
+                f"name one of: {', '.join(known[:12])}" if known else f"declare the {what} first"
+            )
+            advice = HOW_TO_USE.get(kind_of(part), advice)
             self.refuse(
                 "wrong-type", message, name.span, advice, Label(part.name.span, "declared here")
             )
@@ -158,6 +175,12 @@ class Scope:
         advice = f"put {wanted} here"
         if wanted.kind == "truth" and value.type.kind == "list":
             advice = "to ask whether it holds anything, write `any(…)` or `none(…)`"
+        elif wanted.kind == "truth" and value.type.kind == "word":
+            advice = "to test for either of two, write `… in [a, b]`; for one, `… is a`"
+        elif value.type.kind == "text" and wanted.kind in ("word", "number"):
+            advice = "write it without the quotes"
+        elif value.type.name == "rank" and wanted.kind == "number":
+            advice = "a rank is a word; a card's `number` runs from 1 for the ace to 13"
         elif wanted.kind == "truth":
             advice = "compare it with something, using `is`, `above`, `at least` or the like"
         elif value.type.item == wanted:
@@ -171,6 +194,8 @@ class Scope:
     def mismatch(self, value: p.Value, wanted: str, advice: str) -> p.Value:
         if value.type == ANY:
             return value
+        if isinstance(value, p.Operation) and value.name == "deck" and "zone" in wanted:
+            advice = "`deck` is every card, wherever it lies; name the zone that holds them"
         message = f"`{value.span.text[:60]}` is {value.type}, but this needs {wanted}"
         return self.checker.refuse("wrong-type", message, value.span, advice)
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from itertools import pairwise
+import re
 
-from cardrules.problems import Problem, Span, closest, listed
-from cardrules.syntax.tokens import Token
+from cardrules.problems import Label, Problem, Span, closest, listed
+from cardrules.syntax.tokens import LAYOUT, Token
 
 # These can open a value, so a part with such a name could never be mentioned.
 RESERVED = frozenset(
@@ -33,7 +33,7 @@ _OPERATORS |= {"below", "at", "in", "where", "if"}
 _KINDS = {"NAME": "a name", "NUMBER": "a number", "STRING": "a text in double quotes"}
 _SHAPES = {
     "language": "language 1",
-    "game": 'game "Title"',
+    "game": 'game "Title"`, or `game "Title" extends GAME',
     "players": "players 2 to 4",
     "deck": 'deck standard`, or `deck "cards.csv"',
     "option": 'option NAME = 10, from 1 to 20, "What it does."',
@@ -49,6 +49,13 @@ _SHAPES = {
     "phase": "phase NAME:",
     "ending": "ending NAME, after PHASE:",
     "replace": "replace option NAME = 5",
+    "remove": "remove NAME`, or `remove ACTION from CHOICE",
+    "use": 'use NAME`, or `use "file.cardrules"',
+    "before": "before NAME:",
+    "after": "after NAME:",
+    "status": 'status NAME "Text"',
+    "text": "text en:",
+    "example": 'example "What it shows":',
     "move": "move CARDS to ZONE",
     "deal": "deal 5 from ZONE to each ZONE",
     "set": "set TRACK to VALUE",
@@ -63,6 +70,16 @@ _SHAPES = {
     "each": "each player:",
     "turns": "turns from PLAYER until CONDITION:",
     "choose": "choose ACTION or ACTION",
+    "do": "do PHASE",
+    "give": "give VALUE",
+    "show": "show CARDS`, or `show CARDS to PLAYER",
+    "shuffle": "shuffle ZONE",
+    "as": "as PLAYER:",
+    "among": "among PLAYERS:",
+    "when": "when CONDITION",
+    "winners": "winners PLAYERS",
+    "expect": "expect CONDITION",
+    "refused": 'refused "MOVE" because "words of the reason"',
     "given": 'given ZONE is "CARD CARD"',
     "moves": 'moves "MOVE", "MOVE"',
 }
@@ -74,64 +91,95 @@ def unexpected(tokens: list[Token], position: int, possible: set[str]) -> Proble
     if token.kind == "STRAY":
         return _stray(token)
     if "INDENT" in possible and before:
-        message = "this line ends in `:`, but nothing is indented under it"
-        return Problem("bad-indent", message, before.span, "indent the lines that belong to it")
-    if before and token.kind == "WORD" and before.kind != "NEWLINE":
-        wraps = token.span.line > before.span.end_line
-        if wraps and ":" in possible:
+        return _empty_block(tokens[position - 2], tokens[position:])
+    if before and before.kind not in LAYOUT and token.span.line > before.span.end_line:
+        if ":" in possible:
             end = before.span.source.at(before.span.end_line, before.span.end_column)
             message = "a line that opens a block must end in `:`"
             return Problem("syntax", message, end, "add `:` at the end of this line", fix=":")
-        if wraps and "NEWLINE" in possible and not closest(token.text, possible & {"then"}):
+        if "NEWLINE" in possible and not closest(token.text, possible & {"then"}):
             message = "this line is indented further than the one above, which opens no block"
             advice = "line it up with the other lines of its block"
             return Problem("bad-indent", message, token.span, advice)
-    if before is None or before.kind in ("NEWLINE", "INDENT", "DEDENT"):
+    if before is None or before.kind in LAYOUT:
         return _opening(token, possible)
     return _within_line(tokens[:position], token, possible)
 
 
+def _empty_block(colon: Token, rest: list[Token]) -> Problem:
+    if following := next((token for token in rest if token.kind not in LAYOUT), None):
+        message = "this line is not indented under the `:` above it"
+        advice = "indent it further than that line"
+        label = Label(colon.span, "this opens a block")
+        return Problem("bad-indent", message, following.span, advice, labels=(label,))
+    message = "this line ends in `:`, but nothing is indented under it"
+    return Problem("bad-indent", message, colon.span, "indent the lines that belong to it")
+
+
 def _opening(token: Token, possible: set[str]) -> Problem:
     words = sorted(word for word in possible if word.islower() and " " not in word)
-    message = f"a line here cannot start with `{token.text}`"
-    if token.text in ("else", "elif"):
-        advice = "write `else:` or `else if …:`, lined up with the `if` that it belongs to"
+    message = f"a line here cannot start with `{token.text[:40]}`"
+    rest = token.span.source.lines[token.span.line - 1][token.span.column - 1 :].strip()
+    if advice := _likely_aim(token.text, rest, possible):
         return Problem("syntax", message, token.span, advice)
-    if token.text in _SHAPES or token.text in ("do", "give", "expect", "show", "shuffle"):
+    if token.text in _SHAPES:
         advice = (
             "indent it under the part that it belongs to"
             if token.span.column == 1
             else "check how it is indented: it belongs at the left margin, or in another block"
         )
         return Problem("bad-indent", message, token.span, advice)
-    if meant := closest(token.text, words):
-        return _slip(message, token.span, meant)
-    advice = f"start it with {listed(words)}; or with `#` if it is a comment"
+    if token.text.lower() in words:
+        return _slip(message, token.span, token.text.lower())
+    if "NAME" in possible:
+        advice = 'a line here reads `NAME "Label"`, `about NAME "Help"` or `"Text" = "Translation"`'
+    elif token.text != "while" and (meant := closest(token.text, words)):
+        advice = f"did you mean `{meant}`?"
+    else:
+        advice = f"start it with {listed(words)}; or with `#` if it is a comment"
     return Problem("syntax", message, token.span, advice)
 
 
+def _likely_aim(word: str, line: str, possible: set[str]) -> str | None:
+    """Advice for a line that has no keyword, from what it looks like."""
+    if word == "else":
+        return "write `else:` or `else if …:`, lined up with the `if` that it belongs to"
+    if word == "extends":
+        return 'put it on the `game` line: `game "Title" extends GAME`'
+    if line.startswith(("//", "/*", "--")):
+        return "a comment starts with `#`"
+    if "zone" not in possible:
+        is_bare = "do" in possible and line == word and word.isidentifier()
+        return f"to run a phase, write `do {word}`" if is_bare and len(word) > 4 else None
+    if setting := re.fullmatch(r"(?:set )?(\w{1,80}) *(?:=|:| to ) *(\w{1,80})(?:,.*)?", line):
+        option = "option {} = {}".format(*setting.groups())
+        if setting[1] not in possible:
+            return f"to change an option write `replace {option}`; to make one, `{option}`"
+    if line == f"{word}:" and not closest(word, ["play"]):
+        return f"to name a block of lines, write `phase {word}:`"
+    return None
+
+
 def _within_line(earlier: list[Token], token: Token, possible: set[str]) -> Problem:
+    line = earlier[max((n for n, t in enumerate(earlier, 1) if t.kind in LAYOUT), default=0) :]
     wanted = _wanted(possible)
-    if token.kind == "NEWLINE" or "$END" in possible or token is earlier[-1]:
+    message = f"I expected {wanted} here, but found `{token.text[:40]}`"
+    if token.kind == "NEWLINE" or token is earlier[-1]:
         message = f"this stops too soon: {wanted} should come next"
-        if token is not earlier[-1] and token.kind != "NEWLINE":
-            message = f"`{token.text}` does not belong here"
-    else:
-        message = f"I expected {wanted} here, but found `{token.text[:40]}`"
-    words = [word for word in possible if word.islower()]
-    if token.kind == "WORD" and (meant := closest(token.text, words)):
-        return _slip(message, token.span, meant)
-    if token.text == "=" and "is" in possible:
-        return _slip(message, token.span, "to" if "to" in possible else "is")
-    if earlier[-1].kind == "WORD" and (meant := closest(earlier[-1].text, RESERVED)):
-        if token.kind == "WORD" and earlier[-1].text not in RESERVED:
-            return _slip(message, earlier[-1].span, meant)
-    opening = earlier[0]
-    for previous, following in pairwise(earlier):
-        if previous.kind in ("NEWLINE", "INDENT", "DEDENT"):
-            opening = following
+    elif "$END" in possible:
+        message = f"`{token.text[:40]}` does not belong here"
+    elif [each.text for each in line] == ["replace"]:
+        message = "`replace` must be followed by the kind of part, such as `option` or `phase`"
+    elif earlier[-1].text == ":" and possible == {"NEWLINE"}:
+        message = "nothing may follow this `:` on its line"
+        return Problem("syntax", message, token.span, "start a new line here, and indent it")
+    if token.text == "=" and "is" in possible and "to" not in possible:
+        return _slip(message, token.span, "is")
+    opening = line[1] if line[0].text == "replace" and len(line) > 1 else line[0]
     shape = _SHAPES.get(opening.text)
     advice = f"such a line reads `{shape}`" if shape else "look for a missing or extra word"
+    if token.kind == "WORD" and (meant := closest(token.text, filter(str.islower, possible))):
+        advice = f"did you mean `{meant}`?"
     return Problem("syntax", message, token.span, advice)
 
 
@@ -154,6 +202,9 @@ def _slip(message: str, span: Span, meant: str) -> Problem:
 
 def _stray(token: Token) -> Problem:
     text, span = token.text, token.span
+    if text in "'’" and span.source.lines[span.line - 1][: span.column - 1][-1:].isalpha():
+        advice = "to say whose something is, use a dot: `dealer.hand`"
+        return Problem("syntax", "an apostrophe belongs only inside a text", span, advice)
     if text in "“”„‘’«»" or (text == '"' and "”" in span.source.lines[span.line - 1]):
         advice = 'use straight quotes, "like these"; a word processor curls them as you type'
         return Problem("curly-quote", "rule files cannot use curly quotes", span, advice)

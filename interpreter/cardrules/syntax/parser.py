@@ -2,32 +2,40 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cache
+from typing import TYPE_CHECKING
 
 import lark
 
 from cardrules import limits
-from cardrules.problems import Problem, RulesError, Source
+from cardrules.problems import Label, Problem, RulesError, Source
 from cardrules.syntax import nodes, tables
 from cardrules.syntax.building import Builder
 from cardrules.syntax.mistakes import unexpected
-from cardrules.syntax.tokens import Token, declarations, laid_out
+from cardrules.syntax.tokens import LAYOUT, Line, Token, declarations, laid_out, scan
 from cardrules.tree import Placed
+
+if TYPE_CHECKING:
+    from lark.parsers.lalr_interactive_parser import InteractiveParser
+
+# Looking past a mistake means reading its declaration again, and guessing at a cure costs more.
+_MISTAKES_IN_A_DECLARATION = 5
+_GUESSES_IN_A_FILE = 20
 
 
 def parse(source: Source) -> tuple[nodes.RuleFile, list[Problem]]:
-    """The declarations that can be read, and a problem for each one that cannot."""
+    """The declarations that can be read, and the problems of those that cannot."""
     read: list[nodes.Declaration] = []
     problems: list[Problem] = []
     unread: set[str] = set()
-    for lines in declarations(source):
+    for lines, stray in _with_strays(declarations(source)):
+        guess = len(problems) < _GUESSES_IN_A_FILE
         try:
-            declaration = _parse(list(laid_out(lines)), "declaration")
-            assert isinstance(declaration, nodes.Declaration)
-            read.append(declaration)
+            read.append(_declaration(lines, guess, cut_short=stray))
         except RulesError as error:
-            problems += error.problems
-            unread.update(token.text for token in lines[0].tokens)
+            problems += _all_mistakes(lines, error.problems[0], guess)
+            unread.update(_declared(lines, error.problems[0]))
             if len(problems) >= limits.PROBLEMS:
                 break
     return nodes.RuleFile(source.at(), tuple(read), frozenset(unread)), problems
@@ -39,28 +47,142 @@ def keywords() -> dict[str, str]:
     return {terminal.pattern.value: terminal.name for terminal in tables.parser().terminals}
 
 
-def _parse(tokens: list[Token], start: str) -> Placed:
-    parsing = tables.parser().parse_interactive("", start=start)
+def expected(tokens: list[Token]) -> set[str]:
+    """What may follow the start of a declaration. Nothing can, if that start is already wrong."""
+    parsing = _parsing("declaration")
+    return _open_to(parsing) if _takes(parsing, tokens) else set()
+
+
+@cache
+def _openers(*before: str) -> set[str]:
+    """The words that can start a line after these."""
+    span = Source("", "").at()
+    return expected([Token(word if word in LAYOUT else "WORD", word, span) for word in before])
+
+
+def _with_strays(groups: list[list[Line]]) -> Iterator[tuple[list[Line], Line | None]]:
+    """Each declaration, with the first line of its block that has slipped to the margin."""
+    position = 0
+    while position < len(groups):
+        lines, strays = groups[position], 0
+        position += 1
+        has_block = any(line.tokens[-1].text == ":" for line in lines)
+        while has_block and position < len(groups) and _is_stray(groups[position], lines):
+            position, strays = position + 1, strays + 1
+        yield lines, groups[position - strays][0] if strays else None
+
+
+def _is_stray(lines: list[Line], above: list[Line]) -> bool:
+    word = lines[0].tokens[0]
+    if word.text in _openers():
+        return False
+    # Below an empty line, it is more likely a declaration that starts wrongly.
+    is_next = bool(word.span.source.lines[word.span.line - 2].strip())
+    inside = _openers("play", ":", "NEWLINE", "INDENT") | {"else", "given", "moves", "expect"}
+    is_entry = above[0].tokens[0].text in ("text", "example")
+    return is_next and (word.text in inside or is_entry)
+
+
+def _declaration(
+    lines: list[Line], guess: bool, cut_short: Line | None = None
+) -> nodes.Declaration:
+    """A mistake in the words is told before a later one in the layout, which it may have caused."""
+    tokens: list[Token] = []
+    try:
+        # What is taken before a refusal stays in the list.
+        tokens.extend(laid_out(lines))
+        if cut_short:
+            while tokens[-1].kind == "DEDENT":
+                tokens.pop()
+            raise RulesError([_unindented(cut_short, lines[0])])
+    except RulesError:
+        _feed(tokens, "declaration", guess)
+        raise
+    declaration = _parse(tokens, "declaration", guess)
+    assert isinstance(declaration, nodes.Declaration)
+    return declaration
+
+
+def _unindented(line: Line, heading: Line) -> Problem:
+    message = "this line belongs in a block, but it is at the left margin"
+    label = Label(heading.tokens[0].span.through(heading.tokens[-1].span), "the block above")
+    advice = "indent it: put four spaces before it for each block that it is in"
+    return Problem("bad-indent", message, line.tokens[0].span, advice, labels=(label,))
+
+
+def _all_mistakes(lines: list[Line], first: Problem, guess: bool) -> list[Problem]:
+    """Puts a harmless line in place of each bad one, to see what else is wrong."""
+    problems = [first]
+    while len(problems) < _MISTAKES_IN_A_DECLARATION and (lines := _patched(lines, problems[-1])):
+        try:
+            _declaration(lines, guess)
+            break
+        except RulesError as error:
+            if error.problems[0].line <= problems[-1].line:
+                break
+            problems += error.problems
+    return problems
+
+
+def _patched(lines: list[Line], problem: Problem) -> list[Line]:
+    """Nothing, unless the bad line plainly stands by itself inside a block."""
+    at = next((n for n, line in enumerate(lines) if line.tokens[0].span.line == problem.line), 0)
+    if not at or at == len(lines) - 1 or problem.code in ("bad-indent", "limit"):
+        return []
+    above, (indent, tokens), below = lines[at - 1 : at + 2]
+    opens = tokens[-1].text == ":"
+    if (above.indent < indent) != (above.tokens[-1].text == ":") or (
+        below.indent > indent
+    ) != opens:
+        return []
+    harmless = {"text": 'a "b"', "example": "expect yes"}.get(lines[0].tokens[0].text, "stop")
+    if opens:
+        harmless = "else if yes:" if tokens[0].text in ("else", "elif") else "if yes:"
+    stand_ins = [token._replace(span=tokens[0].span) for token in scan(Source("", harmless), 1)]
+    return [*lines[:at], Line(indent, stand_ins), *lines[at + 1 :]]
+
+
+def _declared(lines: list[Line], problem: Problem) -> Iterator[str]:
+    """The words that a broken declaration may have been meant to declare."""
+    for line in lines:
+        slipped = problem.code == "bad-indent" and line.tokens[0].text in _openers()
+        if line is lines[0] or slipped:
+            yield from (token.text for token in line.tokens)
+    yield from (token.text for token in scan(Source("", problem.fix or ""), 1))
+
+
+def _parsing(start: str) -> InteractiveParser:
+    return tables.parser().parse_interactive("", start=start)
+
+
+def _parse(tokens: list[Token], start: str, guess: bool) -> Placed:
+    parsing, fed = _feed(tokens, start, guess)
+    try:
+        tree = parsing.feed_token(lark.Token("$END", ""))
+    except lark.UnexpectedToken:
+        raise RulesError([_mistake(tokens, len(tokens), start, guess)]) from None
+    return Builder(fed, lambda inside: _parse(inside, "placeholder", False)).build(tree)
+
+
+def _feed(tokens: list[Token], start: str, guess: bool) -> tuple[InteractiveParser, list[Token]]:
+    parsing = _parsing(start)
     fed: list[Token] = []
     position = 0
-    while True:
+    while position < len(tokens):
         terminal, token, taken = _classify(tokens, position, parsing.choices())
         try:
-            tree = parsing.feed_token(lark.Token(terminal, token.text, len(fed)))
+            parsing.feed_token(lark.Token(terminal, token.text, len(fed)))
         except lark.UnexpectedToken:
-            raise RulesError([unexpected(tokens, position, _possible(fed, start))]) from None
-        if terminal == "$END":
-            return Builder(fed, lambda inside: _parse(inside, "placeholder")).build(tree)
-        fed.append(token._replace(kind=terminal))
+            raise RulesError([_mistake(tokens, position, start, guess)]) from None
+        fed.append(Token(terminal, token.text, token.span))
         position += taken
+    return parsing, fed
 
 
 def _classify(
     tokens: list[Token], position: int, open_to: dict[str, object]
 ) -> tuple[str, Token, int]:
     """The next terminal, its token, and how many tokens it takes up."""
-    if position == len(tokens):
-        return "$END", tokens[-1], 0
     token = tokens[position]
     if token.kind == "SIGN":
         return keywords()[token.text], token, 1
@@ -74,10 +196,42 @@ def _classify(
     return terminal if terminal in open_to else "NAME", token, 1
 
 
-def _possible(fed: list[Token], start: str) -> set[str]:
-    """What could really have come next. Lark has reduced too far to tell once it has failed."""
+def _takes(parsing: InteractiveParser, tokens: list[Token]) -> bool:
+    position = 0
+    while position < len(tokens):
+        terminal, token, taken = _classify(tokens, position, parsing.choices())
+        try:
+            parsing.feed_token(lark.Token(terminal, token.text))
+        except lark.UnexpectedToken:
+            return False
+        position += taken
+    return True
+
+
+def _open_to(parsing: InteractiveParser) -> set[str]:
     spelling = {name: text for text, name in keywords().items()}
-    parsing = tables.parser().parse_interactive("", start=start)
-    for token in fed:
-        parsing.feed_token(lark.Token(token.kind, token.text))
     return {spelling.get(terminal, terminal) for terminal in parsing.accepts()}
+
+
+def _mistake(tokens: list[Token], position: int, start: str, guess: bool) -> Problem:
+    """Reads again up to the mistake: once it has failed, Lark has reduced too far to explain."""
+    first = next((n + 1 for n in reversed(range(position)) if tokens[n].kind in LAYOUT), 0)
+    last = next((n for n in range(position, len(tokens)) if tokens[n].kind in LAYOUT), position)
+    line_start = _parsing(start)
+    _takes(line_start, tokens[:first])
+    parsing = line_start.copy(deepcopy_values=False)
+    _takes(parsing, tokens[first:position])
+    possible = _open_to(parsing)
+    problem = unexpected(tokens, position, possible)
+    line = tokens[first:last]
+    if not (guess and line and problem.code == "syntax" and not problem.fix):
+        return problem
+    if line[0].span.line != line[-1].span.line or last == len(tokens):
+        return problem
+
+    def parses(words: list[Token]) -> bool:
+        return _takes(line_start.copy(deepcopy_values=False), [*words, tokens[last]])
+
+    from cardrules.syntax.mending import mended
+
+    return mended(problem, line, possible, keywords(), parses)

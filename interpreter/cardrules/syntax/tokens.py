@@ -11,9 +11,10 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from cardrules import limits
-from cardrules.problems import Source, Span, refusal
+from cardrules.problems import Label, Problem, RulesError, Source, Span, refusal
 
 TAB_WIDTH = 4
+LAYOUT = ("NEWLINE", "INDENT", "DEDENT")
 _MARKS = (
     "\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u064b-\u065f\u0900-\u0dff\u0e31-\u0e4e\u3099\u309a"
 )
@@ -78,14 +79,16 @@ def laid_out(lines: list[Line]) -> Iterator[Token]:
             lines[0].tokens[0].span,
             "start it at the left margin",
         )
-    indents = [0]
+    # The first line of each open block.
+    blocks = [lines[0]]
     brackets: list[Token] = []
     last: Token | None = None
-    for indent, tokens in lines:
+    for line in lines:
+        indent, tokens = line
         closes = bool(brackets) and tokens[0].text in _CLOSERS.values()
-        if last and not closes and (last.text == ":" or indent <= indents[-1]):
+        if last and not closes and (last.text == ":" or indent <= blocks[-1].indent):
             yield _end_of_line(last, brackets)
-            yield from _reindent(indents, indent, tokens[0].span)
+            yield from _reindent(blocks, line)
         for last in tokens:
             if last.text in _CLOSERS:
                 brackets.append(last)
@@ -95,7 +98,7 @@ def laid_out(lines: list[Line]) -> Iterator[Token]:
     assert last is not None
     end = _end_of_line(last, brackets)
     yield end
-    yield from [Token("DEDENT", "", end.span)] * (len(indents) - 1)
+    yield from [Token("DEDENT", "", end.span)] * (len(blocks) - 1)
 
 
 def _end_of_line(last: Token, brackets: list[Token]) -> Token:
@@ -110,25 +113,34 @@ def _end_of_line(last: Token, brackets: list[Token]) -> Token:
     return Token("NEWLINE", "", last.span.source.at(last.span.end_line, last.span.end_column))
 
 
-def _reindent(indents: list[int], indent: int, span: Span) -> Iterator[Token]:
-    if indent > indents[-1]:
-        if len(indents) > limits.BLOCK_DEPTH:
+def _reindent(blocks: list[Line], line: Line) -> Iterator[Token]:
+    span = line.tokens[0].span
+    if line.indent > blocks[-1].indent:
+        if len(blocks) > limits.BLOCK_DEPTH:
             raise refusal(
                 "limit",
                 f"blocks are nested more than {limits.BLOCK_DEPTH} deep here",
                 span,
                 "move the inner lines to a `phase` of their own",
             )
-        indents.append(indent)
+        blocks.append(line)
         yield Token("INDENT", "", span)
-    elif indent not in indents:
-        choices = " or ".join(str(width) for width in indents[1:])
-        raise refusal(
-            "bad-indent",
-            f"this line is indented by {indent}, which lines up with no line above it",
-            span,
-            f"the blocks open here are indented by {choices} spaces; give it the same as its block",
-        )
-    while indent < indents[-1]:
-        indents.pop()
+    elif all(line.indent != block.indent for block in blocks):
+        raise RulesError([_out_of_line(line, blocks)])
+    while line.indent < blocks[-1].indent:
+        blocks.pop()
         yield Token("DEDENT", "", span)
+
+
+def _out_of_line(line: Line, blocks: list[Line]) -> Problem:
+    """Of two lines that should agree, the one that is off the usual steps is blamed."""
+    other = min(blocks[1:], key=lambda block: (abs(block.indent - line.indent), -block.indent))
+    if other.indent % TAB_WIDTH and not line.indent % TAB_WIDTH:
+        line, other = other, line
+    span, spaces = line.tokens[0].span, "space" if line.indent == 1 else "spaces"
+    message = f"this line is indented by {line.indent} {spaces}, so it lines up with no block"
+    advice = "give all the lines of a block the same indent"
+    if any("\t" in span.source.lines[each.tokens[0].span.line - 1] for each in (line, other)):
+        advice += f"; a tab reaches the next multiple of {TAB_WIDTH}"
+    label = Label(other.tokens[0].span, f"this one is indented by {other.indent}")
+    return Problem("bad-indent", message, span, advice, labels=(label,))
