@@ -45,8 +45,8 @@ class Account:
         """One move, and all that follows from it."""
         opening = []
         if isinstance(move := turn[0], events.Moved):
-            line, turn = self._move(move, turn[1:])
-            opening = [line]
+            told, turn = self._move(move, turn[1:])
+            opening = [told]
         for run, turned in self._runs(_merged(turn)):
             spoken = {card for event in run for card in _cards_said(event)}
             lines = [line for event in run if (line := self._line(event, eyes, spoken))]
@@ -127,9 +127,9 @@ class Account:
                 return None
             case events.CardsWent() if owners := self._receivers(event, eyes):
                 order = self._code.order(self._code.zones[event.target].slot.type)
-                cards = sorted(_known(event.cards), key=order) if order else event.cards
+                got = sorted(_known(event.cards), key=order) if order else event.cards
                 return narrator.gettext("For {players}: {cards}.").format(
-                    players=narrator.value(t.PLAYERS, owners), cards=narrator.cards(cards)
+                    players=narrator.value(t.PLAYERS, owners), cards=narrator.cards(got)
                 )
             case events.CardsWent() if self._speaks and set(self._turned_by(event)[1]) <= spoken:
                 return None

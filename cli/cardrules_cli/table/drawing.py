@@ -1,4 +1,4 @@
-"""Lays a view out to fit the terminal: with pictures where there is room, and in words where not."""
+"""Lays a view out to fit the terminal: in pictures where there is room, and else in words."""
 
 from __future__ import annotations
 
@@ -69,7 +69,8 @@ class Drawer:
                 e.card: e.number for e in picks if e.card is not None and e.card in cards
             }
 
-    def drawing(self, remarks: Sequence[str], page: int) -> Drawing:
+    def drawing(self, remarks: Sequence[str], page: int | None) -> Drawing:
+        """With no page, a long list opens at the first card that can be chosen."""
         news = wrapped(self._view.news, self._console)
         foot = wrapped(remarks, self._console, "bold yellow")
         # The title and the prompt take a row each.
@@ -83,10 +84,11 @@ class Drawer:
                 break
         else:
             if len(long) > len(menu):
-                cards, next_page = self._page(long[1:], room - kept - len(above + menu) - 1, page)
+                first = self._first_choice() if page is None else page
+                cards, next_page = self._page(long[1:], room - kept - len(above + menu) - 1, first)
                 long = long[:1] + cards
             else:
-                menu, next_page = self._page(menu, room - kept - len(above + long), page)
+                menu, next_page = self._page(menu, room - kept - len(above + long), page or 0)
         table = above + long + gap
         cut = max(0, len(news) - max(kept, room - len(table + menu)))
         return Drawing([self.title(), *table, *news[cut:], *menu, *foot], news[:cut], next_page)
@@ -98,12 +100,16 @@ class Drawer:
         rule = Text("─" * (self._width - left.cell_len - right.cell_len), QUIET)
         return fitted(Text.assemble(left, rule, right) if rule else left, self._width)
 
+    def _first_choice(self) -> int:
+        cards = self._listed.seen if self._listed else []
+        return next((row for row, card in enumerate(cards) if card in self._numbers), 0)
+
     def _page(self, rows: Picture, room: int, first: int) -> tuple[Picture, int]:
         size = max(room - 1, _FEWEST_ON_A_PAGE)
         if len(rows) <= size + 1:
             return rows, 0
-        first = first if first < len(rows) else 0
-        last = min(first + size, len(rows))
+        first = min(first, len(rows) - size)
+        last = first + size
         where = self._narrator.gettext("{first}–{last} of {count}. Press Enter for more.")
         footer = inked(where.format(first=first + 1, last=last, count=len(rows)), QUIET)
         return [*rows[first:last], fitted(footer, self._width)], last % len(rows)

@@ -60,6 +60,7 @@ def scene_of(match: Match, seat: int | None, narrator: Narrator) -> Scene:
     belief = watcher_of(state_of(match)).belief(code.players if seat is None else seat)
     eyes = viewpoint(match, seat)
     statuses = _statuses(match) if seat is not None and seat == match.to_move else []
+    areas: dict[tuple[int, ...], Area]
     areas = {(player,): Area(narrator.player(player), [], []) for player in code.everyone}
     middle = Area("", [], [])
 

@@ -128,7 +128,8 @@ class Sitting:
 
     def _hand_over(self, seat: int) -> None:
         _ = self._narrator.gettext
-        self._clear_away()
+        self._screen.wipe()
+        self._at_keyboard = None
         name = self._narrator.player(seat)
         self._show(
             View([_("Next to play: {player}. Everyone else, look away.").format(player=name)])

@@ -46,13 +46,14 @@ class TerminalScreen:
         os.environ["PROMPT_TOOLKIT_NO_CPR"] = "1"
         self._session: PromptSession[str] | None = None
         self._view, self._remarks = View(), list[str]()
-        self._page = self._next_page = 0
+        self._page: int | None = None
+        self._next_page = 0
         self._is_drawn = self._has_drawn = self._is_news_fresh = False
         # What somebody typed to leave a long text early: it is meant for the next prompt.
         self._typed_ahead = ""
 
     def show(self, view: View) -> None:
-        self._view, self._page, self._is_drawn, self._is_news_fresh = view, 0, False, True
+        self._view, self._page, self._is_drawn, self._is_news_fresh = view, None, False, True
 
     def remark(self, line: str) -> None:
         self._remarks.append(line)

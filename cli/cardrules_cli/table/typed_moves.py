@@ -169,7 +169,7 @@ class MoveReader:
     def _word(self, type: t.Type, value: Any) -> str:
         """As it stands in a move's text."""
         if type == t.CARD:
-            return self._code.card_ids[value]
+            return self._code.card_ids[int(value)]
         if type == t.NUMBER:
             return self._narrator.number(value)
         return str(value + 1 if type in (t.PLAYER, t.TEAM) else value)
