@@ -20,7 +20,7 @@ from cardrules.problems import RulesError
 
 # Decisions in a playout.
 LONGEST = 120
-TURNS_AHEAD = 1
+# What a gain counts for when it comes a turn later.
 LATER = 0.7
 # Moves weighed at one greedy decision.
 WIDEST = 24
@@ -39,7 +39,12 @@ class Playouts:
     def __init__(self, seat: int) -> None:
         self.seat = seat
         self.work = 0
+        self.turns_ahead = 0
         self._luck: list[float] = []
+
+    @staticmethod
+    def is_greedy(state: State) -> bool:
+        return state.step in _greedy_steps(state.code)
 
     def try_each(
         self, sample: State, moves: list[Move], seed: int, most_work: int
@@ -48,7 +53,7 @@ class Playouts:
         sample.stops_at_shuffle = sample.code.program.aim is not None
         draw = Random(seed).random
         self._luck = [draw() for _ in range(LONGEST)]
-        is_greedy = sample.step in _greedy_steps(sample.code)
+        is_greedy = self.is_greedy(sample)
         tried = {}
         for move in moves:
             state = self._after(sample, move)
@@ -97,7 +102,7 @@ class Playouts:
         for chance in self._luck:
             if was_mine and state.to_move != seat:
                 after_turns.append(self._standing(state, seat))
-                if len(after_turns) > TURNS_AHEAD or state.to_move is None:
+                if len(after_turns) > self.turns_ahead or state.to_move is None:
                     return _blended(after_turns)
             if state.to_move is None:
                 break
