@@ -77,7 +77,7 @@ class TogetherRules:
 
     def problems(self) -> list[Problem]:
         for actor, block in self._blocks.items():
-            for name, span in self._tracer.glances.get(actor, {}).items():
+            for span, name in self._tracer.glances.get(actor, {}).items():
                 if name in block.changed:
                     what = f"this reads another player's `{name}`, which they change there"
                     advice = "read it after the block, or keep what you need in a track before it"

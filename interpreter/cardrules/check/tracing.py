@@ -87,8 +87,8 @@ def either(one: Trace, other: Trace) -> Trace:
 class Tracer:
     def __init__(self, program: p.Program) -> None:
         self.program = program
-        # For each `together`, where it first reads each zone and track of another player.
-        self.glances: dict[int, dict[str, Span]] = {}
+        # For each `together`, where it reads a zone or track of another player.
+        self.glances: dict[int, dict[Span, str]] = {}
         self._identities: dict[Hashable, int] = {}
         self._aliases: dict[int, set[int]] = {}
         self._traced: dict[Hashable, Trace] = {}
@@ -158,7 +158,7 @@ class Tracer:
         which = owner.secrets | index.secrets
         identity = self.identity("place", place.name, owner.identity, index.identity)
         if frame.hushed and place.owner and not self.is_same(owner.identity, frame.hushed):
-            self.glances.setdefault(frame.hushed, {}).setdefault(place.name, place.span)
+            self.glances.setdefault(frame.hushed, {})[place.span] = place.name
         if isinstance(place, p.Track):
             return Trace(identity, which, which)
         zone = self.zone(place.name)

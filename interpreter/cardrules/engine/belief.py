@@ -157,8 +157,8 @@ class Belief:
     def _dealing_pools(self) -> list[Pool]:
         return pools_of(self.entry) if self.entry else self.pools
 
-    def sample(self, seed: int) -> State:
-        for attempt in range(ATTEMPTS):
+    def sample(self, seed: int, attempts: int = ATTEMPTS) -> State:
+        for attempt in range(attempts):
             try:
                 state = self._sample(seed, f"sample {seed}, deal {attempt}")
                 state.moves()

@@ -1,0 +1,118 @@
+"""Finds what is surely a slip in a game that is otherwise well formed. Nothing here plays it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from cardrules.check import program as p
+from cardrules.check.merging import kind_of
+from cardrules.check.reach import reach_problems
+from cardrules.check.ties import tie_problems
+from cardrules.problems import Problem, Span
+from cardrules.syntax import nodes
+from cardrules.tree import Placed, walk
+
+_TO_USE = {
+    "action": "offer it with `choose`, or `add` it to a choice",
+    "choice": "offer it with `choose`",
+    "phase": "run it with `do`",
+    "ending": "name a phase or action that is played after its `after`",
+}
+
+
+def lints(program: p.Program, options: Mapping[str, p.OptionValue] | None = None) -> list[Problem]:
+    """`program` must have no errors. `options` are those in force, if not the file's own."""
+    problems = [*_unused_lets(program), *tie_problems(program)]
+    if not program.rules.is_library:
+        problems += [*_unused_parts(program), *reach_problems(program)]
+        problems += _short_deals(program, options or {})
+    return sorted(problems, key=lambda problem: (problem.severity != "error", problem.line))
+
+
+def _unused_parts(program: p.Program) -> Iterator[Problem]:
+    """Only this file's own: a variant or a game may well leave some of what it was given."""
+    used = program.reached | _used_beside_play(program)
+    for name, part in program.rules.parts.items():
+        # A declared column is a demand on the deck, whether or not the rules name it.
+        is_own = part.span.source is program.rules.source and not isinstance(part, nodes.CardField)
+        if is_own and name not in used:
+            kind = kind_of(part)
+            advice = f"{_TO_USE.get(kind, 'use it')}, or delete it"
+            message = f"play never uses the {kind} `{name}`"
+            yield Problem("unused", message, part.name.span, advice, "warning")
+
+
+def _used_beside_play(program: p.Program) -> set[str]:
+    """Defines that serve the examples or the help."""
+    waiting: list[Placed] = [step for example in program.examples for step in example.steps]
+    waiting += [text for wording in program.wordings.values() for text in wording.about.values()]
+    used: set[str] = set()
+    while waiting:
+        for node in walk(waiting.pop()):
+            if isinstance(node, p.Use) and node.routine.value and node.routine.name not in used:
+                used.add(node.routine.name)
+                waiting.append(node.routine.value)
+    return used
+
+
+def _unused_lets(program: p.Program) -> Iterator[Problem]:
+    declared: dict[Span, str] = {}
+    read: set[Span] = set()
+    for routine in program.routines:
+        if routine is not program.play and routine.name not in program.reached:
+            continue
+        written = set()
+        for node in walk(*routine.body):
+            if isinstance(node, p.Let) and node.variable.name not in ("", "me"):
+                declared[node.variable.span] = node.variable.name
+            elif isinstance(node, p.Assign):
+                written.add(id(node.target))
+            elif isinstance(node, p.Local) and id(node) not in written:
+                read.add(node.variable.span)
+    for span, name in declared.items():
+        if span not in read and span.source is program.rules.source:
+            advice = "use it, or delete the `let`"
+            yield Problem("unused", f"nothing reads `{name}`", span, advice, "warning")
+
+
+def _short_deals(program: p.Program, options: Mapping[str, p.OptionValue]) -> Iterator[Problem]:
+    """A `require` may rule a table out, and a changed deck must be built. Playouts cover those."""
+    if program.requires or program.copies or program.jokers or program.play is None:
+        return
+    cards = len(program.deck.cards)
+    for deal in _opening_deals(program.play.body):
+        each = _number(deal.count, program, options)
+        if players := next((count for count in program.players if count * each > cards), None):
+            message = (
+                f"with {players} playing, this deals {players * each} cards, "
+                f"but the whole deck has {'at most ' if program.deck_test else ''}{cards}"
+            )
+            advice = "deal fewer, use more cards, or allow fewer players"
+            yield Problem("empty-zone", message, deal.span, advice)
+
+
+def _opening_deals(block: p.Block) -> Iterator[p.Deal]:
+    """Those that every game starts with, to the whole table."""
+    waiting, entered = list(reversed(block)), set()
+    while waiting:
+        match line := waiting.pop():
+            case p.Deal():
+                yield line
+            case p.Do() if line.routine not in entered:
+                entered.add(line.routine)
+                waiting += reversed(line.routine.body)
+            case p.Loop(until=None):
+                waiting += reversed(line.body)
+            case p.Move() | p.Shuffle() | p.Show() | p.Say() | p.Let() | p.Assign():
+                pass
+            case _ if any(isinstance(node, p.Give | p.End | p.Do) for node in walk(line)):
+                return
+
+
+def _number(value: p.Value | None, program: p.Program, options: Mapping[str, object]) -> int:
+    """0 unless it is a plain whole number."""
+    number: object = value.value if isinstance(value, p.Constant) else None
+    if isinstance(value, p.Option):
+        default = program.options[value.name].default
+        number = options.get(value.name, default.value if isinstance(default, nodes.Number) else 0)
+    return number if isinstance(number, int) else 0

@@ -1,0 +1,210 @@
+"""Each case passes the static checks. The line at fault ends in `# CODE`."""
+
+import re
+from textwrap import dedent
+
+import pytest
+
+import cardrules
+from cardrules import limits
+from cardrules.analysis.playouts import playouts
+from cardrules.engine.match import rulebook_of
+
+TABLE = """\
+language 1
+game "Faults"
+players 2 to 3
+deck standard
+zone stock: hidden, starts full
+zone hand per player: seen by owner, sorted
+zone table: seen by all
+track turns = 0
+track chosen: card
+action play(card from my.hand):
+    move card to table
+    add 1 to turns
+action pass
+play:
+    shuffle stock
+    deal 4 from stock to each hand
+    do main
+ending over:
+    winners []
+"""
+ROUNDS = "phase main:\n    repeat 4 times:\n        each player:\n            choose play\n"
+
+# Faults that stop play itself.
+FAULTS = {
+    "no legal move": """
+        phase main:
+            repeat 5 times:
+                each player:
+                    choose play  # no-legal-move
+    """,
+    "only at the larger table": """
+        after main:
+            deal 20 from stock to each hand  # empty-zone
+    """,
+    "an endless loop": """
+        after play:
+            repeat until turns is not 3:  # endless-loop
+                set chosen to nothing
+    """,
+    "a tie": """
+        after main:
+            set chosen to the(best (table where number above 1) by higher number)  # unsettled-tie
+    """,
+}
+FINDINGS = {
+    "in a saying": """
+        after play:
+            say "{chosen.number}"  # no-value
+    """,
+    "in a status": 'status last "{top(table).number}"  # no-value\n',
+    "in scores": "scores 1 / count(my.hand)  # bad-number\n",
+    "in the aim": "aim max(my.hand.number) + 1  # no-value\n",
+    "in a refusal": """
+        before play:
+            only if card is first(my.hand) else "Beat {chosen.number}."  # no-value
+    """,
+    "a card that was shown only sometimes": """
+        after play:
+            if turns is 8:
+                show top(stock)
+            say "{top(stock)}"  # hidden-card
+    """,
+    "a number from cards that were shown only sometimes": """
+        after play:
+            if turns is 8:
+                show top(stock)
+            say "{top(stock).number}"  # hidden-card
+    """,
+    "a guard on cards that were shown only sometimes": """
+        before main:
+            if count(players) is 2:
+                show players.hand
+        before play:
+            only if card is first(my.hand) or card.suit in next(me).hand.suit  # hidden-card
+                else "No."
+    """,
+    "a status that watches the others choose together": """
+        track bid per player = 0
+        status bids "{players.bid}"  # hidden-card
+        action offer(n from 1 to 9):
+            set my.bid to n
+        phase main:
+            together:
+                choose offer
+    """,
+    "round and round for ever": """
+        phase main:
+            as seat(1):
+                choose play
+            repeat until turns is 2:
+                as seat(2):
+                    choose pass  # endless-loop
+    """,
+}
+
+
+@pytest.fixture(autouse=True)
+def small_budget(monkeypatch):
+    monkeypatch.setattr(limits, "PLAYOUT_WORK", 100_000)
+
+
+def load(tmp_path, case):
+    text = TABLE + dedent(case) + ("" if "phase main" in case else ROUNDS)
+    (tmp_path / "game.cardrules").write_text(text)
+    marks = (re.search(r"# ([a-z-]+)$", line) for line in text.split("\n"))
+    marked = [(number, mark[1]) for number, mark in enumerate(marks, 1) if mark]
+    return cardrules.load(tmp_path / "game.cardrules"), marked
+
+
+def replay(game, record):
+    match = game.start(record["players"], record["seed"])
+    for move in record["moves"]:
+        match.apply(move)
+    match.legal_moves()
+    return match
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_a_fault_comes_with_moves_that_meet_it_again(tmp_path, name):
+    game, marked = load(tmp_path, FAULTS[name])
+    [problem] = playouts(rulebook_of(game), set())
+    assert [(problem.line, problem.code)] == marked
+    with pytest.raises(cardrules.RulesError) as again:
+        replay(game, problem.replay)
+    assert again.value.problems == [problem]
+
+
+@pytest.mark.parametrize("name", FINDINGS)
+def test_a_finding_names_its_line_and_has_legal_moves_that_lead_there(tmp_path, name):
+    game, marked = load(tmp_path, FINDINGS[name])
+    [problem] = playouts(rulebook_of(game), set())
+    assert [(problem.line, problem.code)] == marked
+    assert problem.severity == "error"
+    assert replay(game, problem.replay).players == problem.replay["players"]
+
+
+def test_the_shortest_replay_is_kept(tmp_path):
+    game, _ = load(tmp_path, FAULTS["no legal move"])
+    [problem] = playouts(rulebook_of(game), set())
+    assert (problem.replay["players"], len(problem.replay["moves"])) == (2, 8)
+
+
+def test_the_replay_of_an_endless_game_stops_where_it_is_trapped(tmp_path):
+    game, _ = load(tmp_path, FINDINGS["round and round for ever"])
+    assert len(playouts(rulebook_of(game), set())[0].replay["moves"]) == 1
+
+
+def test_a_game_that_players_could_drag_out_is_not_endless(tmp_path):
+    case = """
+        action wait(n from 1 to 150)
+        phase main:
+            repeat until turns is 8:
+                as seat(1 + turns / 4):
+                    choose wait or play
+    """
+    assert playouts(rulebook_of(load(tmp_path, case)[0]), {"over"}) == []
+
+
+def test_what_was_not_seen_is_a_note_unless_an_example_reached_it(tmp_path):
+    case = """
+        action claim:
+            only if count(my.hand where rank is A) is 5 else "You need five aces."
+        ending claimed, after claim:
+            winners []
+        phase main:
+            each player:
+                choose play or claim
+    """
+    rulebook = rulebook_of(load(tmp_path, case)[0])
+    notes = playouts(rulebook, set())
+    assert [(note.severity, note.code, note.span.text) for note in notes] == [
+        ("note", "not-reached", "claim"),
+        ("note", "not-reached", "claimed"),
+    ]
+    assert playouts(rulebook, {"claim", "claimed"}) == []
+
+
+def test_the_aim_leads_to_an_ending_that_chance_would_never_find(tmp_path):
+    case = """
+        action guess(n from 1 to 20):
+            set turns to turns + 1 if n is 7 else 0
+        phase main:
+            repeat until turns is 10:
+                as seat(1):
+                    choose guess
+    """
+    assert playouts(rulebook_of(load(tmp_path, case + "    aim turns\n")[0]), set()) == []
+    [note] = playouts(rulebook_of(load(tmp_path, case)[0]), set())
+    assert note.span.text == "over"
+
+
+def test_every_run_finds_the_same(tmp_path):
+    runs = [playouts(rulebook_of(load(tmp_path, FAULTS["a tie"])[0]), set()) for _ in range(2)]
+    assert [(str(each), each.replay) for each in runs[0]] == [
+        (str(each), each.replay) for each in runs[1]
+    ]
+    assert runs[0]
