@@ -16,13 +16,12 @@ from cardrules.analysis.simulation.batches import Deal, Plan
 from cardrules.analysis.simulation.measures import wins
 from cardrules.analysis.simulation.playing import Played
 from cardrules.analysis.simulation.tables import Table
+from cardrules.engine.match import rulebook_of
 from cardrules.problems import printable
 
 
 def check_writable(paths: dict[str, str | None], plan: Plan) -> None:
     """`paths` are by flag. Finding out after an hour's play would be too late."""
-    from cardrules.engine.match import rulebook_of
-
     taken = {
         os.path.realpath(source.name): "one of the game's own files"
         for table in plan.tables

@@ -109,12 +109,13 @@ def _standings(report: Json) -> Iterator[Chart]:
 
 def _endings(report: Json) -> Chart:
     entries = [(ending["name"], ending) for ending in report["endings"]]
-    entries += [("(unfinished)", report["unfinished"]), ("(drawn, by any ending)", report["draws"])]
+    entries += [("(unfinished)", report["unfinished"]), ("(draws)", report["draws"])]
     rows = [
         _row(name, entry, "share")._replace(extras=(f"{entry['games']:,}",))
         for name, entry in entries
     ]
-    return Chart("How games end", [GAMES], rows, ("games",))
+    note = "A draw is also counted under its ending." if report["draws"]["games"] else ""
+    return Chart("How games end", [GAMES], rows, ("games",), note)
 
 
 def _told(estimate: Estimate) -> str:
@@ -153,9 +154,9 @@ def _actions(report: Json) -> Chart:
 
 def _cards(report: Json) -> Iterator[Chart]:
     for action, cards in groupby(report["cards"], lambda card: card["action"]):
-        ordered = sorted(
-            cards, key=lambda card: (-card["games"], -(card["win_rate"]["value"] or 0))
-        )
+        # How often a card is dealt is only luck, so those that are held go by how they fare.
+        ordered = sorted(cards, key=lambda card: -(card["win_rate"]["value"] or 0))
+        ordered.sort(key=lambda card: -card["games"] if action else not card["games"])
         yield Chart(
             f"Cards chosen for `{action}`" if action else "Cards held",
             [GAMES, WINS._replace(heading=f"first {'chooser' if action else 'holder'} wins")],

@@ -37,7 +37,7 @@ def play_and_report(
                 rows.add(deal)
 
         ending = run(plan, request, count_and_keep)
-        found = report() | {"stopped": ending.stopped}
+        found: Json = report() | {"stopped": ending.stopped}
         if found["games"]:
             try:
                 _show(found, page, request.as_json)

@@ -15,7 +15,7 @@ ROWS_AT_EACH_END = 5
 NARROWEST_BAR, WIDEST_BAR = 5, 24
 WIDEST_LABEL = 28
 # For a bar, the stretch that its interval covers, and the zero of a change.
-BLOCKS, PLAIN = "█░│", "#-|"
+BLOCKS, PLAIN = ("█", "░", "│"), ("#", "-", "|")
 
 
 def draw(page: Page) -> None:
@@ -86,7 +86,7 @@ def _figures(chart: Chart, row: Row) -> list[str]:
     return cells
 
 
-def _bar(chart: Chart, row: Row, column: int, width: int, shades: str) -> str:
+def _bar(chart: Chart, row: Row, column: int, width: int, shades: tuple[str, str, str]) -> str:
     """Solid as far as is certain, and shaded over the interval."""
     places = chart.placed(row, column)
     if places is None:

@@ -29,8 +29,8 @@ CALLED = {
     "unfinished": "unfinished games",
     "length": "moves a game",
     "choices": "choices a decision",
-    "share": "games ending in {}",
-    "per_game": "uses of {} a game",
+    "share": "ends in {}",
+    "per_game": "{} moves a game",
 }
 
 

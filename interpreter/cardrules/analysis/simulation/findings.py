@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from cardrules.analysis.simulation.intervals import RISK, Estimate, Tally
+from cardrules.analysis.simulation.intervals import RISK, Tally
 from cardrules.analysis.simulation.measures import Measure, Sums
 from cardrules.analysis.simulation.playing import HELD
 from cardrules.analysis.simulation.wording import (
@@ -125,10 +125,10 @@ def _cards(sums: Sums, risk: float) -> Iterator[Finding]:
         results = {id: sums.holder_won[action, id] for id in cards}
         usual = _pooled(results)
         high, low = _outliers(results, cards, usual, usual, risk)
-        whoever = "first holds" if action == HELD else f"chooses, for `{action}`,"
+        whoever = "holds one of these" if action == HELD else f"uses one of these for `{action}`"
         for names, word in ((high, "more"), (low, "less")):
             if names:
-                text = f"Whoever {whoever} one of these wins {word} than the usual {percent(usual)}"
+                text = f"Whoever {whoever} wins {word} than the usual {percent(usual)}"
                 found.append(Finding("card_results", f"{text}: {names}."))
     nothing = "No card clearly stands out, allowing for how many were compared."
     yield from found or [Finding("cards_unclear", nothing)]
@@ -142,20 +142,17 @@ def _outliers(
     tallies: dict[str, Tally], names: dict[str, str], high: float, low: float, risk: float
 ) -> tuple[str, str]:
     """The cards that are clearly above `high`, and those clearly below `low`, furthest first."""
-    known = [(id, each.estimate(risk)) for id, each in tallies.items() if _is_enough(each, low)]
-    known.sort(key=lambda card: card[1].value or 0)
+    shares = {
+        id: each.total / each.count for id, each in tallies.items() if each.deals >= FEWEST_DEALS
+    }
+    order = sorted(shares, key=shares.__getitem__)
+    above = [id for id in order[::-1] if shares[id] > high and tallies[id].rules_out(high, risk)]
+    below = [id for id in order if shares[id] < low and tallies[id].rules_out(low, risk)]
 
-    def named(cards: list[tuple[str, Estimate]]) -> str:
-        words = [f"{names[id]} ({figure(estimate, percent)})" for id, estimate in cards]
-        return joined(words) if words else ""
+    def named(ids: list[str]) -> str:
+        return joined([f"{names[id]} ({percent(shares[id])})" for id in ids]) if ids else ""
 
-    above = [card for card in reversed(known) if card[1].above(high)]
-    return named(above), named([card for card in known if card[1].below(low)])
-
-
-def _is_enough(tally: Tally, usual: float) -> bool:
-    """Where only a win or two is expected, a third would look far more telling than it is."""
-    return tally.deals >= FEWEST_DEALS and tally.deals * min(usual, 1 - usual) >= 5
+    return named(above), named(below)
 
 
 def _habits(sums: Sums) -> Iterator[Finding]:

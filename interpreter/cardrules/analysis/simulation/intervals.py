@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from math import cos, pi, sin, sqrt, tan
+from math import cos, log, pi, sin, sqrt, tan
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -95,6 +95,19 @@ class Tally:
         if self.bounds:
             return _bounded(self.total / self.count, self.variance, self.weight, self.bounds, risk)
         return _unbounded(self.total / self.count, self.variance, self.deals, risk)
+
+    def rules_out(self, share: float, risk: float) -> bool:
+        """Whether a share is clearly not this one, by its interval and by the likelihood ratio.
+
+        Far out in the tail of a rare event, the interval alone is too sure of itself.
+        """
+        estimate, seen = self.estimate(risk), self.total / self.count
+        if not (0 < share < 1 and (estimate.above(share) or estimate.below(share))):
+            return False
+        worth = seen * (1 - seen) / self.variance if self.variance > 0 else self.weight
+        sides = ((seen, share), (1 - seen, 1 - share))
+        surprise = sum(found * log(found / expected) for found, expected in sides if found)
+        return 2 * min(worth, self.count) * surprise > NormalDist().inv_cdf(risk / 2) ** 2
 
 
 def difference(before: Tally, after: Tally, products: Products, risk: float = RISK) -> Estimate:

@@ -1,4 +1,8 @@
-"""Workers on this computer's own cores."""
+"""Workers on this computer's own cores.
+
+Each has a pipe of its own. The standard pools share one, and can wait for ever on half a message
+when a worker is killed, as it is here whenever a run ends early.
+"""
 
 from __future__ import annotations
 
@@ -8,13 +12,14 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from queue import SimpleQueue
 
 from cardrules.analysis.simulation.batches import Batch, WorkersFailed, play_batch
-
-# Python can wait for no more processes than this on Windows.
-MOST_ON_WINDOWS = 61
 
 
 def cores() -> int:
@@ -23,48 +28,66 @@ def cores() -> int:
 
 class Processes:
     def __init__(self, jobs: int) -> None:
-        self._jobs = min(jobs, MOST_ON_WINDOWS) if os.name == "nt" else jobs
-        self._others = set(multiprocessing.active_children())
-        # Not forked: the progress bar has a thread, and a fork could copy one of its locks held.
-        self._pool = ProcessPoolExecutor(self._jobs, multiprocessing.get_context("spawn"), _settle)
+        self._workers: list[BaseProcess] = []
+        self._idle: SimpleQueue[Connection] = SimpleQueue()
+        self._callers = ThreadPoolExecutor(jobs)
+        try:
+            for _ in range(jobs):
+                self._hire()
+        except BaseException:
+            self.close()
+            raise
+
+    def _hire(self) -> None:
+        # Not forked, so that a run behaves alike on every system.
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        worker = context.Process(target=_serve, args=(theirs,))
+        with _deaf_to_ctrl_c(), theirs:
+            worker.start()
+            self._workers.append(worker)
+            self._idle.put(ours)
 
     def count(self) -> int:
-        return self._jobs
+        return len(self._workers)
 
     def start(self, plan: bytes, first: int, stop: int) -> Callable[[], Batch]:
-        with _explained(), _deaf_to_ctrl_c():
-            future = self._pool.submit(play_batch, plan, first, stop)
+        return self._callers.submit(self._call, plan, first, stop).result
 
-        def result() -> Batch:
-            with _explained():
-                return future.result()
-
-        return result
+    def _call(self, plan: bytes, first: int, stop: int) -> Batch:
+        pipe = self._idle.get()
+        try:
+            pipe.send((plan, first, stop))
+            answer: Batch | Exception = pipe.recv()
+        except (EOFError, OSError):
+            raise WorkersFailed(
+                "a process that was playing games has died. It may have run out of memory"
+                " (try fewer --jobs), or a bot of your own may have crashed it"
+            ) from None
+        finally:
+            self._idle.put(pipe)
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
 
     def close(self) -> None:
         """Does not wait for games that nobody wants any more."""
-        for worker in set(multiprocessing.active_children()) - self._others:
+        for worker in self._workers:
             worker.kill()
-        self._pool.shutdown()
-
-
-@contextmanager
-def _explained() -> Iterator[None]:
-    try:
-        yield
-    except BrokenExecutor:
-        raise WorkersFailed(
-            "a process that was playing games has died. It may have run out of memory"
-            " (try fewer --jobs), or a bot of your own may have crashed it"
-        ) from None
+        self._callers.shutdown(cancel_futures=True)
+        for worker in self._workers:
+            worker.join()
+            self._idle.get().close()
 
 
 @contextmanager
 def _deaf_to_ctrl_c() -> Iterator[None]:
-    """A process started here inherits this, so Ctrl-C cannot catch it before `_settle`."""
-    if not hasattr(signal, "pthread_sigmask"):
+    """A process started here inherits this, so Ctrl-C cannot catch it as it starts up."""
+    if sys.platform == "win32":
         yield
         return
+    # Starting this would undo the mask, so it is started first.
+    resource_tracker.ensure_running()
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         yield
@@ -72,11 +95,19 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _settle() -> None:
+def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # What somebody's bot prints must not land in the report.
     sys.stdout = sys.stderr
     threading.Thread(target=_leave_with_parent, daemon=True).start()
+    with suppress(EOFError, OSError):
+        while True:
+            order = pipe.recv()
+            try:
+                answer: Batch | Exception = play_batch(*order)
+            except Exception as error:
+                answer = error
+            pipe.send(answer)
 
 
 def _leave_with_parent() -> None:

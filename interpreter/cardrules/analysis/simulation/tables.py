@@ -29,7 +29,7 @@ class Table:
     @property
     def title(self) -> str:
         rules = self.code.program.rules
-        return rules.title.title.span.text.strip('"') if rules.title else rules.source.name
+        return rules.title.title.text if rules.title else rules.source.name
 
     @cached_property
     def games_per_deal(self) -> int:
