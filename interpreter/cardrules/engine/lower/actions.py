@@ -10,6 +10,7 @@ from cardrules.check import program as p
 from cardrules.check import types as t
 from cardrules.engine.lower.assembly import Function, Lines
 from cardrules.engine.lower.inlining import is_cheap, mentions
+from cardrules.engine.lower.sifting import Sieve, split
 from cardrules.engine.lower.statements import Statements, calls_others
 from cardrules.engine.lower.values import Values
 from cardrules.engine.moves import Moves
@@ -74,9 +75,9 @@ class Actions:
         return out.define(span, out.fresh("perform"), [me, "values"], body)
 
     def _legal(self, action: p.Routine, moves: Moves) -> Lines:
-        out, span = self.out, action.span
+        out, span, expanded = self.out, action.span, self.code.inliner.expanded
         value = Values(self.code, metered=len(action.picks) > 1)
-        tests = [part for guard in action.guards for part in self._split("and", guard.test)]
+        tests = [part for guard in action.guards for part in split("and", expanded(guard.test))]
         lines: Lines = []
         # What ignores the picks is tested once, as far as that keeps the guards in order.
         while tests and not any(mentions(tests[0], pick.variable) for pick in action.picks):
@@ -85,9 +86,10 @@ class Actions:
             return lines + out.lines(span, "return [_0]", out.keep(moves[()]))
         *outer, (variable, items) = action.picks
         item = self.code.local_name(variable)
-        sift = out.lines(span, "left = _0", self._candidates(value, items))
+        sift = out.lines(span, "left = offered = _0", self._candidates(value, items))
+        sieve = Sieve(value, variable, expanded(items))
         for test in tests:
-            sift += self._sift(value, test, variable)
+            sift += sieve.sift(test)
         if not outer and variable.type == t.CARD:
             by_card = [moves[card,] for card in range(self.code.deck_size)]
             return lines + sift + out.lines(span, _BY_CARD, out.keep(by_card))
@@ -114,96 +116,6 @@ class Actions:
             if unique
             else self.out.value(items.span, "distinct(m, _0)", value.lower(items))
         )
-
-    def _split(self, operator: str, test: p.Value) -> list[p.Value]:
-        test = self.code.inliner.expanded(test)
-        if isinstance(test, p.Operation) and test.name == operator:
-            return [part for operand in test.operands for part in self._split(operator, operand)]
-        return [test]
-
-    def _sift(self, value: Values, test: p.Value, variable: p.Variable) -> Lines:
-        """Keeps in `left` what passes. In `a or b or c`, an end that ignores it is tested once."""
-        out, span = self.out, test.span
-        ways = self._split("or", test)
-        varying = [place for place, way in enumerate(ways) if mentions(way, variable)]
-        if not varying:
-            return out.lines(span, "if left and not _0: left = []", value.lower(test))
-        start, end = varying[0], varying[-1] + 1
-        before, middle, after = ways[:start], ways[start:end], ways[end:]
-        lines = [] if after else self._meld_bound(value, middle, variable)
-        once, middle[0] = self._hoisted(value, middle[0], variable)
-        item, passes = self.code.local_name(variable), self._either(Values(self.code), middle)
-        once += out.lines(span, "kept = []\nfor _0 in left:\n if _1: kept.append(_0)", item, passes)
-        if after:
-            template = "if len(kept) < len(left) and not _0: left = kept"
-            once += out.lines(span, template, self._either(value, after))
-        else:
-            once += out.lines(span, "left = kept")
-        lines += out.lines(span, "if left: _0", once)
-        if before:
-            return out.lines(span, "if left and not _0: _1", self._either(value, before), lines)
-        return lines
-
-    def _hoisted(self, value: Values, test: p.Value, variable: p.Variable) -> tuple[Lines, p.Value]:
-        """Works out once each operand that ignores the pick."""
-        if not isinstance(test, p.Operation) or test.name in ("and", "or"):
-            return [], test
-        lines: Lines = []
-        operands = []
-        for operand in test.operands:
-            if mentions(operand, variable):
-                inner, operand = self._hoisted(value, operand, variable)
-                lines += inner
-            elif not isinstance(operand, p.Constant | p.Option | p.Local):
-                once = p.Variable("", operand.type, operand.span)
-                name = self.code.local_name(once)
-                lines += self.out.lines(operand.span, "_0 = _1", name, value.lower(operand))
-                operand = p.Local(operand.span, operand.type, once)
-            operands.append(operand)
-        return lines, test.but(operands=tuple(operands))
-
-    def _either(self, value: Values, ways: list[p.Value]) -> ast.expr:
-        either = value.lower(ways[0])
-        for way in ways[1:]:
-            either = self.out.value(way.span, "_0 or _1", either, value.lower(way))
-        return either
-
-    def _meld_bound(self, value: Values, ways: list[p.Value], card: p.Variable) -> Lines:
-        """For `leftover(cards - card, cost) at most limit`, one search rules most cards out.
-
-        Whatever the melds are, taking a card away lowers the leftover by no more than its cost.
-        """
-        match ways:
-            case [
-                p.Operation(
-                    name="at most" | "below" | "is",
-                    operands=(p.Operation(name="leftover") as leftover, limit),
-                )
-            ]:
-                pass
-            case _:
-                return []
-        match leftover.operands:
-            case (
-                p.Operation(name="without_one", operands=(cards, p.Local(variable=taken))),
-                p.Constant() as field,
-            ) if taken is card and not mentions(cards, card) and not mentions(limit, card):
-                costs = self.code.column(str(field.value))
-                whole = value.lower(leftover.but(operands=(cards, field)))
-                template = (
-                    "if left:\n least = _0 - _1 - 1e-9\n"
-                    " left = [] if least > _3 else costing(left, _2, least)"
-                )
-                dearest = self.out.constant(field.span, max(costs))
-                return self.out.lines(
-                    leftover.span,
-                    template,
-                    whole,
-                    value.lower(limit),
-                    self.out.keep(costs),
-                    dearest,
-                )
-        return []
 
     def refuser(self, action: p.Routine) -> Function:
         """Why a move is not legal: the number of a pick with what it can be, or a guard's text."""

@@ -56,11 +56,15 @@ class Inliner:
         given = dict(zip(node.routine.parameters, node.arguments, strict=True))
         if not all(is_cheap(value) or _used_once(body, name) for name, value in given.items()):
             return node
-        result: Placed = _rebuilt(
-            body,
-            lambda inner: given.get(inner.variable, inner) if isinstance(inner, p.Local) else inner,
-        )
-        return result
+        return substituted(body, given)
+
+
+def substituted(value: p.Value, given: dict[p.Variable, p.Value]) -> p.Value:
+    def change(node: Placed) -> Placed:
+        return given.get(node.variable, node) if isinstance(node, p.Local) else node
+
+    result: p.Value = _rebuilt(value, change)
+    return result
 
 
 def _used_once(body: p.Value, variable: p.Variable) -> bool:

@@ -195,6 +195,10 @@ class Statements:
                 "card = (_0 or empty()).pop(0)" if cards.type == t.CARD else "cards = cut(_1, _0)"
             )
             return out.lines(span, template, *map(lower, cards.operands)), True
+        if cards.type.is_zone:
+            return out.lines(
+                span, "source = _0\ncards = source[:]\nsource.clear()", lower(cards)
+            ), True
         if zones := self._whole_zones(cards):
             return out.lines(span, "cards = gather(_0)", zones), True
         if isinstance(cards, p.Operation) and cards.name == "deck":

@@ -1,0 +1,41 @@
+"""The moves that are listed, with shortcuts, are those that pass each guard as it is written."""
+
+import random
+
+import pytest
+
+import cardrules
+from cardrules import bundled
+from cardrules.engine.match import state_of
+
+DECISIONS = 150
+
+
+def plainly_legal(state):
+    """Tries every pick against the function that explains refusals, which takes no shortcuts."""
+    table = state, state.zones, state.values, state.to_move
+    for action in state.code.flow.decisions[state.step].actions:
+        picks = [()]
+        for place, pick in enumerate(action.picks):
+            earlier = [action.parameters[0], *(each.variable for each in action.picks[:place])]
+            offered = state.code.function(pick.items, *earlier)
+            picks = [
+                (*made, item) for made in picks for item in dict.fromkeys(offered(*table, *made))
+            ]
+        for values in picks:
+            state.fuel = 10**6
+            if state.code.actions.refuser(action)(*table, *values) is None:
+                yield action.name, values
+
+
+@pytest.mark.parametrize(
+    ("name", "options"), [*((name, {}) for name in bundled.games()), ("gin", {"knock_limit": 55})]
+)
+def test_listed_moves_are_just_those_that_pass_the_guards(name, options):
+    game, luck = cardrules.load(name, options), random.Random(0)
+    state = state_of(game.start(seed=0))
+    for seed in range(1, DECISIONS):
+        assert [(move.action, move._values) for move in state.moves()] == list(plainly_legal(state))
+        state.play(luck.choice(state.moves()))
+        if state.outcome:
+            state = state_of(game.start(seed=seed))
