@@ -244,7 +244,10 @@ def _check_play(checker: PartChecker) -> None:
 
 def _check_part(checker: PartChecker, part: nodes.Part) -> None:
     scope, _ = checker.scope(part.span).acting(part.span)
-    unused = part.name.text not in checker.reached
+    rules, unused = checker.rules, part.name.text not in checker.reached
+    # A base's part that play no longer comes to may go on naming what a variant has removed.
+    if rules.removed and part.span.source is not rules.source and part.name.text not in rules.hooks:
+        unused = False
     match part:
         case nodes.Zone() | nodes.Track():
             checker.slot(part, part.span)
