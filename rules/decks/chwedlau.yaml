@@ -1,6 +1,7 @@
 # Cardiau Brwydro: 48 figures from the Mabinogi, Culhwch ac Olwen and Welsh folk tales.
 # The numbers are ours, not those of any printed deck. The Welsh is model-translated.
-# Gwerth rises with the sum of a card's four scores. Each card has a strong and a weak category.
+# Cards of one Gwerth have the same sum of scores, so none is a bargain, and each further Gwerth
+# buys about as much as the last or a little less. Each card has a strong and a weak category.
 
 fields:
   cryfder: {label: {en: Cryfder (strength), cy: Cryfder}}
@@ -30,9 +31,9 @@ cards:
       en: The storyteller and magician who made horses and hounds out of toadstools.
       cy: Y storïwr a'r dewin a wnaeth feirch a milgwn o fadarch.
     cryfder: 47
-    medr: 83
+    medr: 81
     swyn: 97
-    ofn: 63
+    ofn: 61
     gwerth: 10
     maint: C
 
@@ -41,10 +42,10 @@ cards:
     about:
       en: The chief of the island's kings, who led the hunt for the great boar.
       cy: Pen brenhinoedd yr ynys, a arweiniodd yr helfa am y baedd mawr.
-    cryfder: 77
+    cryfder: 76
     medr: 99
     swyn: 45
-    ofn: 68
+    ofn: 66
     gwerth: 10
     maint: C
 
@@ -54,7 +55,7 @@ cards:
       en: The king of the fair folk, who rides out with the wild hunt.
       cy: Brenin y tylwyth teg, sy'n marchogaeth gyda'r helfa wyllt.
     cryfder: 49
-    medr: 60
+    medr: 59
     swyn: 83
     ofn: 95
     gwerth: 10
@@ -77,8 +78,8 @@ cards:
     about:
       en: A king turned into a boar, with a comb and shears between his ears.
       cy: Brenin a drowyd yn faedd, a chrib a gwellau rhwng ei glustiau.
-    cryfder: 79
-    medr: 58
+    cryfder: 78
+    medr: 56
     swyn: 40
     ofn: 96
     gwerth: 9
@@ -90,9 +91,9 @@ cards:
       en: The boy prophet who saw two dragons asleep beneath the hill.
       cy: Y bachgen o broffwyd a welodd ddwy ddraig yn cysgu dan y bryn.
     cryfder: 39
-    medr: 56
+    medr: 55
     swyn: 97
-    ofn: 80
+    ofn: 79
     gwerth: 9
     maint: B
 
@@ -115,7 +116,7 @@ cards:
       cy: Y pencawr yr oedd rhaid codi ei amrannau â ffyrch.
     cryfder: 69
     medr: 35
-    swyn: 60
+    swyn: 59
     ofn: 91
     gwerth: 8
     maint: M
@@ -138,9 +139,9 @@ cards:
       en: Arthur's warrior, who could grow as tall as the tallest tree.
       cy: Milwr Arthur, a allai dyfu mor dal â'r goeden dalaf.
     cryfder: 86
-    medr: 68
+    medr: 70
     swyn: 40
-    ofn: 56
+    ofn: 58
     gwerth: 8
     maint: M
 
@@ -151,8 +152,8 @@ cards:
       cy: Y baban a gafwyd mewn cored, ac a ddaeth yn ben beirdd.
     cryfder: 34
     medr: 92
-    swyn: 67
-    ofn: 58
+    swyn: 68
+    ofn: 60
     gwerth: 8
     maint: B
 
@@ -162,7 +163,7 @@ cards:
       en: The lord of Gwynedd, who heard every whisper that the wind caught.
       cy: Arglwydd Gwynedd, a glywai bob sibrwd a ddaliai'r gwynt.
     cryfder: 67
-    medr: 62
+    medr: 61
     swyn: 92
     ofn: 34
     gwerth: 8
@@ -174,7 +175,7 @@ cards:
       en: The king of Annwn, who changed places with a mortal for a year.
       cy: Brenin Annwn, a newidiodd le â dyn meidrol am flwyddyn.
     cryfder: 30
-    medr: 51
+    medr: 52
     swyn: 67
     ofn: 88
     gwerth: 7
@@ -185,7 +186,7 @@ cards:
     about:
       en: No rider could catch her, however slowly her horse walked.
       cy: Ni allai'r un marchog ei dal, er mor araf y cerddai ei cheffyl.
-    cryfder: 51
+    cryfder: 50
     medr: 69
     swyn: 86
     ofn: 32
@@ -199,7 +200,7 @@ cards:
       cy: Y ddraig a ymladdodd â'r ddraig goch dan Ddinas Emrys.
     cryfder: 88
     medr: 30
-    swyn: 49
+    swyn: 50
     ofn: 69
     gwerth: 7
     maint: M
@@ -209,10 +210,10 @@ cards:
     about:
       en: With only one hand, he was quicker in battle than three men.
       cy: Ag un llaw yn unig, roedd yn gynt mewn brwydr na thri dyn.
-    cryfder: 70
+    cryfder: 71
     medr: 87
     swyn: 31
-    ofn: 46
+    ofn: 48
     gwerth: 7
     maint: C
 
@@ -221,8 +222,8 @@ cards:
     about:
       en: The kitten who swam to Anglesey and grew into its terror.
       cy: Y gath fach a nofiodd i Fôn a thyfu'n ddychryn i'r ynys.
-    cryfder: 51
-    medr: 64
+    cryfder: 53
+    medr: 66
     swyn: 34
     ofn: 84
     gwerth: 7
@@ -234,9 +235,9 @@ cards:
       en: The giant of Eryri, who wore a cloak made of kings' beards.
       cy: Cawr Eryri, a wisgai fantell o farfau brenhinoedd.
     cryfder: 78
-    medr: 41
+    medr: 44
     swyn: 30
-    ofn: 65
+    ofn: 68
     gwerth: 6
     maint: M
 
@@ -247,7 +248,7 @@ cards:
       cy: Anghenfil y llyn, a foddai Ddyffryn Conwy wrth wylltio.
     cryfder: 64
     medr: 29
-    swyn: 47
+    swyn: 48
     ofn: 79
     gwerth: 6
     maint: M
@@ -258,9 +259,9 @@ cards:
       en: She swore that her son would have no name, no arms and no wife.
       cy: Tyngodd na châi ei mab nac enw, nac arfau, na gwraig.
     cryfder: 26
-    medr: 46
+    medr: 48
     swyn: 82
-    ofn: 62
+    ofn: 64
     gwerth: 6
     maint: C
 
@@ -269,9 +270,9 @@ cards:
     about:
       en: The patient craftsman who freed Dyfed by catching a mouse.
       cy: Y crefftwr amyneddgar a ryddhaodd Ddyfed drwy ddal llygoden.
-    cryfder: 64
+    cryfder: 65
     medr: 81
-    swyn: 45
+    swyn: 47
     ofn: 27
     gwerth: 6
     maint: C
@@ -283,8 +284,8 @@ cards:
       cy: Y bobl fach a glywai bob gair a ddywedid yn yr ynys.
     cryfder: 29
     medr: 79
-    swyn: 66
-    ofn: 43
+    swyn: 67
+    ofn: 45
     gwerth: 6
     maint: B
 
@@ -294,9 +295,9 @@ cards:
       en: The giant who handed over his sword to be polished.
       cy: Y cawr a roddodd ei gleddyf i ddieithryn i'w loywi.
     cryfder: 76
-    medr: 42
+    medr: 44
     swyn: 24
-    ofn: 57
+    ofn: 58
     gwerth: 5
     maint: M
 
@@ -308,7 +309,7 @@ cards:
     cryfder: 22
     medr: 54
     swyn: 78
-    ofn: 49
+    ofn: 48
     gwerth: 5
     maint: B
 
@@ -331,7 +332,7 @@ cards:
       cy: Cafodd ei ddwyn ar noson ei eni, ond daeth adref i reoli Dyfed.
     cryfder: 79
     medr: 59
-    swyn: 42
+    swyn: 43
     ofn: 21
     gwerth: 5
     maint: C
@@ -366,7 +367,7 @@ cards:
       en: The troublemaker who burst the cauldron of rebirth, and his heart.
       cy: Y codwr cynnen a dorrodd y pair dadeni, a'i galon ei hun.
     cryfder: 54
-    medr: 37
+    medr: 38
     swyn: 17
     ofn: 75
     gwerth: 4
@@ -390,9 +391,9 @@ cards:
       en: Their song wakes the dead and lulls the living to sleep.
       cy: Mae eu cân yn deffro'r meirw ac yn suo'r byw i gysgu.
     cryfder: 17
-    medr: 57
+    medr: 58
     swyn: 75
-    ofn: 32
+    ofn: 34
     gwerth: 4
     maint: B
 
@@ -413,7 +414,7 @@ cards:
     about:
       en: The water horse, who offers a ride and then melts into mist.
       cy: Mae'n cynnig ei gefn i deithiwr, ac yna'n diflannu'n niwl.
-    cryfder: 41
+    cryfder: 42
     medr: 22
     swyn: 70
     ofn: 50
@@ -427,7 +428,7 @@ cards:
       cy: Brenin cwerylgar a hawliodd yr awyr yn gae iddo, ac a drowyd yn ych.
     cryfder: 67
     medr: 15
-    swyn: 34
+    swyn: 33
     ofn: 51
     gwerth: 3
     maint: M
@@ -439,8 +440,8 @@ cards:
       cy: Hawliodd y sêr yn braidd iddo, a chafodd ei ieuo gyda Nynnio.
     cryfder: 67
     medr: 18
-    swyn: 45
-    ofn: 38
+    swyn: 44
+    ofn: 37
     gwerth: 3
     maint: M
 
@@ -450,9 +451,9 @@ cards:
       en: The goblin whose lantern leads travellers to the cliff's edge.
       cy: Yr ellyll y mae ei lusern yn denu teithwyr at ymyl y dibyn.
     cryfder: 14
-    medr: 37
+    medr: 38
     swyn: 68
-    ofn: 45
+    ofn: 46
     gwerth: 3
     maint: B
 
@@ -462,7 +463,7 @@ cards:
       en: The winged hag who wails at the window before a death.
       cy: Y wrach adeiniog sy'n wylo wrth y ffenestr cyn marwolaeth.
     cryfder: 13
-    medr: 33
+    medr: 34
     swyn: 50
     ofn: 69
     gwerth: 3
@@ -473,10 +474,10 @@ cards:
     about:
       en: The trickster of Tregaron, who could outwit any thief.
       cy: Castiwr Tregaron, a allai dwyllo unrhyw leidr.
-    cryfder: 53
+    cryfder: 55
     medr: 66
     swyn: 16
-    ofn: 27
+    ofn: 29
     gwerth: 3
     maint: C
 
@@ -498,8 +499,8 @@ cards:
       en: The stag who watched an acorn's whole life as an oak.
       cy: Y carw a welodd fesen yn tyfu'n dderwen ac yn crino.
     cryfder: 60
-    medr: 33
-    swyn: 42
+    medr: 31
+    swyn: 40
     ofn: 14
     gwerth: 2
     maint: M
@@ -511,7 +512,7 @@ cards:
       cy: Y benglog ceffyl sy'n canu wrth y drws ganol gaeaf.
     cryfder: 10
     medr: 41
-    swyn: 31
+    swyn: 30
     ofn: 64
     gwerth: 2
     maint: M
@@ -521,9 +522,9 @@ cards:
     about:
       en: The little miners whose knocking shows where the ore lies.
       cy: Y mwynwyr bach y mae eu cnocio'n dangos ble mae'r mwyn.
-    cryfder: 45
+    cryfder: 43
     medr: 63
-    swyn: 30
+    swyn: 28
     ofn: 11
     gwerth: 2
     maint: B
@@ -534,9 +535,9 @@ cards:
       en: The faithful hound who saved a prince's baby from a wolf.
       cy: Y ci ffyddlon a achubodd faban y tywysog rhag blaidd.
     cryfder: 62
-    medr: 43
+    medr: 41
     swyn: 12
-    ofn: 33
+    ofn: 30
     gwerth: 2
     maint: B
 
@@ -545,9 +546,9 @@ cards:
     about:
       en: The starling who carried Branwen's letter across the sea.
       cy: Yr aderyn a gariodd lythyr Branwen dros y môr.
-    cryfder: 22
+    cryfder: 20
     medr: 55
-    swyn: 41
+    swyn: 39
     ofn: 9
     gwerth: 1
     maint: B
@@ -558,9 +559,9 @@ cards:
       en: The house spirit who churns all night for a bowl of cream.
       cy: Ysbryd y tŷ, sy'n corddi drwy'r nos am bowlen o hufen.
     cryfder: 7
-    medr: 38
+    medr: 34
     swyn: 57
-    ofn: 29
+    ofn: 25
     gwerth: 1
     maint: B
 
@@ -570,8 +571,8 @@ cards:
       en: The owl who has seen three forests grow in her valley.
       cy: Y dylluan a welodd dair coedwig yn tyfu yn ei chwm.
     cryfder: 6
-    medr: 22
-    swyn: 42
+    medr: 19
+    swyn: 40
     ofn: 58
     gwerth: 1
     maint: B
@@ -582,8 +583,8 @@ cards:
       en: The lame ant who brought in the last flax seed before nightfall.
       cy: Daeth â'r hedyn llin olaf i mewn cyn iddi nosi.
     cryfder: 61
-    medr: 44
-    swyn: 20
+    medr: 42
+    swyn: 17
     ofn: 3
     gwerth: 1
     maint: B
