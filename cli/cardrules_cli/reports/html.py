@@ -25,7 +25,8 @@ table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nu
 th, td { padding: .15rem .5rem; text-align: right; font-weight: normal }
 td { white-space: nowrap; width: 1% } tbody tr { border-top: 1px solid var(--rule) }
 thead th { color: var(--faint); font-size: .85rem } thead th[colspan] { text-align: left }
-tbody th { text-align: left; width: 13rem; padding-left: 0 } .marked > * { font-weight: bold }
+tbody th { text-align: left; width: 1%; min-width: min(14rem, 30vw); padding-left: 0 }
+.marked > * { font-weight: bold }
 .ends { color: var(--faint); font-size: .85rem; text-align: left }
 .plot { width: auto; min-width: 6rem }
 svg { display: block; width: 100%; height: 16px; overflow: visible }
