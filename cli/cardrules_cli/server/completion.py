@@ -1,0 +1,192 @@
+"""What could be typed at the cursor: the keywords that the grammar allows, and fitting names."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from lsprotocol import types as lsp
+
+from cardrules import bundled
+from cardrules.check import builtins
+from cardrules.check import types as t
+from cardrules.check.routines import KINDS
+from cardrules.problems import RulesError, Source, Span, printable
+from cardrules.syntax.parser import expected, keywords
+from cardrules.syntax.tokens import Token, declarations, laid_out, scan
+from cardrules_cli.server import meanings
+from cardrules_cli.server.draft import Draft
+from cardrules_cli.server.hover import summary
+from cardrules_cli.server.meanings import Meaning
+
+Icon = lsp.CompletionItemKind
+_ICONS = {
+    "action": Icon.Method,
+    "built-in": Icon.Constant,
+    "card field": Icon.Field,
+    "choice": Icon.Method,
+    "deck column": Icon.Field,
+    "define": Icon.Function,
+    "function": Icon.Function,
+    "option": Icon.Constant,
+    "phase": Icon.Method,
+    "word": Icon.EnumMember,
+    "zone": Icon.Struct,
+}
+_OFFERS = ("action", "choice")
+_VALUE_PARTS = ("zone", "track", "option", "define", "card field", "meld")
+_VALUES = (*_VALUE_PARTS, "variable", "word", "function", "built-in")
+_PARTS = (*_VALUE_PARTS, *_OFFERS, "ranking", "phase", "ending", "status", "require")
+# The closed texts and the code before the cursor, and then any text or comment that is still open.
+_OPEN_END = re.compile(r'(?:[^"#]|"(?:[^"\\]|\\.)*")*+(.*)')
+
+
+def completions(draft: Draft, cursor: Span) -> list[lsp.CompletionItem]:
+    typed = cursor.source.lines[cursor.line - 1][: cursor.column - 1]
+    still_open = _OPEN_END.sub(r"\1", typed, count=1)
+    known = meanings.of_game(draft) | meanings.variables(draft, cursor)
+    if not still_open:
+        before = _tokens_before(cursor, _without_last_word(typed))
+        line = _last_line(before)
+        # After an earlier mistake the grammar cannot say, so nothing is ruled out.
+        allowed = expected(before) or {"NAME", *keywords()}
+    elif hole := re.search(r'\{([^{}":]*)$', still_open.replace("{{", "")):
+        inside = Source("", _without_last_word(hole[1]))
+        line, allowed = ["{", *(token.text for token in scan(inside, 1))], {"NAME"}
+    elif re.fullmatch(r'"\w*', still_open) and typed.split()[0] in ("moves", "refused"):
+        return [_item(meaning) for meaning in known.values() if meaning.kind == "action"]
+    else:
+        return []
+    heading = meanings.lines_around(cursor).start
+    block = "".join(cursor.source.lines[heading - 1].split()[:1])
+    items = list(_names(line, known, block, heading)) if "NAME" in allowed else []
+    words = {word for word in allowed if word[0].islower()} - {item.label for item in items}
+    if line[-1:] == ["."]:
+        return items
+    return items + [lsp.CompletionItem(word, kind=Icon.Keyword) for word in sorted(words)]
+
+
+def _without_last_word(typed: str) -> str:
+    for token in scan(Source("", typed), 1)[-1:]:
+        if token.kind == "WORD" and token.span.end_column > len(typed):
+            return typed[: token.span.column - 1]
+    return typed
+
+
+def _tokens_before(cursor: Span, typed: str) -> list[Token]:
+    """Those of this declaration. A stand-in for the word being typed shows how it is indented."""
+    above = cursor.source.lines[meanings.lines_around(cursor).start - 1 : cursor.line - 1]
+    lines = declarations(Source("", "\n".join([*above, typed + "x"])))[-1]
+    stand_in = lines[-1].tokens[-1]
+    tokens: list[Token] = []
+    with suppress(RulesError):
+        for token in laid_out(lines):
+            if token is stand_in:
+                return tokens
+            tokens.append(token)
+    return lines[-1].tokens[:-1]
+
+
+def _last_line(tokens: list[Token]) -> list[str]:
+    """Layout tokens have no text."""
+    texts = [token.text for token in tokens]
+    return texts[len(texts) - texts[::-1].index("") :] if "" in texts else texts
+
+
+def _names(
+    line: list[str], known: dict[str, Meaning], block: str, heading: int
+) -> Iterator[lsp.CompletionItem]:
+    match line:
+        case ["game", _, "extends"]:
+            yield from _bundled(bundled.games())
+        case ["use"]:
+            yield from _bundled(bundled.libraries())
+        case ["deck"] | ["replace", "deck"]:
+            yield from _bundled(["standard", *bundled.decks()])
+        case ["track", *_, ":"]:
+            fields = (each for each in known.values() if each.type == t.word(each.name))
+            yield from map(_item, fields)
+            yield from (lsp.CompletionItem(kind, kind=Icon.Keyword) for kind in KINDS)
+        case ["card", *_, ":"] if block == "card":
+            yield from (lsp.CompletionItem(kind, kind=Icon.Keyword) for kind in ("number", "text"))
+        case [*subject, "."]:
+            owners = _owners(subject, known)
+            members = (each for each in known.values() if each.owner in owners)
+            yield from (_item(each, declare_above=heading) for each in members)
+        case _:
+            kinds = _kinds(line, block)
+            hidden = () if block == "example" else builtins.EXAMPLE_VALUES
+            for meaning in known.values():
+                if meaning.kind in kinds and not (
+                    meaning.kind == "built-in" and meaning.name in hidden
+                ):
+                    yield _item(meaning)
+
+
+def _kinds(line: list[str], block: str) -> tuple[str, ...]:
+    """The kinds of name that can come after these words."""
+    match line:
+        case [*_, "do"]:
+            return ("phase",)
+        case [*_, "can"] | ["choose", *_] | ["choice", _, *_] | ["replace", "choice", _, *_]:
+            return _OFFERS
+        case ["before" | "after"]:
+            return "phase", "action", "ending"
+        case ["ending", _, *_] | ["replace", "ending", _, *_]:
+            return "phase", "action"
+        case ["add"] | ["add", *_, "to"] | ["remove", _, "from"] if block == line[0]:
+            return *_OFFERS, "ranking"
+        case ["replace", kind] if kind in ("card", *_PARTS):
+            return ("card field" if kind == "card" else kind,)
+        case ["remove"] | [] | ["about"]:
+            return _PARTS
+        case ["option"] if block == "example":
+            return ("option",)
+        case ["card", _, *_, ":" | ","] | ["card", _, ":"] if block == "example":
+            return ("card field",)
+        case ["card"] | ["card", *_, ","] if block == "card" and "=" not in line:
+            return ("deck column",)
+        case [first] if first in (*_PARTS, "let", "for", "card", "text"):
+            return ()
+        case [*_, "same" | "consecutive"] | [*_, "grouped", "by"]:
+            return ("card field",)
+        case [*_, "by" | "then"] | ["ranking", _, ":"]:
+            return ("ranking",)
+        case ["deal", *_, "each"]:
+            return ("zone",)
+    return _VALUES
+
+
+def _owners(subject: list[str], known: dict[str, Meaning]) -> tuple[str, ...]:
+    """Whose parts can follow the dot, going by the name or the call before it."""
+    depth, name = 0, ""
+    for name in reversed(subject):
+        if depth == 0 and name not in (")", "]"):
+            break
+        depth += (name in (")", "]")) - (name in ("(", "["))
+    type = known[name].type if name in known else None
+    # A bracket after a keyword or a sign may hold anything.
+    kind = type and (type.item or type).kind
+    return {"card": ("card",), "player": ("player", "team"), "team": ("team",)}.get(
+        kind or "", ("card", "player", "team")
+    )
+
+
+def _bundled(names: Iterable[str]) -> Iterator[lsp.CompletionItem]:
+    return (lsp.CompletionItem(name.replace("-", "_"), kind=Icon.Module) for name in names)
+
+
+def _item(meaning: Meaning, declare_above: int | None = None) -> lsp.CompletionItem:
+    item = lsp.CompletionItem(
+        meaning.name,
+        kind=_ICONS.get(meaning.kind, Icon.Variable),
+        detail=summary(meaning),
+        documentation=printable(meaning.about) or None,
+    )
+    if meaning.kind == "deck column" and declare_above:
+        # The rules can name a column only once they have declared it.
+        top = lsp.Position(declare_above - 1, 0)
+        declaration = f"card {meaning.name}: {'number' if meaning.type == t.NUMBER else 'text'}\n\n"
+        item.additional_text_edits = [lsp.TextEdit(lsp.Range(top, top), declaration)]
+    return item

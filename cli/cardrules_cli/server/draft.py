@@ -1,0 +1,94 @@
+"""One open file as it stands now, with all that the checker could make of it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from cardrules.analysis.review import review_in
+from cardrules.check import program as p
+from cardrules.check.files import Files, Kind
+from cardrules.problems import RulesError, Source, Span
+from cardrules.syntax import nodes
+from cardrules.tree import walk
+from cardrules_cli.server.reparsing import reparse
+
+
+class Link(NamedTuple):
+    """Where this file names another."""
+
+    span: Span
+    target: Source | None
+
+
+class Draft:
+    """What a half-typed line hides from the checker is remembered from the `earlier` draft."""
+
+    def __init__(self, path: Path, unsaved: Mapping[Path, str], earlier: Draft | None) -> None:
+        self.files = Files(unsaved, reparse)
+        program, self.problems = review_in(self.files, path, None, None, play=False)
+        # A file that is too large is refused unread.
+        self.source = self.files.sources[0] if self.files.sources else Source(str(path), "")
+        self.tree = program.rules.trees[self.source] if program else reparse(self.source)[0]
+        self.paths: dict[Source, Path] = dict(self.files.paths)
+        self.mentions = program.mentions if program else []
+        self.program: p.Program | None = program or (earlier.program if earlier else None)
+        self.parts = dict(program.rules.parts) if program else self._own_parts()
+        self.variables = _variables(self.mentions)
+        if earlier and (program is None or program.rules.unread):
+            self._remember(earlier, program.rules.unread if program else set(earlier.parts))
+
+    def _own_parts(self) -> dict[str, nodes.Part]:
+        parts = (node for node in walk(self.tree) if isinstance(node, nodes.Part))
+        return {part.name.text: part for part in parts if not is_setting(part)}
+
+    def _remember(self, earlier: Draft, names: set[str]) -> None:
+        self.variables = earlier.variables | self.variables
+        for name in names & earlier.parts.keys() - self.parts.keys():
+            part = self.parts[name] = earlier.parts[name]
+            self.paths[part.span.source] = earlier.path_of(part.span.source)
+
+    def path_of(self, source: Source) -> Path:
+        return self.paths.get(source) or Path(os.path.realpath(source.name))
+
+    def reads(self, path: Path) -> bool:
+        return any(Path(os.path.realpath(each)) == path for each in self.files.looked_for)
+
+    @cached_property
+    def links(self) -> list[Link]:
+        """Its base first, then its libraries and its deck."""
+        return self.links_in(self.tree)
+
+    def links_in(self, tree: nodes.RuleFile) -> list[Link]:
+        links: list[Link] = []
+        for line in tree.declarations:
+            match line.part if isinstance(line, nodes.Replace) else line:
+                case nodes.Title(base=nodes.Name() | nodes.Quoted() as reference):
+                    links.insert(0, self._link(reference, "game"))
+                case nodes.Use(reference=reference):
+                    links.append(self._link(reference, "library"))
+                case nodes.Deck(reference=reference):
+                    links.append(self._link(reference, "deck"))
+        return links
+
+    def _link(self, reference: nodes.Name | nodes.Quoted, kind: Kind) -> Link:
+        try:
+            return Link(reference.span, self.files.named(reference, kind))
+        except RulesError:
+            return Link(reference.span, None)
+
+
+def is_setting(part: nodes.Part) -> bool:
+    return part.name.span[1:3] == part.span[1:3]
+
+
+def _variables(mentions: list[p.Mention]) -> dict[tuple[str, str], p.Variable]:
+    """By name and by the text of the line that declares it, which outlasts edits elsewhere."""
+    variables = (each.meaning for each in mentions if isinstance(each.meaning, p.Variable))
+    return {
+        (variable.name, variable.span.source.lines[variable.span.line - 1]): variable
+        for variable in sorted(variables, key=lambda variable: variable.type.kind != "any")
+    }

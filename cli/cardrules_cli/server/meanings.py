@@ -1,0 +1,216 @@
+"""What each name stands for: the one under the cursor, and all that could be typed there."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import NamedTuple
+
+from cardrules.check import builtins
+from cardrules.check import program as p
+from cardrules.check import types as t
+from cardrules.check.decks import wanted_fields
+from cardrules.check.merging import kind_of
+from cardrules.check.names import option_type
+from cardrules.problems import Span
+from cardrules.syntax import nodes
+from cardrules.syntax.tokens import Token, scan
+from cardrules.tree import walk
+from cardrules_cli.server.draft import Draft, is_setting
+from cardrules_cli.server.places import touches
+from cardrules_cli.server.reparsing import declaration_lines
+
+_WITH_PARAMETERS = {"define", "phase", "action"}
+_ACTING = t.PLAYER, "The player who is acting."
+_PRONOUNS = {"me": _ACTING, "my": _ACTING, "it": (t.ANY, "The thing being looked at.")}
+
+
+class Meaning(NamedTuple):
+    name: str
+    # A kind of part, or "variable", "word", "function", "built-in" or "deck column".
+    kind: str
+    type: t.Type | None = None
+    about: str = ""
+    declared: Span | None = None
+    # "card", "player" or "team", if each has its own.
+    owner: str = "table"
+
+
+def of_game(draft: Draft) -> dict[str, Meaning]:
+    """A later meaning hides an earlier one, as in the checker."""
+    parts = (_of_part(draft, part) for part in draft.parts.values())
+    return {meaning.name: meaning for meaning in (*built_in(), *_of_deck(draft), *parts)}
+
+
+def built_in() -> Iterator[Meaning]:
+    for name, function in builtins.FUNCTIONS.items():
+        forms = [form.split() for form in function.forms]
+        ways = " or ".join(f"{name}({', '.join(form[:-1]).lower()})" for form in forms)
+        yield Meaning(name, "function", builtins.hint(forms[0][-1]), f"{ways}: {function.about}")
+    for name, value in (builtins.EXAMPLE_VALUES | builtins.VALUES).items():
+        yield Meaning(name, "built-in", value.type, value.about)
+    for name, constant in builtins.CONSTANTS.items():
+        yield Meaning(name, "built-in", t.NOTHING if constant is None else t.TRUTH)
+    for name, (type, about) in _PRONOUNS.items():
+        yield Meaning(name, "built-in", type, about)
+    yield Meaning("team", "built-in", t.TEAM, "The player's team.", owner="player")
+    yield Meaning("members", "built-in", t.PLAYERS, "The team's players.", owner="team")
+
+
+def _of_deck(draft: Draft) -> Iterator[Meaning]:
+    if program := draft.program:
+        declared = {field.name for field in wanted_fields(program.rules)}
+        for name, field in program.deck.fields.items():
+            kind = "card field" if name in declared else "deck column"
+            yield Meaning(name, kind, _field_type(program, name), field.unit, owner="card")
+        for name, words in program.words.items():
+            for word in words.words:
+                is_written = word.span.text == word.text
+                yield Meaning(
+                    word.text, "word", t.word(name), "", word.span if is_written else None
+                )
+
+
+def _field_type(program: p.Program, name: str) -> t.Type:
+    kind = program.deck.fields[name].kind
+    return t.word(name) if kind == "word" else t.Type(kind)
+
+
+def _of_part(draft: Draft, part: nodes.Part) -> Meaning:
+    name, kind, program = part.name.text, kind_of(part), draft.program
+    owner = "card" if kind == "card field" else getattr(part, "owner", "table")
+    about = (program and _description(program, name)) or _comment_above(part.span)
+    type = _type_of(program, part) if program else None
+    return Meaning(name, kind, type, about, part.name.span, owner)
+
+
+def _type_of(program: p.Program, part: nodes.Part) -> t.Type | None:
+    name = part.name.text
+    if isinstance(part, nodes.Option):
+        return option_type(part)
+    if isinstance(part, nodes.CardField) and name in program.deck.fields:
+        return _field_type(program, name)
+    if slot := program.zones.get(name) or program.tracks.get(name):
+        return slot.type.plain
+    results = (routine.result for routine in program.routines if routine.name == name)
+    return next((result for result in results if result not in (t.ANY, t.NOTHING)), None)
+
+
+def _description(program: p.Program, name: str) -> str:
+    wordings = (program.wordings.get(language) for language in ("en", "", *program.wordings))
+    texts = (wording.about[name] for wording in wordings if wording and name in wording.about)
+    return next((text.template.text for text in texts), "")
+
+
+def _comment_above(span: Span) -> str:
+    above = (span.source.lines[index] for index in range(span.line - 2, -1, -1))
+    comments = list(takewhile(lambda line: line.startswith("#"), above))
+    return " ".join(line.lstrip("#").strip() for line in reversed(comments))
+
+
+def lines_around(cursor: Span) -> range:
+    return next(lines for lines in declaration_lines(cursor.source) if cursor.line in lines)
+
+
+def variables(draft: Draft, cursor: Span) -> dict[str, Meaning]:
+    """Those in reach, found from tokens, since the declaration being typed seldom parses."""
+    source = cursor.source
+    lines = [scan(source, number) for number in range(lines_around(cursor).start, cursor.line + 1)]
+    found = _hooked(draft, lines[0])
+    depth = lines[-1][0].span.column if lines[-1] else cursor.column
+    for tokens in reversed(lines):
+        if tokens and tokens[0].kind != "COMMENT" and tokens[0].span.column <= depth:
+            # A `let` lasts to the end of its block, and a loop's item only inside its own.
+            is_beside = tokens[0].span.column == depth and tokens is not lines[-1]
+            depth = tokens[0].span.column
+            for token in _declared(tokens):
+                if tokens[0].text == "let" or not is_beside:
+                    found.append(token.span)
+    return {meaning.name: meaning for meaning in (_variable(draft, span) for span in found)}
+
+
+def _variable(draft: Draft, span: Span) -> Meaning:
+    name = scan(span.source, span.line, span.column - 1)[0].text
+    known = draft.variables.get((name, span.source.lines[span.line - 1]))
+    return Meaning(name, "variable", known.type if known else None, "", span)
+
+
+def _hooked(draft: Draft, heading: list[Token]) -> list[Span]:
+    """Lines added `before` or `after` a part have its parameters in reach."""
+    match [token.text for token in heading[:2]]:
+        case ["before" | "after", name] if part := draft.parts.get(name):
+            picked = [pick.name for pick in getattr(part, "picks", ())]
+            return [each.span for each in getattr(part, "parameters", picked)]
+    return []
+
+
+def _declared(tokens: list[Token]) -> Iterator[Token]:
+    texts = [token.text for token in tokens]
+    in_heading = tokens[0].span.column == 1 and not _WITH_PARAMETERS.isdisjoint(texts[:2])
+    for before, token, after in zip(texts, tokens[1:], [*texts[2:], ""], strict=False):
+        in_heading = in_heading and before not in ("=", ":")
+        is_parameter = before in ("(", ",") and after in (
+            ("from",) if "action" in texts[:2] else (",", ")")
+        )
+        if token.kind == "WORD" and (
+            (in_heading and is_parameter) or (before, after) in (("let", "="), ("for", "in"))
+        ):
+            yield token
+
+
+def under(draft: Draft, cursor: Span) -> tuple[Span, Meaning] | None:
+    """The name at the cursor, and what it stands for."""
+    token = _word_at(cursor)
+    if token is None:
+        return None
+    mentions = [each for each in draft.mentions if touches(each.span, token.span)]
+    if mentions:
+        _, meant, type = max(mentions, key=lambda each: each.type not in (None, t.ANY))
+        if isinstance(meant, p.Variable):
+            return token.span, Meaning(meant.name, "variable", type, "", meant.span)
+        meaning = _of_part(draft, meant)
+        return token.span, meaning._replace(type=type.plain if type else meaning.type)
+    read = next((line for line in draft.tree.declarations if touches(line.span, cursor)), None)
+    if read and not _is_name(read, token):
+        return None
+    known = of_game(draft) | ({} if read else variables(draft, cursor))
+    if read and any(
+        isinstance(node, nodes.Call) and node.name.span == token.span for node in walk(read)
+    ):
+        # Had it been a call of a part, the checker would have said so.
+        known |= {each.name: each for each in built_in() if each.kind == "function"}
+    return (token.span, known[token.text]) if token.text in known else None
+
+
+def origin(draft: Draft, cursor: Span) -> Span | None:
+    """Where the thing at the cursor comes from. For a `replace`, that is what it replaces."""
+    for span, target in draft.links:
+        if touches(span, cursor):
+            return target.at(width=0) if target else None
+    found = under(draft, cursor)
+    if found is None:
+        return None
+    span, meaning = found
+    replaced = draft.program.rules.replaced.get(meaning.name) if draft.program else None
+    return replaced.name.span if replaced and span == meaning.declared else meaning.declared
+
+
+def _word_at(cursor: Span) -> Token | None:
+    source, line = cursor.source, cursor.line
+    tokens = [token for token in scan(source, line) if touches(token.span, cursor)]
+    for text in [token.span for token in tokens if token.kind == "STRING"]:
+        before = source.lines[line - 1][: cursor.column - 1]
+        if before.rfind("{") > max(before.rfind("}"), before.rfind('"')):
+            tokens = scan(source, line, before.rfind("{") + 1, text.end_column - 2)
+    words = (token for token in tokens if token.kind == "WORD")
+    return next((word for word in words if touches(word.span, cursor)), None)
+
+
+def _is_name(declaration: nodes.Declaration, token: Token) -> bool:
+    """Not a keyword that happens to be spelt like a part."""
+    inside = list(walk(declaration))
+    keywords = [
+        node.name.span for node in inside if isinstance(node, nodes.Part) and is_setting(node)
+    ]
+    names = (node.span for node in inside if isinstance(node, nodes.Name))
+    return token.span not in keywords and any(touches(span, token.span) for span in names)

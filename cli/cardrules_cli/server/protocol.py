@@ -1,0 +1,190 @@
+"""Answers an editor's messages."""
+
+from __future__ import annotations
+
+import asyncio
+import gc
+import os
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from urllib.parse import quote
+
+from lsprotocol import types as lsp
+from pygls.lsp.server import LanguageServer
+from pygls.uris import to_fs_path, uri_scheme
+
+from cardrules.problems import Problem, RulesError, Span
+from cardrules.syntax.formatting import formatted
+from cardrules_cli.server import meanings
+from cardrules_cli.server.completion import completions
+from cardrules_cli.server.diagnostics import diagnostics, quick_fix
+from cardrules_cli.server.draft import Draft
+from cardrules_cli.server.hover import described
+from cardrules_cli.server.outline import outline
+from cardrules_cli.server.places import Places
+
+# Long enough for edits that have queued up to be read, so that only the last is checked.
+PAUSE_SECONDS = 0.002
+
+
+class Server(LanguageServer):
+    def __init__(self) -> None:
+        # With whole texts, no edit depends on how pygls splits lines.
+        whole = lsp.TextDocumentSyncKind.Full
+        super().__init__("cardrules", version("cardrules"), text_document_sync_kind=whole)
+        self.drafts: dict[str, Draft] = {}
+        # Open files to be checked again, the most urgent last.
+        self.stale: dict[str, None] = {}
+
+    @property
+    def places(self) -> Places:
+        return Places(self.workspace.position_codec)
+
+    @property
+    def texts(self) -> dict[str, str]:
+        """Each open file's text, by its URI as the editor spells it, which pygls's keys are not."""
+        documents = self.workspace.text_documents.values()
+        return {each.uri: each.source.removeprefix("\ufeff") for each in documents}
+
+    def open_paths(self) -> dict[Path, str]:
+        return {path_of(uri): uri for uri in self.texts}
+
+    def draft(self, uri: str) -> Draft:
+        """The file as it is now. If that takes a new check, its problems are sent too."""
+        document = self.workspace.get_text_document(uri)
+        if uri in self.drafts and uri not in self.stale:
+            return self.drafts[uri]
+        self.stale.pop(uri, None)
+        texts = self.texts
+        # One file can be open under two names. Each is checked as its own tab shows it.
+        unsaved = {path_of(each): texts[each] for each in sorted(texts, key=uri.__eq__)}
+        draft = Draft(path_of(uri), unsaved, self.drafts.get(uri))
+        if uri in texts:
+            self.drafts[uri] = draft
+            shown = [diagnostic for _, diagnostic in self.diagnostics(draft)]
+            self.text_document_publish_diagnostics(
+                lsp.PublishDiagnosticsParams(uri, shown, document.version)
+            )
+        return draft
+
+    def diagnostics(self, draft: Draft) -> list[tuple[Problem, lsp.Diagnostic]]:
+        return list(diagnostics(draft, self.places, partial(self.locate, draft)))
+
+    def locate(self, draft: Draft, span: Span) -> lsp.Location:
+        path = draft.path_of(span.source)
+        return lsp.Location(self.open_paths().get(path) or path.as_uri(), self.places.range(span))
+
+    def at(self, uri: str, position: lsp.Position) -> tuple[Draft, Span]:
+        draft = self.draft(uri)
+        return draft, self.places.cursor(draft.source, position)
+
+    async def changed(self, *uris: str) -> None:
+        """Checks these files again, if they are open, and then every open one that reads them."""
+        for uri in uris:
+            path = path_of(uri)
+            self.stale |= {each: None for each, draft in self.drafts.items() if draft.reads(path)}
+            if uri in self.texts:
+                self.stale.pop(uri, None)
+                self.stale[uri] = None
+        while self.stale:
+            await asyncio.sleep(PAUSE_SECONDS)
+            if self.stale:
+                self.draft(next(reversed(self.stale)))
+
+
+def path_of(uri: str) -> Path:
+    """A file that has never been saved is given a name in the current folder."""
+    path = to_fs_path(uri) if uri_scheme(uri) == "file" else None
+    return Path(os.path.realpath(path or quote(uri, safe="")))
+
+
+server = Server()
+
+
+@server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)
+async def opened(params: lsp.DidOpenTextDocumentParams) -> None:
+    await server.changed(params.text_document.uri)
+
+
+@server.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)
+async def edited(params: lsp.DidChangeTextDocumentParams) -> None:
+    await server.changed(params.text_document.uri)
+
+
+@server.feature(lsp.TEXT_DOCUMENT_DID_SAVE)
+async def saved(params: lsp.DidSaveTextDocumentParams) -> None:
+    # Where the editor does not watch files, this is when a changed deck is noticed.
+    await server.changed(params.text_document.uri)
+
+
+@server.feature(lsp.TEXT_DOCUMENT_DID_CLOSE)
+async def closed(params: lsp.DidCloseTextDocumentParams) -> None:
+    uri = params.text_document.uri
+    server.drafts.pop(uri, None)
+    server.stale.pop(uri, None)
+    server.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, []))
+    await server.changed(uri)
+
+
+@server.feature(lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+async def changed_on_disk(params: lsp.DidChangeWatchedFilesParams) -> None:
+    await server.changed(*(change.uri for change in params.changes))
+
+
+@server.feature(lsp.TEXT_DOCUMENT_COMPLETION, lsp.CompletionOptions(trigger_characters=["."]))
+def complete(params: lsp.CompletionParams) -> list[lsp.CompletionItem]:
+    return completions(*server.at(params.text_document.uri, params.position))
+
+
+@server.feature(lsp.TEXT_DOCUMENT_HOVER)
+def hover(params: lsp.HoverParams) -> lsp.Hover | None:
+    found = meanings.under(*server.at(params.text_document.uri, params.position))
+    if found is None:
+        return None
+    span, meaning = found
+    text = lsp.MarkupContent(lsp.MarkupKind.Markdown, described(meaning))
+    return lsp.Hover(text, server.places.range(span))
+
+
+@server.feature(lsp.TEXT_DOCUMENT_DEFINITION)
+def definition(params: lsp.DefinitionParams) -> lsp.Location | None:
+    draft, cursor = server.at(params.text_document.uri, params.position)
+    span = meanings.origin(draft, cursor)
+    return span and server.locate(draft, span)
+
+
+@server.feature(lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
+def symbols(params: lsp.DocumentSymbolParams) -> list[lsp.DocumentSymbol]:
+    return outline(server.draft(params.text_document.uri).tree, server.places)
+
+
+@server.feature(lsp.TEXT_DOCUMENT_CODE_ACTION, lsp.CodeActionOptions([lsp.CodeActionKind.QuickFix]))
+def quick_fixes(params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
+    uri, asked = params.text_document.uri, params.range
+    draft = server.draft(uri)
+    return [
+        quick_fix(uri, problem, shown)
+        for problem, shown in server.diagnostics(draft)
+        if problem.fix is not None
+        and problem.span.source is draft.source
+        and shown.range.start.line <= asked.end.line
+        and shown.range.end.line >= asked.start.line
+    ]
+
+
+@server.feature(lsp.TEXT_DOCUMENT_FORMATTING)
+def formatting(params: lsp.DocumentFormattingParams) -> list[lsp.TextEdit]:
+    source = server.draft(params.text_document.uri).source
+    try:
+        text = formatted(source)
+    except RulesError:
+        return []
+    whole = Span(source, 1, 1, len(source.lines), len(source.lines[-1]) + 1)
+    return [] if text == source.text else [lsp.TextEdit(server.places.range(whole), text)]
+
+
+def serve() -> None:
+    # Otherwise every few edits would wait while the collector looks through all of pygls.
+    gc.freeze()
+    server.start_io()
