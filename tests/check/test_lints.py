@@ -1,4 +1,4 @@
-"""Each case is a few lines of rules. A line that must be reported ends in `# CODE`, and no other."""
+"""Each case is a few lines of rules. Each line that must be reported ends in `# CODE`."""
 
 import re
 from pathlib import Path

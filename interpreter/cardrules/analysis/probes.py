@@ -96,7 +96,7 @@ class Probes:
             otherwise = dict(self._told(twin, tries)) if twin else told
         except RulesError:
             return
-        for key, (span, value) in (*told.items(), *otherwise.items()):
+        for key, (span, _) in (*told.items(), *otherwise.items()):
             if (told.get(key) or (span, None))[1:] != (otherwise.get(key) or (span, None))[1:]:
                 self._changed(state, span, state.to_move or 0)
                 return

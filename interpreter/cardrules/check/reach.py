@@ -44,7 +44,7 @@ class _Reach:
         self._passed: set[Span] = set()
 
     def problems(self) -> list[Problem]:
-        """An ending is tested in several places, so one that is cut off may be reached elsewhere."""
+        """An ending that is cut off in one place may be tested in another."""
         return [
             Problem(
                 "unreachable",

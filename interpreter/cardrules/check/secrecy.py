@@ -8,11 +8,13 @@ branch counts as shown afterwards. The playouts look for what slips through.
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
+from weakref import WeakKeyDictionary
 
 from cardrules.check import program as p
 from cardrules.check import types as t
 from cardrules.check.flow import Flow, joined
 from cardrules.check.leaks import Leaks, Use
+from cardrules.check.openness import Openness, just_shown
 from cardrules.check.together import TogetherRules
 from cardrules.check.tracing import (
     ANYWHERE,
@@ -32,6 +34,8 @@ from cardrules.check.tracing import (
 from cardrules.problems import Problem
 from cardrules.tree import walk
 
+_OPENNESS: WeakKeyDictionary[p.Program, Openness] = WeakKeyDictionary()
+
 
 def secrecy_problems(program: p.Program) -> list[Problem]:
     if program.play is None:
@@ -42,10 +46,21 @@ def secrecy_problems(program: p.Program) -> list[Problem]:
     return reader.leaks.problems() + reader.together.problems()
 
 
+def openness(program: p.Program) -> Openness:
+    """Worked out when a match of the program is first watched."""
+    if program not in _OPENNESS:
+        reader = _Reader(program)
+        if program.play:
+            reader.follow(program.play, (), Flow(frozenset(), None))
+        _OPENNESS[program] = reader.openness if reader.is_complete else Openness()
+    return _OPENNESS[program]
+
+
 class _Reader(Tracer):
     def __init__(self, program: p.Program) -> None:
         super().__init__(program)
         self.leaks, self.together = Leaks(program), TogetherRules(self)
+        self.openness = Openness()
         self._followed: dict[Hashable, Flow] = {}
         self._open_at_decisions: set[Opened] = set()
 
@@ -72,10 +87,18 @@ class _Reader(Tracer):
         for value in values:
             unknown = frozenset(
                 read
-                for read in self.trace(value, frame).secrets
+                for read in self._named(value, frame).secrets
                 if hearers is None or not all(self.knows(hearer, read) for hearer in hearers)
             )
             self.leaks.suspect(use, value.span, unknown)
+
+    def _named(self, value: p.Value, frame: Frame) -> Trace:
+        """A value whose cards a player will be told."""
+        trace = self.trace(value, frame)
+        zones = [self.zone(read.zone) for read in trace.cards if read.zone != ANYWHERE]
+        is_open = all(zone.seen_by == "all" and not zone.top_only for zone in zones)
+        self.openness.note_value(value.span, is_open and not trace.secrets)
+        return trace
 
     def check_statuses(self) -> None:
         frame = Frame(frozenset(self._open_at_decisions), None)
@@ -113,9 +136,12 @@ class _Reader(Tracer):
             flow.bind(variable, trace)
 
     def _block(self, block: p.Block, flow: Flow) -> Flow:
-        for line in block:
+        for place, line in enumerate(block):
             if flow.is_over:
                 break
+            if isinstance(line, p.Move):
+                sources = {read.zone for read in self.trace(line.cards, flow).cards}
+                self.openness.note_move(sources, line.zone.type.name, just_shown(block, place))
             if flow.hushed:
                 self.together.check(line, flow, flow.hushed)
             flow = self._line(line, flow)
@@ -192,6 +218,7 @@ class _Reader(Tracer):
             for read in cards
         )
         known = TOLD if to_one and not is_both else PUBLIC
+        self.openness.shown_picks.update(read.pick for read in cards if read.pick)
         flow.reveal(secret(cards), known)
         whole = line.cards.type.is_zone
         flow.opened |= {Opened(read.zone, known, whole) for read in secret(cards) if not read.pick}
@@ -234,7 +261,7 @@ class _Reader(Tracer):
         return known
 
     def _assign(self, line: p.Assign, flow: Flow) -> None:
-        value, target = self.trace(line.value, flow), line.target
+        value, target = self._named(line.value, flow), line.target
         if isinstance(target, p.Track):
             self.leaks.suspect("track", line.value.span, secret(value.cards))
             place = self.trace(target, flow)

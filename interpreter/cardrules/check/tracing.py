@@ -121,6 +121,10 @@ class Tracer:
         self._uses[routine] += 1
         return self._uses[routine] > limits.TRACED_USES
 
+    @property
+    def is_complete(self) -> bool:
+        return all(uses <= limits.TRACED_USES for uses in self._uses.values())
+
     def local(self, value: p.Local, frame: Frame) -> Trace:
         return frame.variables.get(value.variable) or Trace(self.identity(value.variable))
 

@@ -32,6 +32,8 @@ class Transfer(NamedTuple):
     sources: tuple[Source, ...]
     # Whether onlookers can tell from which places the cards were taken.
     by_position: bool
+    # Whether they have just been shown to all, and all can tell that it is these that move.
+    is_shown: bool
     target: int
     landed: tuple[int, ...]
     is_sorted: bool
@@ -46,6 +48,8 @@ class Memory:
         self.last_set = 1
         # Cards whose faces the seat has seen since the whole deck was last shuffled.
         self.seen = 0
+        # Cards that it could place, and has lost track of since `together` last began.
+        self.lost = 0
         # Tracks that hold cards the seat has not seen, as it sees them.
         self.masked: dict[int, Any] = {}
         self.log: events.Log = None
@@ -56,6 +60,7 @@ class Memory:
         self._move: events.Moved | None = None
         self._during: list[events.Event] = []
         self._glimpsed: set[int] = set()
+        self._showable: set[int] = set()
 
     def copy(self) -> Memory:
         twin = copy(self)
@@ -78,6 +83,7 @@ class Memory:
         if len(cards) < 2 or (len(numbers) == 1 and EXACT not in numbers):
             return
         mask = sum(1 << card for card in cards if set_of[card] == EXACT)
+        self.lost |= mask
         for number in numbers - {EXACT}:
             mask |= self.sets[number]
         self.last_set += 1
@@ -108,7 +114,10 @@ class Memory:
 
     def transfer(self, moved: Transfer) -> None:
         followed = True
-        for zone, taken, left, was_top in () if moved.by_position else moved.sources:
+        if moved.is_shown:
+            self.see(moved.cards)
+        is_plain = moved.by_position or moved.is_shown
+        for zone, taken, left, was_top in () if is_plain else moved.sources:
             if self.sight[zone] != ALL and (self.sight[zone] != TOP or taken != (was_top,)):
                 self.blur(taken + left)
                 followed = False
@@ -140,29 +149,28 @@ class Memory:
         if sees:
             self.see(cards)
             self._hide_order(sorted_zone)
-            self._glimpsed = self._glimpsed | set(cards) if self._move else self._glimpsed
+            self._glimpsed = self._glimpsed | self._showable.intersection(cards)
         self.tell(events.Shown(_as_seen(cards, set(cards) if sees else set()), zone))
 
     def _censored(self, source: p.Value, type: t.Type, value: Any) -> Any:
         """The last line of defence: the checker should have refused the line that gets here."""
         if type.kind == "list":
             return [self._censored(source, type.element, item) for item in value]
-        if type != t.CARD or value is None or self.seen >> value & 1 or _is_public(source):
+        if type != t.CARD or value is None or self.seen >> value & 1:
             return value
         if source.span not in self.leaks:
             self.leaks += (source.span,)
         return events.HIDDEN
 
-    def hear(self, text: p.Text, values: list[Any]) -> None:
-        pairs = zip(text.values, values, strict=True)
-        self.tell(
-            events.Said(
-                text, tuple(self._censored(hole, hole.type, value) for hole, value in pairs)
-            )
+    def hear(self, text: p.Text, values: list[Any], are_open: list[bool]) -> None:
+        heard = tuple(
+            value if is_open else self._censored(hole, hole.type, value)
+            for hole, value, is_open in zip(text.values, values, are_open, strict=True)
         )
+        self.tell(events.Said(text, heard))
 
-    def note(self, track: int, type: t.Type, value: Any, source: p.Value) -> None:
-        seen = self._censored(source, type, value)
+    def note(self, track: int, type: t.Type, value: Any, source: p.Value, is_open: bool) -> None:
+        seen = value if is_open else self._censored(source, type, value)
         self.masked.pop(track, None)
         if seen != value:
             self.masked[track] = (
@@ -170,11 +178,10 @@ class Memory:
             )
         self.tell(events.Noted(track, self.masked.get(track, value)))
 
-    def begin_move(self, move: events.Moved, is_mine: bool) -> None:
-        cards = {
-            value for kind, value in zip(move.kinds, move.values, strict=True) if kind == "card"
-        }
-        self._move, self._during, self._glimpsed = move, [], cards if is_mine else set()
+    def begin_move(self, move: events.Moved, known: set[int], showable: set[int]) -> None:
+        """Of the move's cards, the seat is told the `known`, and the `showable` once shown."""
+        self._showable = showable
+        self._move, self._during, self._glimpsed = move, [], known
 
     def end_move(self) -> None:
         move, self._move = self._move, None
@@ -190,11 +197,6 @@ class Memory:
 
     def _in_sight(self, card: int) -> bool:
         return self.set_of[card] == EXACT
-
-
-def _is_public(source: p.Value) -> bool:
-    """Naming a card outright, or reading it off a track, says nothing of where it lies."""
-    return isinstance(source, p.NamedCards | p.Track)
 
 
 def _as_seen(cards: Sequence[int], known: set[int]) -> events.Seen:

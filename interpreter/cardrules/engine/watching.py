@@ -8,6 +8,7 @@ from operator import methodcaller
 from typing import Any, NamedTuple
 
 from cardrules.check import program as p
+from cardrules.check.secrecy import openness
 from cardrules.engine import events
 from cardrules.engine.belief import Belief, Position, resume
 from cardrules.engine.layout import ALL
@@ -36,6 +37,7 @@ class Watcher:
         self.state = state
         self.hushed: Hush | None = None
         sights = [*map(code.sight, code.everyone), [ALL] * len(state.zones)]
+        self._openness = openness(code.program)
         self.memories = [Memory(sight, code.deck_size) for sight in sights]
         self.zone_of = [0] * code.deck_size
         self.tops = [cards[0] if cards else None for cards in state.zones]
@@ -69,6 +71,12 @@ class Watcher:
         places = self.state.code.zones.places
         return zone < len(places) and self.state.code.order(places[zone].slot.type) is not None
 
+    def _is_shown(self, source: int, target: int) -> bool:
+        places = self.state.code.zones.places
+        return source < len(places) and self._openness.is_shown(
+            places[source].name, places[target].name
+        )
+
     def _by_zone(self, cards: list[int]) -> dict[int, tuple[int, ...]]:
         found: dict[int, list[int]] = {}
         for card in dict.fromkeys(cards):
@@ -89,9 +97,9 @@ class Watcher:
         for card in cards:
             self.zone_of[card] = target
         self.tops[target] = zone[0]
-        transfer = Transfer(
-            tuple(cards), tuple(sources), by_position, target, tuple(zone), self._is_sorted(target)
-        )
+        is_shown = not by_position and all(self._is_shown(each.zone, target) for each in sources)
+        landing = target, tuple(zone), self._is_sorted(target)
+        transfer = Transfer(tuple(cards), tuple(sources), by_position, is_shown, *landing)
         self._teach(methodcaller("transfer", transfer))
 
     def shuffled(self, zone: list[int]) -> None:
@@ -110,12 +118,16 @@ class Watcher:
             self._teach(methodcaller("show", zone, some, whole, False), others)
 
     def said(self, text: p.Text, values: list[Any], to: list[int] | None) -> None:
-        self._teach(methodcaller("hear", text, values), to and [*to, len(self.memories) - 1])
+        # A value may be a zone itself, which can change before the others hear of it.
+        are_open = list(map(self._openness.is_open, text.values))
+        lesson = methodcaller("hear", text, _frozen(values), are_open)
+        self._teach(lesson, to and [*to, len(self.memories) - 1])
 
     def noted(self, track: int, value: Any, source: p.Value) -> None:
         if value != self.state.values[track]:
             type = self.state.code.tracks[track].slot.type
-            self._teach(methodcaller("note", track, type, value, source))
+            is_open = self._openness.is_open(source)
+            self._teach(methodcaller("note", track, type, _frozen(value), source, is_open))
 
     def ended(self, outcome: str, winners: list[int]) -> None:
         self.acted()
@@ -126,14 +138,20 @@ class Watcher:
         state = self.state
         seat = state.to_move
         assert seat is not None
-        kinds = tuple(
-            pick.variable.type.kind for pick in state.code.program.actions[move.action].picks
-        )
+        picks = state.code.program.actions[move.action].picks
+        kinds = tuple(pick.variable.type.kind for pick in picks)
+        pairs = zip(picks, move._values, strict=True)
+        cards = [(card, pick) for pick, card in pairs if pick.variable.type.kind == "card"]
+        aloud = {card for card, pick in cards if self._openness.is_open(pick.items)}
+        showable = {card for card, pick in cards if pick.variable in self._openness.shown_picks}
         told = events.Moved(seat, move.action, kinds, move._values)
         everybody = range(len(self.memories))
         own = [seat, everybody[-1]]
-        self._teach(methodcaller("begin_move", told, True), own)
-        self._teach(methodcaller("begin_move", told, False), [s for s in everybody if s not in own])
+        self._teach(methodcaller("begin_move", told, {card for card, _ in cards}, set()), own)
+        self._teach(
+            methodcaller("begin_move", told, aloud, showable),
+            [s for s in everybody if s not in own],
+        )
         if self.hushed:
             self.hushed = self.hushed._replace(moves=(*self.hushed.moves, (seat, move)))
         state.play(move)
@@ -146,6 +164,8 @@ class Watcher:
         entry = self.state.copy()
         entry.step, entry.shadow = step, None
         self.hushed = Hush(entry)
+        for memory in self.memories:
+            memory.lost = 0
 
     def turn_of(self, seat: int) -> None:
         self.hushed = self.hushed and self.hushed._replace(actor=seat)
@@ -169,11 +189,18 @@ class Watcher:
             for number, place in enumerate(shelf.places, shelf.first):
                 if place.owner == seat and place.slot.part.owner == "player":
                     mixed[number] = now[number]
+        # What the seat has mixed up since, it could still place when the block began.
+        at_entry = memory.copy()
+        at_entry.see(card for card in range(code.deck_size) if memory.lost >> card & 1)
         return Belief(
             _position(state, memory, seat, zones, values)._replace(step=0),
-            _position(entry, memory, seat, entry.zones, entry.values),
+            _position(entry, at_entry, seat, entry.zones, entry.values),
             tuple(move for mover, move in self.hushed.moves if mover == seat),
         )
+
+
+def _frozen(value: Any) -> Any:
+    return list(map(_frozen, value)) if isinstance(value, list) else value
 
 
 def _position(
