@@ -53,6 +53,16 @@ def test_it_plays_for_its_team_with_no_aim(tmp_path, level):
     assert {cardrules.bot(level, seed).choose(seat) for seed in range(6)} <= {"help 1", "help 3"}
 
 
+def test_with_no_aim_it_sees_that_the_lowest_score_wins(tmp_path):
+    long_game = PICK_ONE.replace("choose help", "repeat 500 times:\n            choose help")
+    seat = (
+        game_from(tmp_path, long_game.replace("higher", "lower") + "scores my.points\n")
+        .start()
+        .seat(0)
+    )
+    assert {cardrules.bot("easy", seed).choose(seat) for seed in range(6)} <= {"help 2", "help 4"}
+
+
 def test_it_remembers_a_card_that_it_was_shown(tmp_path):
     game = game_from(tmp_path, REMEMBER)
     for seed in range(5):

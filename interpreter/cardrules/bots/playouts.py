@@ -8,15 +8,18 @@ more. Where the aim answers late, as when tricks are played, everybody plays the
 from __future__ import annotations
 
 from collections import Counter
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from cardrules.check import program as p
 from cardrules.engine.lower.code import Code
 from cardrules.engine.moves import Move
 from cardrules.engine.state import Origin, State
 from cardrules.limits import STEPS
 from cardrules.problems import RulesError
+from cardrules.tree import walk
 
 # Decisions in a playout.
 LONGEST = 120
@@ -131,10 +134,19 @@ class Playouts:
 
 def _lead(state: State, seat: int) -> float:
     """With no `aim`, the seat's score against the best of the other sides'."""
-    scores, team_of = state.scores(), state.code.team_of
+    sign, team_of = -1 if _lowest_wins(state.code.program) else 1, state.code.team_of
+    scores: list[float] = [sign * score for score in state.scores()]
     rivals = (score for other, score in enumerate(scores) if team_of[other] != team_of[seat])
-    lead: float = scores[seat] - max(rivals, default=0)
-    return lead
+    return scores[seat] - max(rivals, default=0)
+
+
+@lru_cache(maxsize=8)
+def _lowest_wins(program: p.Program) -> bool:
+    """Whether there are `scores`, and every ending that ranks its winners takes the lowest."""
+    lines = walk(*(line for routine in program.routines for line in routine.body))
+    winners = walk(*(line.winners for line in lines if isinstance(line, p.End)))
+    directions = {node.keys[0].direction for node in winners if isinstance(node, p.Ranked)}
+    return program.scores is not None and directions == {"lower"}
 
 
 def _blended(after_turns: list[Outcome]) -> Outcome:
