@@ -35,7 +35,7 @@ def _as_fault(error: BaseException) -> Fault:
         return Fault("limit", "these cards hold too many melds to search", "use fewer cards")
     if isinstance(error, RecursionError):
         return Fault("limit", "these rules are too deeply nested", "use fewer levels")
-    advice = "a track that was never set is `nothing`, as is the top of an empty zone; test for it"
+    advice = "test for `nothing` first: an unset track is that, as is `top` or `max` of no cards"
     return Fault("no-value", "this needs a value, but there is nothing here", advice)
 
 
