@@ -55,6 +55,8 @@ CACHE_ENTRIES = 50_000
 # one pick can add to them. Other moves take spare numbers.
 LISTED_ACTIONS = 200_000
 LISTED_NUMBERS = 1_000
+# Of a number with wider bounds or none, only the lowest are listed.
+LISTED_LOWEST = 100
 # The length of an observation, and how much of a track's list of numbers it holds.
 OBSERVATION = 5_000_000
 OBSERVED_NUMBERS = 32

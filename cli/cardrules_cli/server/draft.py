@@ -28,6 +28,7 @@ class Draft:
     """What a half-typed line hides from the checker is remembered from the `earlier` draft."""
 
     def __init__(self, path: Path, unsaved: Mapping[Path, str], earlier: Draft | None) -> None:
+        self.typed = unsaved.get(path)
         self.files = Files(unsaved, reparse)
         program, self.problems = review_in(self.files, path, None, None, play=False)
         # A file that is too large is refused unread.

@@ -52,14 +52,14 @@ class Server(LanguageServer):
 
     def draft(self, uri: str) -> Draft:
         """The file as it is now. If that takes a new check, its problems are sent too."""
-        document = self.workspace.get_text_document(uri)
-        if uri in self.drafts and uri not in self.stale:
-            return self.drafts[uri]
+        document, texts = self.workspace.get_text_document(uri), self.texts
+        earlier = self.drafts.get(uri)
+        if earlier and earlier.typed == texts.get(uri) and uri not in self.stale:
+            return earlier
         self.stale.pop(uri, None)
-        texts = self.texts
         # One file can be open under two names. Each is checked as its own tab shows it.
         unsaved = {path_of(each): texts[each] for each in sorted(texts, key=uri.__eq__)}
-        draft = Draft(path_of(uri), unsaved, self.drafts.get(uri))
+        draft = Draft(path_of(uri), unsaved, earlier)
         if uri in texts:
             self.drafts[uri] = draft
             shown = [diagnostic for _, diagnostic in self.diagnostics(draft)]

@@ -305,6 +305,16 @@ async def test_formatting(base):
         assert await base.format() == []
 
 
+async def test_a_request_right_behind_a_burst_of_edits_sees_the_last(base):
+    await base.type(BASE)
+    for version in range(2, 20):
+        base.text = BASE.replace("= 3", f"=  {version}")
+        change = lsp.TextDocumentContentChangeWholeDocument(base.text)
+        document = lsp.VersionedTextDocumentIdentifier(version, base.uri)
+        base.client.text_document_did_change(lsp.DidChangeTextDocumentParams(document, [change]))
+    assert base.edited(*await base.format()) == BASE.replace("= 3", "= 19")
+
+
 async def test_without_the_extra_it_says_what_to_install():
     script = "import sys; sys.modules['pygls'] = None; import cardrules_cli.main as m; m.main()"
     result = subprocess.run([sys.executable, "-c", script, "lsp"], capture_output=True, text=True)

@@ -87,7 +87,7 @@ def _choices(
     for low, high, whole in stretches:
         if high - low > limits.LISTED_NUMBERS:
             is_all, low = False, min(0, high) if isinf(low) else low
-            high = min(high, low + limits.LISTED_NUMBERS)
+            high = min(high, low + limits.LISTED_LOWEST - 1)
         if low <= high:
             numbers.update(range(int(low), int(high) + 1))
             is_all &= whole
