@@ -10,7 +10,17 @@ from rich.console import Console
 from rich.text import Text
 
 from cardrules.engine.narration import Narrator
-from cardrules_cli.table.pictures import ACCENT, QUIET, Painter, Picture, fitted, flowed, inked
+from cardrules_cli.table.pictures import (
+    ACCENT,
+    QUIET,
+    Painter,
+    Picture,
+    fitted,
+    flowed,
+    inked,
+    width_of,
+)
+from cardrules_cli.table.plain import card_in_words
 from cardrules_cli.table.scene import Area, Pile, Scene
 from cardrules_cli.table.screen import Heading, View
 
@@ -39,8 +49,7 @@ _ROOMIEST_FIRST = (
 
 class Drawing(NamedTuple):
     rows: Picture
-    # The oldest news, if there was no room for it all.
-    overflow: Picture
+    has_all_the_news: bool
     # Where the next page of a long list starts.
     next_page: int
 
@@ -75,7 +84,8 @@ class Drawer:
         foot = wrapped(remarks, self._console, "bold yellow")
         # The title and the prompt take a row each.
         room = self._console.height - 2 - len(foot)
-        kept = min(len(news), _NEWS_ROWS)
+        packed = self._words([row] for row in news)
+        kept = min(len(news), len(packed), _NEWS_ROWS)
         menu, next_page = self._menu(), 0
         for roominess in _ROOMIEST_FIRST:
             above, long = self._table(roominess)
@@ -90,8 +100,10 @@ class Drawer:
             else:
                 menu, next_page = self._page(menu, room - kept - len(above + long), page or 0)
         table = above + long + gap
-        cut = max(0, len(news) - max(kept, room - len(table + menu)))
-        return Drawing([self.title(), *table, *news[cut:], *menu, *foot], news[:cut], next_page)
+        if len(packed) <= room - len(table + menu) < len(news):
+            news = packed
+        cut = max(0, len(news) - max(0, room - len(table + menu)))
+        return Drawing([self.title(), *table, *news[cut:], *menu, *foot], not cut, next_page)
 
     def title(self) -> Text:
         _ = self._narrator.gettext
@@ -125,7 +137,7 @@ class Drawer:
         for area in scene.others:
             rows += self._area(area, pictures=False)
         if middle := self._area(scene.middle, roominess.middle_pictures):
-            rows += gap + middle
+            rows += (gap if rows else []) + middle
         if scene.own:
             own = self._area(scene.own, roominess.own_pictures and self._painter.has_pips)
             rows += gap + own
@@ -135,9 +147,19 @@ class Drawer:
         listed = self._listed
         if roominess.own_pictures and not self._numbers:
             return rows + self._painter.pile(listed), []
-        count = f" ({len(listed.seen) + listed.backs})"
-        title = f"{listed.name}{count} {listed.note}".rstrip()
-        return rows, self._painter.listing(listed.seen, title, self._numbers)
+        return rows, self._listing(listed)
+
+    def _listing(self, pile: Pile) -> Picture:
+        """In columns, or if they are too many for the screen, in words."""
+        title = f"{pile.name} ({len(pile.seen) + pile.backs}) {pile.note}".rstrip()
+        rows = self._painter.listing(pile.seen, title, self._numbers)
+        if width_of(rows) <= self._width:
+            return rows
+        marks = {card: f"{number}) " for card, number in self._numbers.items()}
+        lines = [
+            f" {marks.get(card, '')}{card_in_words(card, self._narrator)}" for card in pile.seen
+        ]
+        return [inked(title, QUIET), *wrapped(lines, self._console)]
 
     def _area(self, area: Area, pictures: bool) -> Picture:
         piles = [pile for pile in area.piles if pile is not self._listed]
@@ -189,7 +211,7 @@ class Drawer:
             entries = list(run)
             if all(entry.card in self._numbers for entry in entries):
                 hint = self._narrator.gettext("type a number or a name from the list")
-                words = [inked(f"{verb}:", "bold"), *(inked(word, QUIET) for word in hint.split())]
+                words = [inked(f"{verb}:", "bold"), inked(f"{hint} ", QUIET)]
             elif len(entries) == 1 or any(
                 entry.picked[:1].isdigit() and entry.card is None for entry in entries
             ):

@@ -16,22 +16,29 @@ from cardrules_cli.table.screen import Heading
 def explanation(rulebook: Rulebook, narrator: Narrator) -> list[str]:
     _, program = narrator.gettext, rulebook.program
     lines = [narrator.title(), _facts(rulebook, narrator)]
-    if about := narrator.about("game"):
-        lines += ["", about]
+    about = narrator.about("game")
     sections = {}
     if base := _base_of(rulebook):
         told = Narrator(base.code(base.fewest_players), narrator.language)
         heading = _("What differs from {game}").format(game=told.title())
         sections[heading] = list(_differences(rulebook, narrator, base, told))
-        if (story := _with_options_of(rulebook, base, told).about("game")) not in (None, about):
-            sections[told.title()] = [story or ""]
+        story = _with_options_of(rulebook, base, told).about("game")
+        if about and story not in (None, about):
+            # The variant's own few words are about what differs, so the base's come first.
+            sections[heading].insert(0, about)
+            about = f"{told.title()}: {story}"
+    lines += ["", about] if about else []
     kept_apart = nodes.Action | nodes.Option | nodes.Ending | nodes.Zone
     parts = program.rules.parts
+    # In the order that the author wrote of them.
+    wordings = (program.wordings.get(language) for language in ("en", narrator.language))
+    written = dict.fromkeys(name for wording in wordings if wording for name in wording.about)
+    told_of = [name for name in written if name in parts]
     sections |= {
         _("How it is played"): [
             _described(name, narrator)
-            for name, part in parts.items()
-            if not isinstance(part, kept_apart) and narrator.about(name)
+            for name in told_of
+            if not isinstance(parts[name], kept_apart) and narrator.about(name)
         ],
         _("Where the cards lie"): [_zone(slot, narrator) for slot in program.zones.values()],
         _("Moves"): [
@@ -117,24 +124,41 @@ def _differences(
     variant: Rulebook, narrator: Narrator, base: Rulebook, told: Narrator
 ) -> Iterator[str]:
     _, new, old = narrator.gettext, variant.program.rules, base.program.rules
+    changed = _("{now} (Before: {before})")
     if (facts := _facts(base, told)) != _facts(variant, narrator):
-        yield _("{now} (Before: {before})").format(now=_facts(variant, narrator), before=facts)
-    unexplained: dict[str, list[str]] = {_("New"): [], _("Changed"): []}
-    for name, part in new.parts.items():
-        kind = _("Changed") if name in old.parts else _("New")
-        is_rewritten = part != old.parts.get(name) or new.hooks.get(name) != old.hooks.get(name)
+        yield changed.format(now=_facts(variant, narrator), before=facts)
+    for name in new.parts:
         if name in variant.options and name in base.options:
             if variant.options[name] != base.options[name]:
                 before = option_in_words(base.options[name], told)
-                yield _("{now} (Before: {before})").format(
-                    now=_described(name, narrator), before=before
-                )
-        elif name in variant.options or narrator.about(name) not in (None, told.about(name)):
+                yield changed.format(now=_described(name, narrator), before=before)
+        elif name in variant.options or _is_retold(name, variant, narrator):
+            kind = _("Changed") if name in old.parts else _("New")
             yield f"{kind}: {_described(name, narrator)}"
-        elif is_rewritten:
-            unexplained[kind].append(narrator.label(name))
-    for name, label in (("play", _("the order of play")), ("scores", _("the scoring"))):
-        if new.settings.get(name) != old.settings.get(name):
-            unexplained[_("Changed")].append(label)
-    unexplained[_("Gone")] = [told.label(name) for name in old.parts if name not in new.parts]
-    yield from (f"{kind}: {', '.join(names)}" for kind, names in unexplained.items() if names)
+    yield from _untold_differences(variant, base, narrator)
+
+
+def _is_retold(name: str, variant: Rulebook, narrator: Narrator) -> bool:
+    """Whether the variant's own file explains this part."""
+    source, wordings = variant.program.rules.source, variant.program.wordings.values()
+    texts = (wording.about[name] for wording in wordings if name in wording.about)
+    return any(text.span.source is source for text in texts) and bool(narrator.about(name))
+
+
+def _untold_differences(variant: Rulebook, base: Rulebook, narrator: Narrator) -> Iterator[str]:
+    """By name alone. If the variant explains itself, only the parts that a player meets."""
+    _, new, old = narrator.gettext, variant.program.rules, base.program.rules
+    retold = {name for name in ("game", *new.parts) if _is_retold(name, variant, narrator)}
+    met = nodes.Action | nodes.Zone | nodes.Ending | nodes.Option if retold else nodes.Part
+    found: dict[str, list[str]] = {_("New"): [], _("Changed"): []}
+    for name, part in new.parts.items():
+        is_same = part == old.parts.get(name) and new.hooks.get(name) == old.hooks.get(name)
+        if isinstance(part, met) and not (is_same or name in retold or name in variant.options):
+            found[_("Changed") if name in old.parts else _("New")].append(narrator.label(name))
+    settings = {"deck": _("the cards"), "play": _("the order of play"), "scores": _("the scoring")}
+    for name, label in settings.items():
+        if new.settings.get(name) != old.settings.get(name) and not retold:
+            found[_("Changed")].append(label)
+    gone = (name for name, part in old.parts.items() if isinstance(part, met))
+    found[_("Gone")] = [narrator.label(name) for name in gone if name not in new.parts]
+    yield from (f"{kind}: {', '.join(names)}" for kind, names in found.items() if names)

@@ -27,6 +27,6 @@ def menu_of(moves: list[Move], narrator: Narrator) -> list[Entry]:
 
 def entry_for(move: Move, narrator: Narrator, number: int = 0) -> Entry:
     types = [pick.variable.type for pick in narrator.code.program.actions[move.action].picks]
-    picked = " ".join(map(narrator.value, types, move._values))
+    picked = ", ".join(map(narrator.value, types, move._values))
     is_card = [type.kind for type in types] == ["card"]
     return Entry(number, narrator.label(move.action), picked, move._values[0] if is_card else None)

@@ -112,7 +112,7 @@ class Painter:
             style = "bold yellow" if name == self.category else ""
             columns.append([inked(" " * (size - cell_len(cell)) + cell, style) for cell in cells])
             columns[-1][0].stylize("underline")
-        listing = [fitted(row, self.width) for row in side_by_side(columns, 2)]
+        listing = side_by_side(columns, 2)
         for row, card in zip(listing[1:], cards, strict=True):
             if numbers and card not in numbers:
                 row.stylize("dim not bold")

@@ -72,10 +72,12 @@ def scene_of(match: Match, seat: int | None, narrator: Narrator) -> Scene:
 
     said = {hole.name for text, _ in statuses for hole in text.values if isinstance(hole, p.Track)}
     for place, value in zip(code.tracks.places, belief.now.values[1:], strict=False):
-        is_shared = place.owner is None
         is_unset = value is None or value is False or value == []
-        is_idle = is_shared and (place.name in said or (place.slot.type == t.NUMBER and not value))
-        if not (is_unset or is_idle or narrator.is_working(place.name)):
+        # A player's score is worth showing at 0. The table's counters, and rows of them, are not.
+        is_score = place.owner is not None and place.position is None
+        is_idle = place.slot.type == t.NUMBER and not value and not is_score
+        is_said = place.owner is None and place.name in said
+        if not (is_unset or is_idle or is_said or narrator.is_working(place.name)):
             label = narrator.place(place._replace(owner=None))
             area_of(place).tracks.append((label, narrator.value(place.slot.type, value)))
     turned = _turned_up(eyes)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from hashlib import sha256
 
 import cardrules
 from cardrules import IllegalMove, Match, Move
@@ -52,8 +53,7 @@ class Sitting:
         """However it ends, the last words say where the game is saved."""
         ending: list[str] = []
         try:
-            if not self.match.over:
-                self._saver.keep(self.match)
+            self._saver.keep(self.match)
             while not self._has_ended():
                 pass
             ending = self._show_end()
@@ -80,7 +80,9 @@ class Sitting:
         return False
 
     def _seed_for(self, seat: int) -> int:
-        return state_of(self.match).origin.seed * self.match.players + seat
+        """A digest, since a bot that could work out the match's seed would know every deal."""
+        words = f"seed {state_of(self.match).origin.seed}, seat {seat}"
+        return int.from_bytes(sha256(words.encode()).digest()[:6])
 
     def _bot_move(self, seat: int) -> Move:
         try:

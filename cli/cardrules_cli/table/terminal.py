@@ -1,15 +1,10 @@
-"""A screen that draws the table afresh at each prompt, and reads a line with completion."""
+"""A screen that draws the table afresh at each prompt."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from prompt_toolkit import PromptSession
-from prompt_toolkit.completion import CompleteEvent, Completer, Completion
-from prompt_toolkit.document import Document
-from prompt_toolkit.input.typeahead import clear_typeahead
-from prompt_toolkit.shortcuts import CompleteStyle
 from rich.console import Console
 
 from cardrules.engine.narration import Narrator
@@ -17,23 +12,12 @@ from cardrules.problems import printable
 from cardrules_cli.table.drawing import Drawer, wrapped
 from cardrules_cli.table.pictures import Picture
 from cardrules_cli.table.screen import WIPE, View, drop_early_keys
-from cardrules_cli.table.typed_moves import folded
+
+if TYPE_CHECKING:
+    from cardrules_cli.table.keyboard import Keyboard
 
 # The first keeps what was on the screen in the scrollback of most terminals; the second does not.
 _CLEAR, _REDRAW = "\x1b[H\x1b[2J", "\x1b[H\x1b[J"
-
-
-class _Starts(Completer):
-    """Offers each choice that starts as the line does, whatever the accents."""
-
-    def __init__(self, choices: Sequence[str]) -> None:
-        self._choices = list(dict.fromkeys(map(printable, choices)))
-
-    def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
-        typed = document.text_before_cursor
-        for choice in self._choices:
-            if folded(choice).startswith(folded(typed)):
-                yield Completion(choice, -len(typed))
 
 
 class TerminalScreen:
@@ -42,9 +26,7 @@ class TerminalScreen:
     def __init__(self, narrator: Narrator) -> None:
         self.narrator = narrator
         self._console = Console(markup=False, emoji=False, highlight=False)
-        # Only one line is edited, so there is no need to wait for the cursor's position.
-        os.environ["PROMPT_TOOLKIT_NO_CPR"] = "1"
-        self._session: PromptSession[str] | None = None
+        self._keyboard: Keyboard | None = None
         self._view, self._remarks = View(), list[str]()
         self._page: int | None = None
         self._next_page = 0
@@ -72,10 +54,10 @@ class TerminalScreen:
 
     def wipe(self) -> None:
         drop_early_keys()
-        if self._session:
-            clear_typeahead(self._session.input)
-        # A new session, since the old one remembers the moves that were typed.
-        self._session, self._typed_ahead = None, ""
+        if self._keyboard:
+            self._keyboard.drop_early_keys()
+        # The old keyboard remembers the moves that were typed.
+        self._keyboard, self._typed_ahead = None, ""
         self.show(View())
         self._is_drawn = True
         self._write(WIPE)
@@ -91,7 +73,7 @@ class TerminalScreen:
         drawer = Drawer(self._view, self.narrator, self._console)
         drawing = drawer.drawing(self._remarks, self._page)
         is_fresh, self._is_news_fresh = self._is_news_fresh, False
-        if is_fresh and drawing.overflow:
+        if is_fresh and not drawing.has_all_the_news:
             self._read_out(wrapped(self._view.news, self._console))
         if not self._typed_ahead:
             self._paint(drawing.rows)
@@ -125,10 +107,12 @@ class TerminalScreen:
         self._console.file.flush()
 
     def _read(self, prompt: str, completions: Sequence[str] = ()) -> str:
-        if self._session is None:
-            self._session = PromptSession(
-                complete_style=CompleteStyle.READLINE_LIKE,
-                complete_while_typing=False,
-                reserve_space_for_menu=0,
-            )
-        return self._session.prompt(printable(prompt), completer=_Starts(completions)).strip()
+        prompt = printable(prompt)
+        if self._keyboard is None:
+            # prompt_toolkit takes longer to load than the table to draw, so the prompt goes first.
+            self._write(prompt)
+            from cardrules_cli.table.keyboard import Keyboard
+
+            self._keyboard = Keyboard()
+            self._write("\r")
+        return self._keyboard.read(prompt, completions)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from cardrules import Match
+from cardrules.check.secrecy import openness
 from cardrules.engine import events
 from cardrules.engine.match import state_of
 from cardrules.engine.memory import Memory
@@ -36,7 +37,7 @@ class Onlooker:
         self._real = state_of(match)
         code = self._real.code
         sight = [min(each) for each in zip(*map(code.sight, code.everyone), strict=True)]
-        self._memory = Memory(sight, code.deck_size)
+        self._memory = Memory(sight, code.deck_size, openness(code.program))
         state = State(code, self._real.origin)
         for zone, cards in enumerate(state.zones):
             self._memory.look(zone, cards)

@@ -159,7 +159,7 @@ class Narrator:
             self.card(value) if kind == "card" else self.value(t.Type(kind), value)
             for kind, value in zip(kinds, values, strict=True)
         ]
-        return " ".join([self.label(action), *words])
+        return f"{self.label(action)} {', '.join(words)}".rstrip()
 
     def event(self, event: events.Event) -> str:
         _, zones = self.gettext, self.code.zones

@@ -1,0 +1,105 @@
+"""The drawing of any game's table."""
+
+import re
+from io import StringIO
+from pathlib import Path
+from random import Random
+
+import pytest
+from rich.console import Console
+
+import cardrules
+from cardrules import bundled
+from cardrules.engine.match import state_of
+from cardrules.engine.narration import Narrator
+from cardrules_cli.table.account import Account
+from cardrules_cli.table.drawing import Drawer
+from cardrules_cli.table.menu import menu_of
+from cardrules_cli.table.scene import scene_of
+from cardrules_cli.table.screen import View
+from cardrules_cli.table.typed_moves import MoveReader
+from cardrules_cli.table.viewpoints import viewpoint
+
+
+def drawn(match, narrator, since=0, width=80):
+    seat = match.to_move
+    news = Account(narrator).lines(viewpoint(match, seat), since)
+    view = View(news, scene_of(match, seat, narrator), menu_of(match.legal_moves(), narrator))
+    console = Console(file=StringIO(), width=width, height=24)
+    return Drawer(view, narrator, console).drawing([], None).rows
+
+
+@pytest.mark.parametrize("name", sorted(bundled.games()))
+def test_every_bundled_game_fits_and_its_menu_can_be_typed(name):
+    game, chance = cardrules.load(name), Random(1)
+    match = game.start(min(game.player_counts[-1], 4), seed=1)
+    narrator = Narrator(state_of(match).code, "cy")
+    reader = MoveReader(narrator)
+    for number in range(60):
+        if match.over:
+            break
+        legal = match.legal_moves()
+        if number % 6 == 0:
+            rows = drawn(match, narrator, viewpoint(match, match.to_move).logged - 12)
+            assert len(rows) <= 23
+            assert max(len(row.plain.rstrip()) for row in rows) <= 80
+        entry = chance.choice(menu_of(legal, narrator))
+        move = reader.read(state_of(match), entry.text)
+        assert menu_of([move], narrator)[0].text == entry.text
+        match.apply(move)
+
+
+def test_markup_and_escape_codes_in_names_stay_text(game):
+    Path("cards.csv").write_text("name,size\n[bold]a[/x],1\n:smile:,2\n[red]c,3\n{d},4\n")
+    match = cardrules.load(game(deck='"cards.csv"')).start(seed=1)
+    narrator = Narrator(state_of(match).code, "en", ["[/i]\x1b[2J", "{0}"])
+    text = ""
+    for _ in range(2):
+        text += "\n".join(row.plain for row in drawn(match, narrator))
+        match.apply(match.legal_moves()[0])
+    for name in ("[bold]a[/x]", ":smile:", "[red]c", "{d}", "[/i]", "{0}"):
+        assert name in text
+    assert "\x1b" not in text
+
+
+def test_a_pile_shows_only_its_top_though_the_seat_remembers_more():
+    match = cardrules.load("gin").start(seed=1)
+    for move in ("pass", "pass", "draw", "discard KS"):
+        match.apply(move)
+    narrator = Narrator(state_of(match).code)
+    assert match.seat(1).view()["zones"]["discards"] == ["KS", "AS"]
+    stock, discards = scene_of(match, 1, narrator).middle.piles
+    assert (list(map(narrator.card, discards.seen)), discards.backs) == (["K♠"], 1)
+    assert (stock.seen, stock.backs) == ([], 30)
+
+
+def test_a_card_shown_in_a_hidden_zone_lies_face_up(game):
+    match = cardrules.load(game("after lay:\n    show top(stock)\n")).start(seed=1)
+    match.apply(match.legal_moves()[0])
+    narrator = Narrator(state_of(match).code)
+    stock = scene_of(match, 1, narrator).middle.piles[0]
+    assert [narrator.code.card_ids[card] for card in stock.seen] == match.reveal()["zones"][
+        "stock"
+    ][:1]
+
+
+def test_melds_are_grouped_with_the_deadwood():
+    hand = ["6D", "7D", "8D", "9D", "10D", "JD", "JC", "JS", "8S", "8H"]
+    rest = [id for id in cardrules.load("gin").cards if id not in hand]
+    stack = [id for pair in zip(hand, rest, strict=False) for id in pair]
+    match = cardrules.load("gin").start(stack=stack, seed=1)
+    text = "\n".join(row.plain for row in drawn(match, Narrator(state_of(match).code)))
+    assert "deadwood 16" in text
+    faces = next(line for line in text.split("\n") if "│6♦" in line)
+    groups = [set(re.findall(r"\w+[♣♦♥♠]", group)) for group in faces.split("│  │")]
+    assert sorted(groups[:2], key=len) == [{"J♣", "J♦", "J♠"}, {"6♦", "7♦", "8♦", "9♦", "10♦"}]
+    assert groups[2:] == [{"8♥", "8♠"}]
+
+
+def test_no_score_is_cut_off_a_card_that_has_many(game):
+    header = ",".join(f"quality_{number}" for number in range(20))
+    rows = [",".join([name, *(str(900 + number) for number in range(20))]) for name in "abcd"]
+    Path("cards.csv").write_text("\n".join([f"name,{header}", *rows]))
+    match = cardrules.load(game(deck='"cards.csv"')).start(seed=1)
+    text = "\n".join(row.plain[:80] for row in drawn(match, Narrator(state_of(match).code)))
+    assert [text.count(str(900 + number)) for number in range(20)] == [2] * 20

@@ -1,0 +1,43 @@
+"""`cardrules explain`"""
+
+from pathlib import Path
+
+import pytest
+
+
+@pytest.mark.parametrize(("language", "heading"), [("en", "Moves:"), ("cy", "Symudiadau:")])
+def test_the_texts_follow_the_options(run, language, heading):
+    output = run(f"explain gin --set knock_limit=7 --set target=333 --lang {language}").output
+    assert heading in output and "knock_limit = 7" in output
+    assert output.count("333") == 2 and "100" not in output
+
+
+def test_a_file_with_no_texts(run, game, snapshot):
+    assert run(f"explain {game()}").output == snapshot
+
+
+def test_a_variant_says_what_differs(run, game):
+    game(
+        "option luck = 1\naction wait\nadd wait to turn\n"
+        'text en:\n    about game "Luck is {luck}."\n'
+    )
+    Path("variant.cardrules").write_text(
+        'language 1\ngame "Smaller" extends "game.cardrules"\n'
+        "replace option luck = 5\nremove wait\naction rest\nadd rest to turn\n"
+        'text en:\n    about game "Rest at will."\n    about rest "Do nothing."\n'
+    )
+    output = run("explain variant.cardrules").output
+    assert "Small: Luck is 5." in output
+    assert output.partition("What differs from Small:\n")[2].partition("\n\n")[0].split("\n") == [
+        "  Rest at will.",
+        "  luck = 5 (Before: 1)",
+        "  New: rest: Do nothing.",
+        "  Gone: wait",
+    ]
+
+
+def test_a_variant_with_no_texts_names_its_changes(run, game):
+    Path("variant.cardrules").write_text(
+        f'language 1\ngame "Smaller" extends "{game()}"\nafter lay:\n    add 1 to my.laid\n'
+    )
+    assert "What differs from Small:\n  Changed: lay\n\n" in run("explain variant.cardrules").output

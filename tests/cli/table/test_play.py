@@ -1,0 +1,195 @@
+"""`cardrules play` with piped input."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import cardrules
+
+SHORT = {"gin": "target=1", "trumps": "round_limit=3", "brwydro": "rounds_to_win=1"}
+GIN = "play gin --seed 1 --players human,random --json"
+TWO = "play gin --seed 1 --players Nia=human,Huw=human --json"
+
+
+def name_of(id):
+    return id[:-1] + {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}[id[-1]]
+
+
+def cards_in(text):
+    return set(re.findall(r"(?:10|[2-9AJQK])[♣♦♥♠]", text))
+
+
+@pytest.mark.parametrize("name", SHORT)
+def test_the_result_is_what_the_moves_give_through_the_api(run, name):
+    result = run(f"play {name} --seed 3 --set {SHORT[name]} --json", *["1"] * 200).result
+    match = cardrules.load(name, dict([SHORT[name].split("=")])).start(seed=3)
+    for move in result["moves"]:
+        assert match.to_move == 1 or move == match.legal_moves()[0]
+        match.apply(move)
+    assert match.over
+    assert result == {
+        "winners": match.winners,
+        "scores": match.scores,
+        "outcome": match.outcome,
+        "moves": result["moves"],
+        "seed": 3,
+        "tracks": match.reveal()["tracks"],
+    }
+
+
+@pytest.mark.parametrize("language", ["en", "cy"])
+@pytest.mark.parametrize("name", SHORT)
+def test_transcript(run, snapshot, name, language):
+    options = f"--seed 3 --set {SHORT[name]} --lang {language}"
+    assert run(f"play {name} --players random,random {options}").output == snapshot
+
+
+def test_a_turn_in_plain_words(run, snapshot):
+    assert run(f"{GIN} --save game.json", "take").output == snapshot
+
+
+def test_a_refused_move_gets_the_reason_and_changes_nothing(run):
+    ran = run(GIN, "take", "knock ks", "discard qh", "draw", "12", "0", "discard zz", "discard 3")
+    assert ran.result["moves"] == ["take"]
+    for reason in (
+        "That leaves 25 deadwood",
+        "Q♥ is not in the hand.",
+        '"draw" is not a move now. You can: discard.',
+        "The moves are numbered from 1 to 11.",
+        'There is no card called "zz".',
+        "Which one: discard 3♦, discard 3♥, discard 3♠?",
+    ):
+        assert reason in ran.output
+
+
+@pytest.mark.parametrize(
+    "typed", ["discard 10H", "DISCARD  10h", "discard 10♥", "10♥", "10h", "di 10", "taflu 10h", "7"]
+)
+def test_ways_to_type_a_move(run, typed):
+    assert run(GIN, "codi", typed).result["moves"][:2] == ["take", "discard 10H"]
+
+
+@pytest.mark.parametrize("typed", ["pick Cŵn Annwn", "cwn annwn", "dewis cwn", "annwn", "p CWN"])
+def test_ways_to_type_a_name(run, typed):
+    game = cardrules.load("brwydro")
+    (move,) = run("play brwydro --players human,human --json", typed).result["moves"]
+    assert game.cards[move.split()[1]]["name"] == "Cŵn Annwn"
+
+
+def test_a_whole_name_is_never_taken_for_part_of_another(run):
+    ran = run("play brwydro --players human,human --json", "rhiannon", "rhiannon")
+    assert ran.result["moves"] == ["pick rhiannon"]
+    assert "Rhiannon is not in the" in ran.output
+
+
+def test_picks_of_players_numbers_and_words(run, game):
+    name = game(
+        "action bet(rival from players - me, n from -1 to 12, kind from distinct(deck.suit))\n"
+        "add bet to turn\n"
+    )
+    typed = ["bet huw 1 hea", "b 1 -1 rhawiau", "bet Huw, 12, clubs"]
+    moves = run(f"play {name} --players Nia=human,Huw=human --json", *typed).result["moves"]
+    assert moves == ["bet 2 1 hearts", "bet 1 -1 spades", "bet 2 12 clubs"]
+
+
+def test_a_move_beats_a_request_of_the_same_name(run, game):
+    name = game("action save\nadd save to turn\n")
+    ran = run(f"play {name} --players human,human --json", "/save", "save")
+    assert ran.result["moves"] == ["save"]
+    assert "Saved in" in ran.output
+
+
+def test_requests_leave_the_game_alone(run):
+    asked = ["help", "rules", "why pass", "why draw", "history", "table", "help 5d", "hint", "quit"]
+    ran = run(GIN, *asked, "take")
+    assert ran.result["moves"] == []
+    for answer in ("At any prompt:", "Moves:", "That is allowed: pass.", '"draw" is not a move'):
+        assert answer in ran.output
+    assert "Hint: take" in ran.output, "the upcard makes a run"
+    assert ran.output.count("turns up A♠") == 2
+
+
+def test_undo_goes_back_past_the_bots_and_past_a_drawn_card(run):
+    before = run(GIN, "take", "discard ks").result["moves"]
+    assert run(GIN, "take", "discard ks", "draw", "undo").result["moves"] == before
+    assert run(GIN, "take", "discard ks", "draw", "undo", "undo").result["moves"] == ["take"]
+    assert "There is no move to take back." in run(GIN, "undo").output
+
+
+def test_with_two_humans_undo_stops_at_a_revealed_card(run):
+    assert run(TWO, "pass", "undo").result["moves"] == []
+    for moves in (["pass", "pass", "draw"], ["take", "discard KS"]):
+        ran = run(TWO, *moves, "undo")
+        assert ran.result["moves"] == moves
+        assert "so it stands" in ran.output
+
+
+def test_a_human_is_shown_their_own_cards_and_the_upcard_only(run):
+    zones = cardrules.load("gin").start(seed=1).reveal()["zones"]
+    shown = cards_in(run(GIN, "history", "table", "hint", "why take").output)
+    assert shown == set(map(name_of, zones["hand"][0] + zones["discards"]))
+
+
+def test_with_no_humans_only_what_is_public_is_told(run, game):
+    ran = run(f"play {game()} --players random,random --seed 1 --json")
+    assert cards_in(ran.output) == {name_of(move.split()[1]) for move in ran.result["moves"]}
+    for line in ran.output.split("\n"):
+        assert not cards_in(line) or ": lay " in line
+
+
+def test_what_is_said_to_one_player_is_not_heard_by_the_room(run, game):
+    name = game('after lay:\n    say "Psst." to me\n')
+    assert "Psst." not in run(f"play {name} --players random,random").output
+    assert run(f"play {name} --players human,random", "1", "1").output.count("Psst.") == 2
+
+
+def test_a_file_that_says_nothing_still_gets_an_account(run, game, snapshot):
+    typed = f"play {game()} --players human,random --seed 1 --save game.json"
+    assert run(typed, "1", "1").output == snapshot
+
+
+def test_a_track_with_an_empty_label_is_not_shown(run, game):
+    assert "laid" in run(f"play {game()}", "1").output
+    name = game('text en:\n    laid ""\n')
+    assert "laid" not in run(f"play {name}", "1").output
+
+
+def test_a_fault_in_the_rules_names_its_line_and_keeps_the_save(run, game):
+    name = game("before lay:\n    add 1 / (2 - my.laid) to my.laid\n")
+    ran = run(f"play {name} --players human,human --save game.json", "1", "1", "1", status=1)
+    assert "game.cardrules:22:" in ran.output and "divides by zero" in ran.output
+    assert len(run("resume game.json --json").result["moves"]) == 2
+
+
+def test_a_bot_that_breaks_is_reported_and_the_save_stays(run, monkeypatch, tmp_path):
+    Path("clumsy.py").write_text("class Bot:\n    def choose(self, seat):\n        return 'fly'\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    ran = run("play gin --players human,clumsy:Bot --save game.json", "pass", status=1)
+    assert "clumsy:Bot chose 'fly'" in ran.output
+    assert run("resume game.json --players human,human --json").result["moves"] == ["pass"]
+
+
+@pytest.mark.parametrize(
+    "wrong", ["--lang xx", "--players human", "--players human,robot", "--set target=0", "--seed x"]
+)
+def test_wrong_usage(run, wrong, saves):
+    run(f"play gin {wrong}", status=2)
+    assert not saves.exists()
+
+
+@pytest.mark.parametrize(
+    ("locale", "flag", "word"),
+    [("cy_GB.UTF-8", "", "tynnu"), ("cy_GB", "--lang en", "draw"), ("fr_FR", "", "draw")],
+)
+def test_the_language_is_the_flag_or_else_the_locale(run, monkeypatch, locale, flag, word):
+    for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("LANG", locale)
+    assert f"1) {word}" in run(f"{TWO} {flag}", "pass", "pass").output
+
+
+def test_a_rule_file_can_bring_a_language_of_its_own(run, game):
+    name = game('text fr:\n    lay "poser"\n')
+    ran = run(f"play {name} --lang fr --seed 1 --players human,human --json", "1", "poser")
+    assert "1) poser" in ran.output and "Which one: poser" in ran.output

@@ -1,0 +1,199 @@
+"""Saving, `cardrules resume` and `cardrules replay`."""
+
+import errno
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+
+import pytest
+
+import cardrules
+
+FIXTURES = Path(__file__).parents[2] / "fixtures" / "saves"
+GIN = "play gin --seed 1 --players human,random"
+
+
+def moves_in(path):
+    return json.loads(Path(path).read_text())["moves"]
+
+
+def started(arguments, **more):
+    command = [sys.executable, "-m", "cardrules_cli", *arguments.split()]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    return subprocess.Popen(command, encoding="utf-8", **pipes, **more)
+
+
+def test_a_game_killed_again_and_again_comes_to_the_same_end(run):
+    play = "play gin --seed 5 --set target=120 --players human,easy"
+    whole = run(f"{play} --json", *["1"] * 500).result
+    assert whole["outcome"]
+    chance, arguments, stops = Random(1), f"{play} --save game.json", set()
+    for _ in range(12):
+        with started(arguments) as process:
+            # More is typed than is waited for, so that the kill falls in the middle of some work.
+            answered = chance.randint(1, 2)
+            process.stdin.write("1\n" * (answered + 1))
+            process.stdin.flush()
+            earlier = len(moves_in("game.json")) if stops else 0
+            while answered:
+                line = process.stdout.readline()
+                assert line
+                answered -= line.startswith("Player 1: ")
+            process.kill()
+        saved = moves_in("game.json")
+        assert saved == whole["moves"][: len(saved)] and len(saved) >= earlier
+        stops.add(len(saved))
+        arguments = "resume game.json"
+    assert len(stops) >= 4
+    assert run("resume game.json --json", *["1"] * 500).result == whole
+
+
+def test_a_game_resumed_after_every_move_comes_to_the_same_end(run):
+    short = "--set rounds_to_win=1 --set squad_size=2"
+    play = f"play brwydro --seed 2 {short} --players human,random,random --json"
+    whole = run(play, *["1"] * 50).result
+    result = run(f"{play} --save game.json").result
+    while not result["outcome"]:
+        result = run("resume game.json --json", "1", "quit").result
+    assert result == whole
+
+
+def test_resume_finds_the_latest_unfinished_game_with_its_names_and_language(run, saves):
+    assert "there is no saved game" in run("resume", status=1).output
+    run("play gin --seed 7", "pass")
+    run("play gin --seed 1 --players Siân=human,random --lang cy", "take")
+    run("play trumps --set round_limit=1", "1")
+    for age, path in enumerate(sorted(saves.iterdir(), key=lambda path: path.stat().st_ctime_ns)):
+        os.utime(path, (age, age))
+    ran = run("resume --json")
+    assert (ran.result["seed"], ran.result["moves"]) == (1, ["take"])
+    assert "Siân> " in ran.output and "taflu" in ran.output
+    assert len(list(saves.iterdir())) == 3
+
+
+def test_a_game_with_no_humans_is_saved_only_when_asked(run, saves):
+    play = "play trumps --players random,random --set round_limit=2 --json"
+    run(play)
+    assert not saves.exists()
+    assert run(f"{play} --save game.json").result["moves"] == moves_in("game.json")
+
+
+def test_a_save_outlives_its_rule_file(run, game):
+    run(f"play {game()} --players human,human --save game.json", "1")
+    Path("game.cardrules").unlink()
+    assert run("resume game.json --json", "1", "1", "1").result["outcome"] == "done"
+
+
+def test_an_existing_file_is_never_overwritten(run):
+    Path("notes.json").write_text("precious")
+    assert "is there already" in run(f"{GIN} --save notes.json", "yes", status=2).output
+    assert "is there already" in run(GIN, "save notes.json", "yes", "take").output
+    assert Path("notes.json").read_text() == "precious"
+
+
+def test_save_with_a_name_keeps_the_game_there_from_then_on(run):
+    run(GIN, "save my game.json", "take")
+    assert moves_in("my game.json") == ["take"]
+
+
+def test_a_file_that_something_else_has_written_is_left_alone(saves):
+    with started(f"{GIN} --save game.json") as process:
+        while "Moves:" not in process.stdout.readline():
+            assert process.poll() is None
+        Path("game.json").write_text("another game")
+        output, _ = process.communicate("take\n")
+    assert Path("game.json").read_text() == "another game"
+    (moved,) = saves.iterdir()
+    assert moves_in(moved) == ["take"] and str(moved) in output
+
+
+def test_a_full_disk_gives_one_warning_and_harms_nothing(run):
+    resource = pytest.importorskip("resource")
+    run(f"{GIN} --save game.json", "take")
+    earlier = Path("game.json").read_bytes()
+
+    def little_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (len(earlier) // 2,) * 2)
+
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
+    with started("resume game.json --json", preexec_fn=little_room, env=environment) as process:
+        output, _ = process.communicate("1\n1\n1\n")
+    assert process.returncode == 0
+    assert output.count("Warning: cannot save") == 1 and "moves are not saved" in output
+    assert len(json.loads(output.split("\n")[-2])["moves"]) == 8
+    assert Path("game.json").read_bytes() == earlier
+    assert os.listdir() == ["game.json"]
+
+
+def test_saving_goes_on_once_there_is_room_again(run, monkeypatch):
+    failures = [OSError(errno.ENOSPC, "No space left on device")] * 2
+
+    def fsync(_):
+        if failures:
+            raise failures.pop()
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    ran = run(f"{GIN} --save game.json --json", "take", "1")
+    assert "No space left" in ran.output and "The game is saved." in ran.output
+    assert moves_in("game.json") == ran.result["moves"]
+
+
+def test_a_saved_game_never_chooses_what_python_is_run(run, monkeypatch, tmp_path):
+    Path("planted.py").write_text("open('ran', 'w')")
+    monkeypatch.syspath_prepend(tmp_path)
+    run(f"{GIN} --save game.json", "take")
+    text = Path("game.json").read_text().replace('"kind": "random"', '"kind": "planted:Bot"')
+    Path("game.json").write_text(text)
+    assert "--players" in run("resume game.json", status=2).output
+    run("replay game.json")
+    assert not Path("ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda text: text[:500], "cut short"),
+        (lambda text: "[" * 100_000, "cut short"),
+        (lambda text: "[]", "not a saved game"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "a newer cardrules"),
+        (lambda text: text.replace('"moves": ["', '"moves": ["fly", "'), "move 1, `fly`"),
+        (lambda text: text.replace('"kind": "human"', '"kind": 3'), "list of players"),
+    ],
+)
+@pytest.mark.parametrize("command", ["resume", "replay"])
+def test_a_damaged_save_gets_a_clear_message(run, command, damage, message):
+    text = damage((FIXTURES / "gin-v1.json").read_text())
+    Path("game.json").write_text(text)
+    output = run(f"{command} game.json", status=1).output
+    assert message in output and "game.json:1:1" in output
+    assert Path("game.json").read_text() == text
+
+
+def test_a_record_from_the_api_can_be_resumed(run):
+    Path("game.json").write_text(json.dumps(cardrules.load("gin").start(seed=1).record()))
+    assert run("resume game.json --json", "take").result["moves"] == ["take"]
+
+
+@pytest.mark.parametrize("name", ["gin", "brwydro"])
+def test_saves_of_the_first_format_still_lead_to_the_same_table(run, name):
+    shutil.copy(FIXTURES / f"{name}-v1.json", "game.json")
+    expected = json.loads((FIXTURES / f"{name}-v1.table.json").read_text())
+    assert cardrules.restore(json.loads(Path("game.json").read_text())).reveal() == expected
+    assert run("resume game.json --json").result["tracks"] == expected["tracks"]
+
+
+def test_replay_shows_what_one_seat_saw_or_every_card(run):
+    run(f"{GIN} --save game.json", "take")
+
+    def shown(flag):
+        return set(re.findall(r"(?:10|[2-9AJQK])[♣♦♥♠]", run(f"replay game.json {flag}").output))
+
+    first, second = shown("--seat 1"), shown("--seat 2")
+    assert (len(first), len(second), len(shown(""))) == (11, 11, 52)
+    assert first & second == {"A♠"}
+    assert "the seats are 1 to 2" in run("replay game.json --seat 3", status=2).output
