@@ -5,10 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from cardrules import Match
-from cardrules.check.secrecy import openness
 from cardrules.engine import events
 from cardrules.engine.match import state_of
-from cardrules.engine.memory import Memory
 from cardrules.engine.state import History, State
 from cardrules.engine.watching import Watcher, watcher_of
 
@@ -36,12 +34,12 @@ class Onlooker:
     def __init__(self, match: Match) -> None:
         self._real = state_of(match)
         code = self._real.code
-        sight = [min(each) for each in zip(*map(code.sight, code.everyone), strict=True)]
-        self._memory = Memory(sight, code.deck_size, openness(code.program))
         state = State(code, self._real.origin)
-        for zone, cards in enumerate(state.zones):
-            self._memory.look(zone, cards)
         self._watcher = state.watcher = Watcher(state)
+        # Before play, every seat knows the same.
+        self._memory = self._watcher.memories[0].copy()
+        sights = map(code.sight, code.everyone)
+        self._memory.sight = [min(each) for each in zip(*sights, strict=True)]
         self._watcher.memories.insert(code.players, self._memory)
         state.run(state.step)
         self._followed: History = None
