@@ -26,6 +26,8 @@ from cardrules_cli.server.places import Places
 
 # Long enough for edits that have queued up to be read, so that only the last is checked.
 PAUSE_SECONDS = 0.002
+# A full garbage collection takes longer than a check, so it waits until the typing stops.
+IDLE_SECONDS = 2
 
 
 class Server(LanguageServer):
@@ -36,6 +38,7 @@ class Server(LanguageServer):
         self.drafts: dict[str, Draft] = {}
         # Open files to be checked again, the most urgent last.
         self.stale: dict[str, None] = {}
+        self._sweep: asyncio.TimerHandle | None = None
 
     @property
     def places(self) -> Places:
@@ -91,6 +94,9 @@ class Server(LanguageServer):
             await asyncio.sleep(PAUSE_SECONDS)
             if self.stale:
                 self.draft(next(reversed(self.stale)))
+        if self._sweep:
+            self._sweep.cancel()
+        self._sweep = asyncio.get_running_loop().call_later(IDLE_SECONDS, gc.collect)
 
 
 def path_of(uri: str) -> Path:
@@ -185,6 +191,7 @@ def formatting(params: lsp.DocumentFormattingParams) -> list[lsp.TextEdit]:
 
 
 def serve() -> None:
-    # Otherwise every few edits would wait while the collector looks through all of pygls.
     gc.freeze()
+    # Full collections still come unasked, after about a thousand edits with no rest.
+    gc.set_threshold(*gc.get_threshold()[:2], 5_000)
     server.start_io()
