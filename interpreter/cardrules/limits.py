@@ -5,6 +5,8 @@ RULE_FILE_BYTES = 250_000
 DECK_FILE_BYTES = 2_000_000
 RECORD_BYTES = 50_000_000
 
+# Words and signs in one line, with the lines that carry it on.
+LINE_TOKENS = 5_000
 # Python compiles only 20 nested loops, and a lowered block can need a few of its own.
 BLOCK_DEPTH = 12
 # Our passes recurse over an expression, so its depth is limited, not just its brackets.
@@ -44,7 +46,7 @@ MOVES = 20_000
 # Work between two decisions. An item looked at costs one step, a turn of a loop about ten.
 STEPS = 1_000_000
 # What the playouts of one check may spend. A unit is about a microsecond on a laptop.
-PLAYOUT_WORK = 700_000
+PLAYOUT_WORK = 600_000
 # Melds that one hand may hold, and positions that the solver may try for it.
 MELDS = 5_000
 MELD_SEARCH = 100_000

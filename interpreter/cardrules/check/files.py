@@ -90,11 +90,11 @@ class Files:
         if os.path.islink(path) and not os.path.realpath(path).lower().endswith(suffixes):
             message = f"`{written}` is a link to something that is no {kind} file"
             raise refusal("unreadable-file", message, span, "name the real file")
-        if not os.path.exists(path) and (meant := _neighbour(path, kind)):
-            if Path(os.path.realpath(path)) not in self._unsaved:
-                self.looked_for.add(path)
-                advice = f"did you mean `{os.path.basename(meant)}`?"
-                raise refusal("unreadable-file", f"there is no file called `{name}`", span, advice)
+        is_there = os.path.exists(path) or Path(os.path.realpath(path)) in self._unsaved
+        if not is_there and (meant := _neighbour(path, kind)):
+            self.looked_for.add(path)
+            advice = f"did you mean `{os.path.basename(meant)}`?"
+            raise refusal("unreadable-file", f"there is no file called `{name}`", span, advice)
         return self._read(path, name, kind, span)
 
     def _read(self, path: Path, name: str, kind: Kind, named_at: Span | None) -> Source:

@@ -261,9 +261,9 @@ class _Merger:
 
     def remove(self, line: nodes.Remove) -> None:
         name = line.name.text
-        if name not in self.rules.parts and name in ("aim", "scores", "teams"):
-            if self.rules.settings.pop(name, None):
-                return
+        is_optional = name not in self.rules.parts and name in ("aim", "scores", "teams")
+        if is_optional and self.rules.settings.pop(name, None):
+            return
         if self.find(line.name, nodes.Part):
             del self.rules.parts[name]
             self.rules.hooks.pop(name, None)

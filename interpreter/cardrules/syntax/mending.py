@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
-from os.path import commonprefix
+from itertools import islice, takewhile
+from operator import eq
 
 from cardrules.problems import Problem, Source, closest
 from cardrules.syntax.tokens import Token, scan
@@ -161,7 +161,11 @@ def _with_fix(problem: Problem, line: list[Token], guess: str, tokens: list[Toke
     return replace(problem, message=message, span=span, help=f"did you mean `{shown}`?", fix=fix)
 
 
-def _shared_ends(old: str | list[str], new: str | list[str]) -> tuple[int, int]:
+def _shared_ends(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
     """How much the two have in common at the start, and then at the end."""
-    head = len(commonprefix([list(old), list(new)]))
-    return head, len(commonprefix([list(old[head:])[::-1], list(new[head:])[::-1]]))
+    head = _shared_start(old, new)
+    return head, _shared_start(old[head:][::-1], new[head:][::-1])
+
+
+def _shared_start(old: Sequence[str], new: Sequence[str]) -> int:
+    return len(list(takewhile(bool, map(eq, old, new))))

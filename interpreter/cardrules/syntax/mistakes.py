@@ -205,10 +205,10 @@ def _stray(token: Token) -> Problem:
     if text in "'’" and span.source.lines[span.line - 1][: span.column - 1][-1:].isalpha():
         advice = "to say whose something is, use a dot: `dealer.hand`"
         return Problem("syntax", "an apostrophe belongs only inside a text", span, advice)
-    if text in "“”„‘’«»" or (text == '"' and "”" in span.source.lines[span.line - 1]):
+    if text in "“”„‘’«»" or (text[0] == '"' and "”" in text):
         advice = 'use straight quotes, "like these"; a word processor curls them as you type'
         return Problem("curly-quote", "rule files cannot use curly quotes", span, advice)
-    if text == '"':
+    if text[0] == '"':
         advice = 'end it with `"` on this line; a long text can go on in new quotes on the next'
         return Problem("syntax", "this text has no closing quote", span, advice)
     if text == "'":

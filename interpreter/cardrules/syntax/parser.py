@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 # Looking past a mistake means reading its declaration again, and guessing at a cure costs more.
 _MISTAKES_IN_A_DECLARATION = 5
+_LINES_READ_AGAIN = 300
 _GUESSES_IN_A_FILE = 20
 
 
@@ -113,6 +114,8 @@ def _unindented(line: Line, heading: Line) -> Problem:
 def _all_mistakes(lines: list[Line], first: Problem, guess: bool) -> list[Problem]:
     """Puts a harmless line in place of each bad one, to see what else is wrong."""
     problems = [first]
+    if len(lines) > _LINES_READ_AGAIN:
+        return problems
     while len(problems) < _MISTAKES_IN_A_DECLARATION and (lines := _patched(lines, problems[-1])):
         try:
             _declaration(lines, guess)

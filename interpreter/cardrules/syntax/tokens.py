@@ -25,7 +25,7 @@ _TOKEN = re.compile(
     |(?P<WORD>[^\W\d][\w{_MARKS}]*)
     |(?P<STRING>"(?:[^"\\]|\\.)*")
     |(?P<SIGN>[()\[\],.]|[-+*/:=](?!=))
-    |(?P<STRAY>[0-9]\w+|[-+*/<>!=:]=|&&|\|\||.)""",
+    |(?P<STRAY>".*|[0-9]\w+|[-+*/<>!=:]=|&&|\|\||.)""",
     re.VERBOSE,
 )
 _CLOSERS = {"(": ")", "[": "]"}
@@ -83,12 +83,20 @@ def laid_out(lines: list[Line]) -> Iterator[Token]:
     blocks = [lines[0]]
     brackets: list[Token] = []
     last: Token | None = None
+    length = 0
     for line in lines:
         indent, tokens = line
         closes = bool(brackets) and tokens[0].text in _CLOSERS.values()
         if last and not closes and (last.text == ":" or indent <= blocks[-1].indent):
             yield _end_of_line(last, brackets)
             yield from _reindent(blocks, line)
+            length = 0
+        length += len(tokens)
+        if length > limits.LINE_TOKENS:
+            message = f"this line runs to more than {limits.LINE_TOKENS:,} words and signs"
+            raise refusal(
+                "limit", message, tokens[0].span, "give pieces of it names, with `define`"
+            )
         for last in tokens:
             if last.text in _CLOSERS:
                 brackets.append(last)
