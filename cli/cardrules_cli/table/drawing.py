@@ -151,7 +151,7 @@ class Drawer:
 
     def _listing(self, pile: Pile) -> Picture:
         """In columns, or if they are too many for the screen, in words."""
-        title = f"{pile.name} ({len(pile.seen) + pile.backs}) {pile.note}".rstrip()
+        title = f"{pile.name} ({pile.size}) {pile.note}".rstrip()
         rows = self._painter.listing(pile.seen, title, self._numbers)
         if width_of(rows) <= self._width:
             return rows
@@ -189,8 +189,8 @@ class Drawer:
         words, used = self._painter.in_a_line(pile), 0
         for count, word in enumerate(words):
             used += word.cell_len + 1
-            if used > (_PILE_ROWS - 0.5) * self._width and not in_full:
-                return [*words[:count], Text(f"… ({len(pile.seen) + pile.backs})", QUIET)]
+            if used > (_PILE_ROWS - 0.5) * self._width and not (in_full or pile.row):
+                return [*words[:count], Text(f"… ({pile.size})", QUIET)]
         return words
 
     def _words(self, groups: Iterable[list[Text]]) -> Picture:

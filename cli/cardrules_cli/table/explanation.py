@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from textwrap import shorten
 
 from cardrules import RulesError
 from cardrules.check import program as p
 from cardrules.engine.narration import Narrator
 from cardrules.engine.refusals import shape_of
 from cardrules.engine.rulebook import Rulebook
+from cardrules.problems import Source
 from cardrules.syntax import nodes
 from cardrules_cli.table.screen import Heading
+
+_LONGEST_QUOTE = 200
 
 
 def explanation(rulebook: Rulebook, narrator: Narrator) -> list[str]:
@@ -146,19 +150,28 @@ def _is_retold(name: str, variant: Rulebook, narrator: Narrator) -> bool:
 
 
 def _untold_differences(variant: Rulebook, base: Rulebook, narrator: Narrator) -> Iterator[str]:
-    """By name alone. If the variant explains itself, only the parts that a player meets."""
+    """In the variant's own lines. If it explains itself, only the parts that a player meets."""
     _, new, old = narrator.gettext, variant.program.rules, base.program.rules
     retold = {name for name in ("game", *new.parts) if _is_retold(name, variant, narrator)}
     met = nodes.Action | nodes.Zone | nodes.Ending | nodes.Option if retold else nodes.Part
-    found: dict[str, list[str]] = {_("New"): [], _("Changed"): []}
-    for name, part in new.parts.items():
-        is_same = part == old.parts.get(name) and new.hooks.get(name) == old.hooks.get(name)
-        if isinstance(part, met) and not (is_same or name in retold or name in variant.options):
-            found[_("Changed") if name in old.parts else _("New")].append(narrator.label(name))
-    settings = {"deck": _("the cards"), "play": _("the order of play"), "scores": _("the scoring")}
-    for name, label in settings.items():
-        if new.settings.get(name) != old.settings.get(name) and not retold:
-            found[_("Changed")].append(label)
-    gone = (name for name, part in old.parts.items() if isinstance(part, met))
-    found[_("Gone")] = [narrator.label(name) for name in gone if name not in new.parts]
-    yield from (f"{kind}: {', '.join(names)}" for kind, names in found.items() if names)
+    before = old.settings | old.parts
+    for name, part in (*new.settings.items(), *new.parts.items()):
+        if not isinstance(part, met) or name in retold or name in variant.options:
+            continue
+        kind = _("Changed") if name in before else _("New")
+        added = new.hooks.get(name, [])[len(old.hooks.get(name, [])) :]
+        written: list[nodes.Declaration] = [*[part] * (part != before.get(name)), *added]
+        if retold and written:
+            yield f"{kind}: {narrator.label(name)}"
+        elif not retold:
+            yield from (f"{kind}: {_as_written(name, lines, new.source)}" for lines in written)
+    gone = [
+        name for name, part in old.parts.items() if isinstance(part, met) and name not in new.parts
+    ]
+    if gone:
+        yield f"{_('Gone')}: {', '.join(map(narrator.label, gone) if retold else gone)}"
+
+
+def _as_written(name: str, lines: nodes.Declaration, variant: Source) -> str:
+    is_there = lines.span.source is variant
+    return shorten(lines.span.text, _LONGEST_QUOTE, placeholder=" …") if is_there else name

@@ -72,12 +72,14 @@ class Painter:
 
     def pile(self, pile: Pile) -> Picture:
         """Its cards under its name, each meld a little apart."""
+        if pile.row:
+            return [inked(pile.name, QUIET), *flowed(map(self._place, pile.row), self.width, 0)]
         groups = [list(map(self._face, cards)) for cards in (*pile.melds, pile.faces) if cards]
-        is_stacked = pile.backs > _FANNED or not self.has_pips
+        is_stacked = pile.backs > _FANNED or pile.is_public or not self.has_pips
         if pile.backs and not (is_stacked and pile.seen):
             groups.append([_back()] * (1 if is_stacked else pile.backs))
         cards = flowed((flowed(group, self.width, 0) for group in groups), self.width, 2)
-        count = f" ({len(pile.seen) + pile.backs})" if pile.backs else ""
+        count = f" ({pile.size})" if pile.backs else ""
         title = inked(pile.name + count, QUIET)
         if pile.note:
             title = Text.assemble(title, "  ", inked(pile.note, ACCENT))
@@ -85,7 +87,8 @@ class Painter:
 
     def in_a_line(self, pile: Pile) -> list[Text]:
         """The same in words, which may be broken over lines between any two."""
-        name = pile.name if pile.position in (None, 1) else str(pile.position)
+        if pile.row:
+            return [inked(f"{pile.name}:", QUIET), *map(self._place_in_a_line, pile.row)]
         comma = "" if self.has_pips else ","
         words = [f"[{' '.join(map(self.narrator.card, meld))}]" for meld in pile.melds]
         words += map(self.narrator.card, pile.faces)
@@ -93,7 +96,7 @@ class Painter:
         if pile.backs:
             count = f" {pile.backs}" if pile.backs > 1 else ""
             pieces.append(Text.assemble(("▒" * min(pile.backs, 3), BACKS), count))
-        pieces[0] = Text.assemble(inked(name + ":", QUIET), " ", pieces[0])
+        pieces[0] = Text.assemble(inked(f"{pile.name}:", QUIET), " ", pieces[0])
         return [*pieces, inked(pile.note, ACCENT)] if pile.note else pieces
 
     def listing(self, cards: Sequence[int], title: str, numbers: Mapping[int, int]) -> Picture:
@@ -117,6 +120,17 @@ class Painter:
             if numbers and card not in numbers:
                 row.stylize("dim not bold")
         return listing
+
+    def _place(self, place: Pile) -> Picture:
+        """One place in a row, with its number in its top edge."""
+        blank = [Text(row, QUIET) for row in ("╭───╮", "│   │", "│   │", "╰───╯")]
+        edge, *rest = self._face(place.seen[0]) if place.seen else _back() if place.backs else blank
+        return [Text(f"╭{place.position:─^{edge.cell_len - 2}}╮", edge.style), *rest]
+
+    def _place_in_a_line(self, place: Pile) -> Text:
+        empty = Text("▒", BACKS) if place.backs else Text("·", QUIET)
+        card = inked(self.narrator.card(place.seen[0])) if place.seen else empty
+        return Text.assemble((f"{place.position}:", QUIET), fitted(card, max(3, card.cell_len)))
 
     def _face(self, card: int) -> Picture:
         name = printable(self.narrator.card(card))

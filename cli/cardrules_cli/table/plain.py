@@ -104,12 +104,20 @@ def _area(area: Area, narrator: Narrator) -> Iterator[str]:
         if has_pips(narrator.code.deck) or not pile.seen:
             yield f"  {pile.name}: {_pile(pile, narrator)}"
         else:
-            count = narrator.count(len(pile.seen) + pile.backs)
+            count = narrator.count(pile.size)
             yield f"  {pile.name}: {', '.join(filter(None, [count, pile.note]))}"
             yield from (f"    {card_in_words(card, narrator)}" for card in pile.seen)
 
 
+def _place(place: Pile, narrator: Narrator) -> str:
+    if place.seen:
+        return narrator.card(place.seen[0])
+    return narrator.gettext("a hidden card") if place.backs else narrator.gettext("nothing")
+
+
 def _pile(pile: Pile, narrator: Narrator) -> str:
+    if pile.row:
+        return ", ".join(f"{place.position}: {_place(place, narrator)}" for place in pile.row)
     if not pile.seen:
         return narrator.count(pile.backs)
     words = [f"[{' '.join(map(narrator.card, meld))}]" for meld in pile.melds]

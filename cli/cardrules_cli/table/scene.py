@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from itertools import groupby
 from typing import NamedTuple
 
 from cardrules import Match
+from cardrules.cards.deck import Deck
 from cardrules.cards.melds import TooManyMelds
 from cardrules.check import program as p
 from cardrules.check import types as t
@@ -15,6 +17,7 @@ from cardrules.engine.match import state_of
 from cardrules.engine.narration import Narrator
 from cardrules.engine.watching import watcher_of
 from cardrules.syntax import nodes
+from cardrules_cli.table.faces import has_pips
 from cardrules_cli.table.viewpoints import Viewpoint, viewpoint
 
 
@@ -29,10 +32,16 @@ class Pile(NamedTuple):
     is_public: bool = False
     # Its place in a row of zones, from 1.
     position: int | None = None
+    # For a whole row of zones with at most one card in each: the places, in order.
+    row: tuple[Pile, ...] = ()
 
     @property
     def seen(self) -> list[int]:
         return [*(card for meld in self.melds for card in meld), *self.faces]
+
+    @property
+    def size(self) -> int:
+        return len(self.seen) + self.backs
 
     @property
     def name(self) -> str:
@@ -72,21 +81,35 @@ def scene_of(match: Match, seat: int | None, narrator: Narrator) -> Scene:
 
     said = {hole.name for text, _ in statuses for hole in text.values if isinstance(hole, p.Track)}
     for place, value in zip(code.tracks.places, belief.now.values[1:], strict=False):
-        is_unset = value is None or value is False or value == []
-        # A player's score is worth showing at 0. The table's counters, and rows of them, are not.
-        is_score = place.owner is not None and place.position is None
-        is_idle = place.slot.type == t.NUMBER and not value and not is_score
         is_said = place.owner is None and place.name in said
-        if not (is_unset or is_idle or is_said or narrator.is_working(place.name)):
+        if _is_telling(place, value) and not (is_said or narrator.is_working(place.name)):
             label = narrator.place(place._replace(owner=None))
             area_of(place).tracks.append((label, narrator.value(place.slot.type, value)))
     turned = _turned_up(eyes)
-    for zone, place in enumerate(code.zones.places):
-        if belief.zones[zone]:
-            faces = _faces(belief, zone, eyes.sight[zone], turned)
-            area_of(place).piles.append(pile_of(zone, faces, len(belief.zones[zone]), narrator))
+    piles = [
+        (place, pile_of(zone, _faces(belief, zone, eyes.sight[zone], turned), len(cards), narrator))
+        for zone, (place, cards) in enumerate(zip(code.zones.places, belief.zones, strict=False))
+    ]
+    for place, row in groupby(piles, lambda pair: pair[0]._replace(position=None)):
+        if shown := _lined_up([pile for _, pile in row], code.deck):
+            area_of(place).piles.extend(shown)
     own = None if seat is None else areas.pop((seat,))
     return Scene(list(areas.values()), middle, own, [narrator.text(*each) for each in statuses])
+
+
+def _is_telling(track: Place, value: object) -> bool:
+    """A player's score is worth showing at 0. The table's counters, and rows of them, are not."""
+    if track.slot.type == t.NUMBER and value == 0:
+        return track.owner is not None and track.position is None
+    return not (value is None or value is False or value == [])
+
+
+def _lined_up(piles: list[Pile], deck: Deck) -> list[Pile]:
+    """A row of single cards keeps its empty places, so that each card stays over its number."""
+    if len(piles) < 2 or max(pile.size for pile in piles) != 1 or not has_pips(deck):
+        return [pile for pile in piles if pile.size]
+    faces = [card for pile in piles for card in pile.seen]
+    return [Pile(piles[0].label, faces, sum(pile.backs for pile in piles), row=tuple(piles))]
 
 
 def category_in_play(match: Match) -> str | None:
@@ -120,7 +143,7 @@ def pile_of(zone: int, faces: list[int], count: int, narrator: Narrator) -> Pile
         is_public=part.seen_by == "all",
         position=None if place.position is None else place.position + 1,
     )
-    if part.grouped_by is None or pile.backs:
+    if part.grouped_by is None or pile.backs or not faces:
         return pile
     solver = code.solver(part.grouped_by.text)
     try:

@@ -180,14 +180,18 @@ class MoveReader:
             if action in offered and all(
                 len(meant) == 1 or readings[0].is_exact for meant in picks
             ):
-                words = map(self._word, self._types(action), (meant[0] for meant in picks))
-                return " ".join([action, *words])
+                firsts = (meant[0] for meant in picks)
+                return " ".join([action, *map(self._word, self._types(action), firsts)])
         verb, _, rest = text.partition(" ")
         actions = [name for name in self._verbs.meanings(folded(verb) or "?") if name in offered]
         if not actions:
             return text
-        is_one_thing = len(self._types(actions[0])) == 1
-        return f"{actions[0]} {'-'.join(rest.split()) if is_one_thing else rest}"
+        # Several words are one unknown name, unless the first is a name in itself.
+        words = rest.split()
+        is_one_name = self._types(actions[0]) == [t.CARD] and not (
+            words and self._vocabulary(t.CARD).exactly(folded(words[0]))
+        )
+        return f"{actions[0]} {'-'.join(words) if is_one_name else rest}"
 
 
 def _head(words: list[str], last: int) -> str:

@@ -96,6 +96,14 @@ def test_melds_are_grouped_with_the_deadwood():
     assert groups[2:] == [{"8♥", "8♠"}]
 
 
+def test_a_row_of_single_cards_is_drawn_with_its_numbers(game):
+    name = game("zone grid[3]: hidden\nafter lay:\n    move card to grid[2]\n")
+    match = cardrules.load(name).start(seed=1)
+    match.apply(match.legal_moves()[0])
+    text = "\n".join(row.plain for row in drawn(match, Narrator(state_of(match).code), since=99))
+    assert "╭─1─╮╭─2─╮╭─3─╮" in text and "│   ││░░░││   │" in text
+
+
 def test_no_score_is_cut_off_a_card_that_has_many(game):
     header = ",".join(f"quality_{number}" for number in range(20))
     rows = [",".join([name, *(str(900 + number) for number in range(20))]) for name in "abcd"]

@@ -36,8 +36,9 @@ def test_a_variant_says_what_differs(run, game):
     ]
 
 
-def test_a_variant_with_no_texts_names_its_changes(run, game):
+def test_a_variant_with_no_texts_shows_its_own_lines(run, game):
     Path("variant.cardrules").write_text(
         f'language 1\ngame "Smaller" extends "{game()}"\nafter lay:\n    add 1 to my.laid\n'
     )
-    assert "What differs from Small:\n  Changed: lay\n\n" in run("explain variant.cardrules").output
+    output = run("explain variant.cardrules").output
+    assert "What differs from Small:\n  Changed: after lay: add 1 to my.laid\n\n" in output

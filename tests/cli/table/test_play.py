@@ -93,6 +93,17 @@ def test_picks_of_players_numbers_and_words(run, game):
     assert moves == ["bet 2 1 hearts", "bet 1 -1 spades", "bet 2 12 clubs"]
 
 
+def test_too_many_cards_are_answered_with_how_the_move_is_written(run):
+    assert "Write it as: discard CARD" in run(GIN, "take", "discard 4c 8c").output
+
+
+def test_a_row_of_single_cards_keeps_its_empty_places(run, game):
+    name = game("zone grid[3]: top seen by all\nafter lay:\n    move card to grid[2]\n")
+    ran = run(f"play {name} --players human,human --json", "1")
+    laid = name_of(ran.result["moves"][0].split()[1])
+    assert f"  grid: 1: nothing, 2: {laid}, 3: nothing\n" in ran.output
+
+
 def test_a_move_beats_a_request_of_the_same_name(run, game):
     name = game("action save\nadd save to turn\n")
     ran = run(f"play {name} --players human,human --json", "/save", "save")
@@ -156,7 +167,7 @@ def test_a_track_with_an_empty_label_is_not_shown(run, game):
 
 
 def test_a_fault_in_the_rules_names_its_line_and_keeps_the_save(run, game):
-    name = game("before lay:\n    add 1 / (2 - my.laid) to my.laid\n")
+    name = game("before lay:\n    add 1 / (1 - my.laid) - 1 to my.laid\n")
     ran = run(f"play {name} --players human,human --save game.json", "1", "1", "1", status=1)
     assert "game.cardrules:22:" in ran.output and "divides by zero" in ran.output
     assert len(run("resume game.json --json").result["moves"]) == 2

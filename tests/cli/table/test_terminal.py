@@ -87,7 +87,8 @@ def test_the_next_human_cannot_call_up_a_secret_move_nor_skip_the_handover():
             terminal.press(f"{laid[-1]}\r" + "\r\r" * (number == 4))
         assert terminal.prompt == "Huw, press Enter when you are ready."
         terminal.type()
-        terminal.press("\x1b[A" * 3 + "\x05\x15history\r")
+        terminal.press("\x1b[A\r")
+        terminal.type("history")
         assert "Nia: pick" in terminal.text
         # The first was drafted in the open.
         assert not [name for name in laid[1:] if name in terminal.since_wipe]
@@ -133,8 +134,7 @@ def test_tab_completes_and_suits_have_colour(saves):
             cell.data: cell.fg for row in terminal.screen.buffer.values() for cell in row.values()
         }
         assert colours["♦"] != colours["♣"]
-        terminal.process.send("ta")
-        terminal.process.send("k\t")
+        terminal.process.send("tak\t")
         terminal.process.expect("e")
         terminal.type()
     assert saved(saves).record()["moves"] == ["take"]
