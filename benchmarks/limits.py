@@ -158,7 +158,8 @@ def growth(name: str, folder: str) -> str:
         errors = [each for each in review(path, play=False).problems if each.severity == "error"]
         seconds.append(time.process_time() - started)
     _, small, large = seconds
-    return f"{small:.2f} s, then {large:.2f} s: {large / small:.1f} times {errors[0] if errors else ''}"
+    assert not errors, errors[0]
+    return f"{small:.2f} s, then {large:.2f} s: {large / small:.1f} times"
 
 
 def refusal(name: str, folder: str) -> str:

@@ -12,6 +12,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -117,7 +118,7 @@ def judge(mutant: Mutant) -> tuple[str, Problem | None]:
 def main(count: int = 5000, seed: int = 1) -> None:
     tally: Counter[tuple[str, str]] = Counter()
     slowest = 0.0
-    for mutant, _ in zip(mutants(seed), range(count), strict=False):
+    for mutant in islice(mutants(seed), count):
         faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
         started, changed = time.process_time(), mutant.text.split("\n")[mutant.line - 1]
         try:

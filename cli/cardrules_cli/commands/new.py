@@ -49,6 +49,8 @@ def command(name: str, base: str | None) -> None:
     quoted = shlex.quote(str(path))
     click.echo(f"Wrote {path}. Open it in any text editor, then:")
     click.echo(f"  cardrules check {quoted}\n  cardrules play {quoted}")
+    if base is not None:
+        click.echo(f"To see what each part of its base does, read {printable(fields['where'])}")
 
 
 def _write(path: Path, text: str) -> None:
@@ -76,7 +78,12 @@ def _about_base(base: str, variant: Path) -> dict[str, str]:
         reference = f'"{_escaped(Path(relative).as_posix())}"'
     else:
         raise click.BadParameter(f"its name must end in {bundled.SUFFIX}", param_hint="--from")
-    return {"base": reference, "options": _options(program), "parts": _parts(program)}
+    return {
+        "where": str(files.paths[source]),
+        "base": reference,
+        "options": _options(program),
+        "parts": _parts(program),
+    }
 
 
 def _options(program: Program) -> str:

@@ -98,7 +98,10 @@ def _no_value(scope: Scope, name: nodes.Name, hint: t.Type | None, built_in: lis
     known = [*known, *scope.variables, *built_in, *checker.fields, *checker.word_sets]
     what, advice = "zone" if hint and hint.is_zone else "", "check the spelling, or declare it"
     if wanted.kind == "word" and (words := checker.program.words.get(wanted.name)):
-        advice = f"{wanted} is {listed(dict.fromkeys(word.text for word in words.words[:20]))}"
+        own = list(dict.fromkeys(word.text for word in words.words))
+        advice = f"{wanted} is {listed(own[:20])}"
+        # Another list's words, such as `black` for `jack`, could not be meant.
+        known = [other for other in known if other in own or other not in checker.word_sets]
     return checker.unknown(name, what, [*known, *builtins.CONSTANTS, "me", "my"], advice)
 
 

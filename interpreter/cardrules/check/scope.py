@@ -175,8 +175,8 @@ class Scope:
         advice = f"put {wanted} here"
         if wanted.kind == "truth" and value.type.kind == "list":
             advice = "to ask whether it holds anything, write `any(…)` or `none(…)`"
-        elif wanted.kind == "truth" and value.type.kind == "word":
-            advice = "to test for either of two, write `… in [a, b]`; for one, `… is a`"
+        elif wanted.kind == "truth" and isinstance(value, p.Constant):
+            advice = "to test for one of several, write `… in [a, b]` or `… not in [a, b]`"
         elif value.type.kind == "text" and wanted.kind in ("word", "number"):
             advice = "write it without the quotes"
         elif value.type.name == "rank" and wanted.kind == "number":

@@ -18,6 +18,7 @@ _QUOTED_LINE = 70
 
 _NAME = r"[^\W\d]\w*"
 _TARGET = rf"{_NAME}(?:[.\[][\w.\]]+)?"
+_NAMING = "option|zone|track|define|action|phase|ending|before|after|do|choose|remove"
 _NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 # How people write in English, or in other languages, and how the same is said here.
 _HABITS = [
@@ -45,7 +46,7 @@ _HABITS = [
     (r"^for (?:each|every) player\b", "each player"),
     (r"^for (?:each|every) ", "for "),
     (r" then:?$", ":"),
-    (r"(?<=\w) (?:cards?|points?)\b", ""),
+    (r"(?<=[0-9]) (?:cards?|points?)\b", ""),
     (rf"^({_TARGET}) *\+= *(.+)", r"add \2 to \1"),
     (rf"^({_TARGET}) *-= *(.+)", r"subtract \2 from \1"),
     (rf"^({_TARGET}) *= *(?!=)(.+)", r"set \1 to \2"),
@@ -56,7 +57,7 @@ _HABITS = [
     (r"\b(?:face up|public|seen by every(?:one|body))\b", "seen by all"),
     (r"\b(?:visible|shown) to\b", "seen by"),
     (r"\bseen by (?:player|me)\b", "seen by owner"),
-    (r"(?<=[0-9]) *(?:[-–]|\.\.|or) *(?=[0-9])", " to "),
+    (r"(?<=[0-9]) *(?:[-–]|\.\.) *(?=[0-9])", " to "),
     (r"(?<=[0-9])\+(?=,|$)", " or more"),
     (r"(?<=[0-9]),(?=[0-9]{3}\b)", ""),
     (r'"([0-9]+|yes|no)"', r"\1"),
@@ -64,7 +65,7 @@ _HABITS = [
     (r"\b(deck|extends|use) ([\w./\\-]+\.\w+)", r'\1 "\2"'),
     (r"^(game|library|say) ([^\W\d][^\"]*?)( extends .*)?$", r'\1 "\2"\3'),
     (r"^example ([^\W\d][^\"]*):$", r'example "\1":'),
-    (r"^((?:replace )?(?:option|zone|track|define|action|phase|ending) \w+)[ -](?!per\b)", r"\1_"),
+    (rf"^((?:replace )?(?:{_NAMING}) \w+)[ -](?!per\b)(?=\w)", r"\1_"),
     (r"\b((?:extends|use) \w+)-", r"\1_"),
     (r"^(cho(?:ose|ice) .*), *", r"\1 or "),
     *((rf"^players {word}\b", f"players {n}") for n, word in enumerate(_NUMBERS, 1)),
@@ -156,6 +157,8 @@ def _with_fix(problem: Problem, line: list[Token], guess: str, tokens: list[Toke
         message = f"`{gone[0].span.through(gone[-1].span).text}` does not belong here"
     elif start != problem.column:
         message = f"`{span.text}` is not how a rule file says this"
+    if added == "_".join(token.text for token in gone if token.text != "-") and len(gone) > 1:
+        message = "a name is one word; join its parts with `_`"
     is_one_word = fix.isalpha() and len(old) == len(new) == head + tail + 1
     shown = fix if is_one_word or (len(guess) > _QUOTED_LINE and fix) else guess
     return replace(problem, message=message, span=span, help=f"did you mean `{shown}`?", fix=fix)

@@ -180,6 +180,13 @@ def _within_line(earlier: list[Token], token: Token, possible: set[str]) -> Prob
     advice = f"such a line reads `{shape}`" if shape else "look for a missing or extra word"
     if token.kind == "WORD" and (meant := closest(token.text, filter(str.islower, possible))):
         advice = f"did you mean `{meant}`?"
+    if (opening.text, token.text) in (("players", "or"), ("players", ",")):
+        advice = (
+            "write `players 2 to 4`, and rule out any between with a line such as "
+            '`require even: count(players) is not 3 else "It is for 2 or 4."`'
+        )
+    elif (opening.text, token.text) in (("deal", "["), ("deal", ".")):
+        advice = "`each` takes a zone's plain name; fill one zone, or a row of them, with `move`"
     return Problem("syntax", message, token.span, advice)
 
 
