@@ -150,13 +150,25 @@ CASES = {
             say "{dealer} has {sum(dealer.won.number)}."
     """,
     "cards laid in secret from a hand that all know": """
-        action act(card from my.won):  # hidden-card
+        action act(card from my.won):
             move card to my.bid
         phase main:
             each player:
                 move deck where suit is hearts to my.won
                 choose act
                 say "{my.bid}"  # hidden-card
+    """,
+    "players remember what they put face down themselves": """
+        action act(card from my.hand):
+            only if card.suit not in my.won.suit else "You have laid {my.won}."
+            only if card.suit not in next(me).won.suit else "No."  # hidden-card
+            move card to my.won
+    """,
+    "but not what they were dealt face down": """
+        action act(card from my.hand):
+            only if card.suit not in my.won.suit else "No."  # hidden-card
+            move card to my.won
+            move top(stock) to my.won
     """,
     "the rules may make things public": """
         phase main:

@@ -31,10 +31,13 @@ LONG_GAME = 200
 def playouts(rulebook: Rulebook, reached: set[str]) -> list[Problem]:
     """`reached` names the actions and endings that the examples came to."""
     findings = Findings()
-    counts = rulebook.player_counts
+    counts, work = rulebook.player_counts, 0
     for players in counts:
         table = _Table(rulebook, players, limits.PLAYOUT_WORK // len(counts), findings)
-        table.play()
+        work += table.play()
+        # One endless loop can cost more than a table's share, and would at every table.
+        if work > limits.PLAYOUT_WORK and findings.problems():
+            break
     return findings.problems() or _not_reached(rulebook, reached | findings.reached)
 
 
@@ -71,19 +74,20 @@ class _Table:
         self._findings, self._meter = findings, Meter()
         self._probes = Probes(findings, self._meter)
 
-    def play(self) -> None:
-        """Texts and knowledge are worked out only under watch, which gets half of the work."""
+    def play(self) -> int:
+        """Gives the work done. Half goes to watched games: only those work out texts and memory."""
         meter, watched = self._meter, 0
         for seed in range(1, MOST_GAMES + 1):
             start = meter.work
             if start >= self._budget:
-                return
+                break
             is_watched = 2 * watched <= start
             try:
                 self._game(seed, is_watched, min(start + self._budget // 2, self._budget))
             except RulesError as error:
                 self._findings.add_all(error)
             watched += meter.work - start if is_watched else 0
+        return meter.work
 
     def _game(self, seed: int, is_watched: bool, stop: int) -> None:
         meter, luck = self._meter, Random(seed)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 from cardrules.check import program as p
-from cardrules.check.tracing import Read, Reads
+from cardrules.check.tracing import NO_READS, Read, Reads
 from cardrules.problems import Label, Problem, Span
 from cardrules.syntax import nodes
 
@@ -64,10 +64,12 @@ class Suspect(NamedTuple):
 class Leaks:
     def __init__(self, program: p.Program) -> None:
         self._program = program
-        self._suspects: dict[Suspect, set[Read]] = {}
+        self._suspects: dict[Suspect, set[tuple[Read, bool]]] = {}
         # Players remember, so a face-down zone is secret only if something secret gets into it.
         self._filled: set[str] = set()
         self._mixed = {name for name in program.zones if self._zone(name).starts_full}
+        # Zones that can hold a card which even their owner does not know.
+        self._foreign: set[str] = set()
         self._feeds: dict[str, set[str]] = {}
 
     def _zone(self, name: str) -> nodes.Zone:
@@ -75,15 +77,19 @@ class Leaks:
         assert isinstance(part, nodes.Zone)
         return part
 
-    def suspect(self, use: Use, span: Span, secrets: Reads) -> None:
-        if secrets:
-            self._suspects.setdefault(Suspect(use, span), set()).update(secrets)
+    def suspect(self, use: Use, span: Span, secrets: Reads, own: Reads = NO_READS) -> None:
+        """`own` are those of the secrets that lie in a zone of the player who is told."""
+        for read in secrets:
+            self._suspects.setdefault(Suspect(use, span), set()).add((read, read in own))
 
     def mix(self, zone: str) -> None:
         self._mixed.add(zone)
+        self._foreign.add(zone)
 
-    def fill(self, zone: str, secrets: Reads) -> None:
+    def fill(self, zone: str, secrets: Reads, owner_knows: bool) -> None:
         self._filled.add(zone)
+        if not owner_knows:
+            self._foreign.add(zone)
         for read in secrets:
             self._feeds.setdefault(read.zone, set()).add(zone)
             if read.pick:
@@ -100,7 +106,9 @@ class Leaks:
 
     def problems(self) -> list[Problem]:
         zones, problems = self._secret_zones(), []
-        for (use, span), reads in self._suspects.items():
+        remembered = self._filled - self._foreign
+        for (use, span), suspects in self._suspects.items():
+            reads = [read for read, is_own in suspects if not (is_own and read.zone in remembered)]
             if names := [read.zone for read in reads if read.pick or read.zone in zones]:
                 code, message, advice = _WORDING[use]
                 zone = self._zone(min(names))

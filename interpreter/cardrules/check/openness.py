@@ -49,3 +49,17 @@ def just_shown(block: p.Block, place: int) -> bool:
             case _:
                 return False
     return False
+
+
+def published(routine: p.Routine) -> frozenset[str]:
+    """The values, as written, that the routine puts in a track for all to see."""
+    found, waiting = set(), list(routine.body)
+    while waiting:
+        line = waiting.pop()
+        if isinstance(line, p.Assign) and isinstance(line.target, p.Track):
+            found.add(line.value.span.text)
+        elif isinstance(line, p.If):
+            waiting += line.then + line.otherwise
+        elif isinstance(line, p.Loop | p.For | p.Among | p.Together):
+            waiting += line.body
+    return frozenset(found)

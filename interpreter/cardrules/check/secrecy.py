@@ -14,7 +14,7 @@ from cardrules.check import program as p
 from cardrules.check import types as t
 from cardrules.check.flow import Flow, joined
 from cardrules.check.leaks import Leaks, Use
-from cardrules.check.openness import Openness, just_shown
+from cardrules.check.openness import Openness, just_shown, published
 from cardrules.check.together import TogetherRules
 from cardrules.check.tracing import (
     ANYWHERE,
@@ -90,7 +90,12 @@ class _Reader(Tracer):
                 for read in self._named(value, frame).secrets
                 if hearers is None or not all(self.knows(hearer, read) for hearer in hearers)
             )
-            self.leaks.suspect(use, value.span, unknown)
+            own = frozenset(
+                read
+                for read in unknown
+                if hearers and all(self.is_same(read.owner, hearer) for hearer in hearers)
+            )
+            self.leaks.suspect(use, value.span, unknown, own)
 
     def _named(self, value: p.Value, frame: Frame) -> Trace:
         """A value whose cards a player will be told."""
@@ -117,7 +122,7 @@ class _Reader(Tracer):
                 flow.bind(parameter, argument)
             if routine.kind == "action":
                 self._offer(routine, arguments[0].identity, flow)
-            flow.published = _published(routine)
+            flow.published = published(routine)
             flow = self._block(routine.body, flow)
             self._followed[key] = joined(flow, [flow, *flow.exits])
         return self._followed[key]
@@ -155,7 +160,7 @@ class _Reader(Tracer):
             case p.Move():
                 self._move(line, flow)
             case p.Deal():
-                self.leaks.fill(line.name, self.trace(line.source, flow).secrets)
+                self.leaks.fill(line.name, self.trace(line.source, flow).secrets, False)
                 self._land(self.trace(line.source, flow).cards, line.name, False, flow)
             case p.Shuffle(target=target) if target.type.is_zone:
                 self.leaks.mix(target.type.name)
@@ -233,7 +238,7 @@ class _Reader(Tracer):
 
     def _move(self, line: p.Move, flow: Flow) -> None:
         cards, name = self.trace(line.cards, flow).cards, line.zone.type.name
-        self.trace(line.zone, flow)
+        owners = [read.owner or 0 for read in self.trace(line.zone, flow).cards]
         for read in cards:
             if read.zone == ANYWHERE and line.cards.type != t.CARD:
                 flow.opened = frozenset()
@@ -246,7 +251,8 @@ class _Reader(Tracer):
         on_top = line.cards.type == t.CARD and not line.under
         known = self._land(cards, name, on_top, flow)
         self._expose(line.cards, known, flow)
-        self.leaks.fill(name, NO_READS if known == PUBLIC else secret(cards))
+        unseen = NO_READS if known == PUBLIC else secret(cards)
+        self.leaks.fill(name, unseen, all(self.knows(o, read) for o in owners for read in unseen))
         zone = self.zone(name)
         if on_top and not secret(cards) and zone.order is None and zone.seen_by != "all":
             flow.opened |= {Opened(name, PUBLIC, False)}
@@ -317,17 +323,3 @@ class _Reader(Tracer):
                 self.leaks.suspect("let", span, inside.kept.get(variable, NO_READS))
             flow.used.setdefault(variable, span)
         return joined(flow, [flow, inside])
-
-
-def _published(routine: p.Routine) -> frozenset[str]:
-    """The values, as written, that the routine puts in a track for all to see."""
-    found, waiting = set(), list(routine.body)
-    while waiting:
-        line = waiting.pop()
-        if isinstance(line, p.Assign) and isinstance(line.target, p.Track):
-            found.add(line.value.span.text)
-        elif isinstance(line, p.If):
-            waiting += line.then + line.otherwise
-        elif isinstance(line, p.Loop | p.For | p.Among | p.Together):
-            waiting += line.body
-    return frozenset(found)
