@@ -1,6 +1,6 @@
 """How a bot fares against random players, beside what a random player gets in its place.
 
-Each deal is played with the bot in every seat in turn. A win that several sides share counts in part.
+Each deal is played with the bot in every seat in turn. A shared win counts in part.
 
     python benchmarks/opponents.py [GAME...] [--deals 50] [--level bot] [--seed 0]
 """
@@ -34,11 +34,11 @@ def share(game, seed, seat, bot, times):
     return 1 / len(sides) if seat in match.winners else 0
 
 
-def interval(shares, games):
-    """95%, over deals. Where all went one way, the rule of three stands in."""
-    mean = statistics.mean(shares)
-    margin = max(1.96 * statistics.stdev(shares) / len(shares) ** 0.5, 3 / games)
-    return f"{mean:.1%} ({max(mean - margin, 0):.1%} to {min(mean + margin, 1):.1%})"
+def interval(mean, games, z=1.96):
+    """Wilson's, at 95%. It takes no credit for the pairing of deals."""
+    middle = (mean + z * z / (2 * games)) / (1 + z * z / games)
+    margin = z * (mean * (1 - mean) / games + (z / (2 * games)) ** 2) ** 0.5 / (1 + z * z / games)
+    return f"{mean:.1%} ({middle - margin:.1%} to {middle + margin:.1%})"
 
 
 def main():
@@ -66,9 +66,8 @@ def main():
         )
         games = len(seeds) * len(seats)
         moves = f"{statistics.mean(times) * 1000:.0f} ms | {max(times) * 1000:.0f} ms"
-        print(
-            f"| {name} | {games} | {interval(shares, games)} | {chance:.1%} | {moves} |", flush=True
-        )
+        wins = interval(statistics.mean(shares), games)
+        print(f"| {name} | {games} | {wins} | {chance:.1%} | {moves} |", flush=True)
 
 
 if __name__ == "__main__":
