@@ -48,3 +48,12 @@ def test_the_one_card_that_wins_games_is_named_and_no_other(table):
 def test_nothing_is_claimed_from_a_few_deals(table):
     assert claims(table, Random(6), 19, lambda _: 0) == []
     assert [each.topic for each in claims(table, Random(6), 20, lambda _: 0)] == ["seat_advantage"]
+
+
+def test_a_lead_that_only_just_clears_its_plain_interval_is_called_doubtful(table):
+    sums = Sums(table)
+    # 61 wins in 100 is 2.2 standard errors: past 1.96, but not the 2.24 that two comparisons need.
+    for deal in range(100):
+        sums.add([Played(2 * deal + game, 0, [int(deal >= 61)], [0, 0]) for game in (0, 1)])
+    seats = findings(sums)[0]
+    assert seats.topic == "seats_unclear" and "may be luck" in seats.text

@@ -103,6 +103,8 @@ def _advantages(sums: Sums, of: str, names: dict[int | str, str], risk: float) -
             yield Finding(f"{of}_advantage", f"{name[0].upper()}{name[1:]} {verdict}: it {facts}.")
         else:
             text = f"No {of} is clearly ahead. The best, {names[which]}, {facts}."
+            if gap.above(0):
+                text += " With so many things compared, that may be luck; more games would tell."
             yield Finding(f"{of}s_unclear", text)
 
 
