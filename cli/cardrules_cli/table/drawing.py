@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.text import Text
 
 from cardrules.engine.narration import Narrator
+from cardrules_cli.table.menu import Entry, numbers_by_card
 from cardrules_cli.table.pictures import (
     ACCENT,
     QUIET,
@@ -70,13 +71,7 @@ class Drawer:
         self._width = console.width
         self._painter = Painter(narrator, self._width, view.category)
         self._listed = None if self._painter.has_pips else _pile_to_list(view)
-        self._numbers: dict[int, int] = {}
-        picks = [entry for entry in view.menu if entry.card is not None]
-        if self._listed and len({entry.verb for entry in picks}) == 1:
-            cards = self._listed.seen
-            self._numbers = {
-                e.card: e.number for e in picks if e.card is not None and e.card in cards
-            }
+        self._numbers = numbers_by_card(view.menu, self._listed.seen if self._listed else ())
 
     def drawing(self, remarks: Sequence[str], page: int | None) -> Drawing:
         """With no page, a long list opens at the first card that can be chosen."""
@@ -182,7 +177,7 @@ class Drawer:
         return [row for pile in piles for row in self._words([self._painter.in_a_line(pile)])]
 
     def _track(self, label: str, value: str) -> list[Text]:
-        first, *rest = value.split(" ")
+        first, *rest = value.split(" ") if len(value) > self._width // 3 else [value]
         return [Text.assemble(inked(f"{label}:", QUIET), " ", inked(first)), *map(inked, rest)]
 
     def _in_brief(self, pile: Pile, in_full: bool) -> list[Text]:
@@ -207,26 +202,28 @@ class Drawer:
 
     def _menu(self) -> Picture:
         rows: Picture = []
-        for verb, run in groupby(self._view.menu, lambda entry: entry.verb):
-            entries = list(run)
-            if all(entry.card in self._numbers for entry in entries):
-                hint = self._narrator.gettext("type a number or a name from the list")
-                words = [inked(f"{verb}:", "bold"), inked(f"{hint} ", QUIET)]
-            elif len(entries) == 1 or any(
-                entry.picked[:1].isdigit() and entry.card is None for entry in entries
-            ):
-                words = [_numbered(entry.number, entry.text) for entry in entries]
-            else:
-                words = [
-                    inked(f"{verb}: ", "bold"),
-                    *(_numbered(e.number, e.picked) for e in entries),
-                ]
-            more = self._words([words])
+        for verb, entries in groupby(self._view.menu, lambda entry: entry.verb):
+            more = self._words([self._offer(verb, list(entries))])
             if rows and len(more) == 1 and rows[-1].cell_len + more[0].cell_len < self._width:
                 rows[-1] = Text.assemble(rows[-1], " ", more[0])
             else:
                 rows += more
         return rows
+
+    def _offer(self, verb: str, entries: list[Entry]) -> list[Text]:
+        """The moves of one action."""
+        _, heading = self._narrator.gettext, inked(f"{verb}: ", "bold")
+        if all(entry.card in self._numbers for entry in entries):
+            if not entries[0].after_card:
+                return [heading, inked(_("type a number or a name from the list") + " ", QUIET)]
+            first = (entry for entry in entries if entry.card == entries[0].card)
+            pattern = [_numbered(entry.number, entry.picked) for entry in first]
+            return [heading, *pattern, inked(_("and so on down the list") + " ", QUIET)]
+        # Without its verb, a number would be hard to tell from its place in the menu.
+        picks_numbers = any(entry.picked[:1].isdigit() and entry.card is None for entry in entries)
+        if len(entries) == 1 or picks_numbers:
+            return [_numbered(entry.number, entry.text) for entry in entries]
+        return [heading, *(_numbered(entry.number, entry.picked) for entry in entries)]
 
 
 def _numbered(number: int, text: str) -> Text:

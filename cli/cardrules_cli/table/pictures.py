@@ -99,14 +99,15 @@ class Painter:
         pieces[0] = Text.assemble(inked(f"{pile.name}:", QUIET), " ", pieces[0])
         return [*pieces, inked(pile.note, ACCENT)] if pile.note else pieces
 
-    def listing(self, cards: Sequence[int], title: str, numbers: Mapping[int, int]) -> Picture:
+    def listing(self, cards: Sequence[int], title: str, numbers: Mapping[int, str]) -> Picture:
         """A heading, then a row for each card with its number in the menu, if it has one."""
         names = [inked(title, QUIET), *(inked(self.narrator.card(card), "bold") for card in cards)]
         room = min(width_of(names), _LONGEST_NAME + 8)
         columns = [[fitted(name, room) for name in names]]
         if numbers:
             marks = [f"{numbers[card]})" if card in numbers else "" for card in cards]
-            columns.insert(0, [Text(mark.rjust(4), ACCENT) for mark in ("", *marks)])
+            size = max(4, *map(len, marks))
+            columns.insert(0, [Text(mark.rjust(size), ACCENT) for mark in ("", *marks)])
         rows = [fields_of(card, self.narrator) for card in cards]
         for column in zip(*rows, strict=True):
             name, label, _ = column[0]

@@ -104,6 +104,17 @@ def test_a_row_of_single_cards_is_drawn_with_its_numbers(game):
     assert "╭─1─╮╭─2─╮╭─3─╮" in text and "│   ││░░░││   │" in text
 
 
+def test_a_listed_card_carries_the_numbers_of_its_moves(game):
+    Path("cards.csv").write_text("name,size\nAnt,1\nBee,2\nCat,3\nDog,4\n")
+    more = "action put(card from my.hand, n from 1 to 3)\nreplace choice turn: put\n"
+    match = cardrules.load(game(more, deck='"cards.csv"')).start(
+        seed=1, stack=["ant", "bee", "cat"]
+    )
+    text = "\n".join(row.plain for row in drawn(match, Narrator(state_of(match).code)))
+    assert match.legal_moves()[3:] == ["put cat 1", "put cat 2", "put cat 3"]
+    assert "4–6)  Cat" in text and "3) Ant, 3" in text
+
+
 def test_no_score_is_cut_off_a_card_that_has_many(game):
     header = ",".join(f"quality_{number}" for number in range(20))
     rows = [",".join([name, *(str(900 + number) for number in range(20))]) for name in "abcd"]
