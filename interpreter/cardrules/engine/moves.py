@@ -9,7 +9,7 @@ from cardrules import limits
 
 
 class Move(str):
-    """A move is its own text, such as "discard 5D", so it compares, hashes and prints as that.
+    """A move is its own text, such as "play 5D", so it compares, hashes and prints as that.
 
     `action` is the action's name. `args` are card ids, seats, numbers and words.
     """

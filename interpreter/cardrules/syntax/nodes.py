@@ -426,11 +426,11 @@ class Given(Step):  # given target is value
     value: Expr
 
 
-class Moves(Step):  # moves "take", "knock KC"
+class Moves(Step):  # moves "pass", "play KC"
     moves: tuple[Quoted, ...]
 
 
-class Refused(Step):  # refused "knock 9H" [because "words of the reason"]
+class Refused(Step):  # refused "play 9H" [because "words of the reason"]
     move: Quoted
     because: Quoted | None
 
