@@ -84,6 +84,9 @@ def review_in(
             problems += error.problems
     if play:
         problems += _play(Examples(own, files), None if has_error(problems) else rulebook)
+    # A playout may have come upon the very fault that reading could only warn of.
+    faults = {(each.code, each.span) for each in problems if each.severity == "error"}
+    problems = [x for x in problems if x.severity == "error" or (x.code, x.span) not in faults]
     problems.sort(key=lambda problem: ("error", "warning", "note").index(problem.severity))
     found = distinct(traced(program.rules, problem) for problem in problems)
     return Review(program, found[: limits.PROBLEMS])

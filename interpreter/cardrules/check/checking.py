@@ -21,7 +21,7 @@ from cardrules.check.secrecy import secrecy_problems
 from cardrules.check.statements import block
 from cardrules.check.texts import check_texts
 from cardrules.check.values import fixed_field, of_type, ranked, text
-from cardrules.problems import Label, Problem, RulesError, Source
+from cardrules.problems import Label, Problem, RulesError, Source, listed
 from cardrules.syntax import nodes
 
 _MISSING = {
@@ -152,9 +152,9 @@ def _check_set_up(checker: PartChecker) -> None:
     program, rules, settings = checker.program, checker.rules, checker.rules.settings
     span = rules.title.span if rules.title else rules.source.at()
     if not rules.is_library and not rules.unread:
-        for name in _MISSING:
-            if name not in settings:
-                checker.refuse("missing-part", f"this game has no `{name}`", span, _MISSING[name])
+        if missing := [name for name in _MISSING if name not in settings]:
+            advice = "; ".join(_MISSING[name] for name in missing)
+            checker.refuse("missing-part", f"this game has no {listed(missing)}", span, advice)
         _check_starting_zone(checker)
     if isinstance(players := settings.get("players"), nodes.Players):
         fewest, most = players.fewest.value, players.most.value

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from itertools import islice, takewhile
 from operator import eq
 
-from cardrules.problems import Problem, Source, closest
+from cardrules.problems import Problem, Source
 from cardrules.syntax.tokens import Token, scan
 
 _LONGEST_LINE = 200
@@ -112,8 +113,9 @@ def _guesses(
     last = min(at, len(line) - 1)
     for number in range(last, max(-1, at - 3), -1):
         among = possible.intersection(words) if number == at else words
-        if line[number].text not in among and (meant := closest(line[number].text, among)):
-            yield put(number, meant)
+        if line[number].text not in among:
+            for meant in get_close_matches(line[number].text.lower(), among, cutoff=0.66):
+                yield put(number, meant)
     for number in (at - 1, at):
         if 0 <= number < len(line) - 1:
             yield put(number, f"{line[number + 1].span.text} {line[number].span.text}", 2)

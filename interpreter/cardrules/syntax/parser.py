@@ -226,14 +226,20 @@ def _mistake(tokens: list[Token], position: int, start: str, guess: bool) -> Pro
     _takes(parsing, tokens[first:position])
     possible = _open_to(parsing)
     problem = unexpected(tokens, position, possible)
-    line = tokens[first:last]
-    if not (guess and line and problem.code == "syntax" and not problem.fix):
+    line = [token for token in tokens[first:last] if token.span.line == tokens[first].span.line]
+    if not (guess and line and last < len(tokens)) or problem.code != "syntax" or problem.fix:
         return problem
-    if line[0].span.line != line[-1].span.line or last == len(tokens):
+    if problem.line != line[0].span.line:
         return problem
 
     def parses(words: list[Token]) -> bool:
-        return _takes(line_start.copy(deepcopy_values=False), [*words, tokens[last]])
+        # Under a `:`, the lines that seemed to carry this one on become its block.
+        rest = (
+            tokens[last : last + 1]
+            if words[-1].text == ":"
+            else tokens[first + len(line) : last + 1]
+        )
+        return _takes(line_start.copy(deepcopy_values=False), words + rest)
 
     from cardrules.syntax.mending import mended
 
