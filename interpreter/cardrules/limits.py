@@ -31,7 +31,7 @@ DECK_FIELDS = 100
 DECK_NESTING = 8
 # Zones or tracks in one numbered row, such as `zone front[3]`.
 ROW_SIZE = 100
-# Zones and tracks in all, counting each player's and each in a row: a match copies them all.
+# Zones, and likewise tracks, counting each player's and each in a row: a match copies them all.
 PLACES = 20_000
 
 # Whole numbers stay exact in JSON up to 2**53.

@@ -6,6 +6,7 @@ Text, JSON, annotations and the editor only draw these records.
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -120,7 +121,13 @@ def closest(word: str, candidates: Iterable[str]) -> str | None:
     from difflib import get_close_matches
 
     by_folded = {candidate.casefold(): candidate for candidate in candidates if candidate != word}
-    found = get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.66)
+    names, folded = sorted(by_folded), word.casefold()
+    if len(names) > 200:
+        # Comparing is slow, so only those that start or end much as it does are compared.
+        at = bisect(names, folded)
+        rhymes = [name for name in names if name.endswith(folded[-3:])]
+        names = names[max(0, at - 25) : at + 25] + rhymes[:25]
+    found = get_close_matches(folded, names, n=1, cutoff=0.66)
     return by_folded[found[0]] if found else None
 
 

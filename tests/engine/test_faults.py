@@ -78,6 +78,14 @@ def test_a_fault_names_its_line(tmp_path, code, line, lines):
         match.apply("go")
 
 
+def test_defines_that_double_run_out_of_steps(tmp_path):
+    defines = "".join(f"define d{n + 1} = max(d{n}, d{n}) + min(d{n}, d{n})\n" for n in range(20))
+    path = tmp_path / "doubling.cardrules"
+    path.write_text(f"{TABLE}        set n to d20\ndefine d0 = n\n{defines}")
+    with pytest.raises(cardrules.RulesError, match="endless-loop"):
+        cardrules.load(path).start().apply("go")
+
+
 def test_play_that_runs_out_needs_an_ending(tmp_path):
     with pytest.raises(cardrules.RulesError, match="no-ending"):
         game_with(tmp_path).start().apply("go")

@@ -62,7 +62,7 @@ def room_for(size: int) -> None:
 
 
 def numbers(state: Metered, low: float, high: float) -> Items:
-    room_for(int(high - low))
+    room_for(int(high - low) + 1)
     return metered(state, list(range(whole(low), whole(high) + 1)), 1)
 
 

@@ -19,7 +19,7 @@ from cardrules.engine import faults, layout, lists, verbs
 from cardrules.engine.lower.actions import Actions
 from cardrules.engine.lower.assembly import Assembly, Function
 from cardrules.engine.lower.inlining import Inliner
-from cardrules.engine.lower.statements import Statements, calls_others
+from cardrules.engine.lower.statements import Statements
 from cardrules.engine.lower.steps import Steps
 from cardrules.engine.lower.values import Values
 from cardrules.problems import Problem, RulesError, Span, refusal
@@ -186,7 +186,7 @@ class Code:
     def define(self, routine: p.Routine) -> str:
         if routine not in self._names:
             value, out = self.inliner.body(routine), self.assembly
-            body = Statements(self).spend(routine.span, value) if calls_others(value) else []
+            body = Statements(self).spend(routine.span, value)
             self._compile(
                 routine,
                 "define",
