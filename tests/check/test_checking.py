@@ -72,7 +72,8 @@ ROLES = {
     "track": "track {0} = 3\nplay:\n    add {0} to {0}\n    set result to {0}\n",
     "variable": "play:\n    let {0} = 3\n    set {0} to {0} + {0}\n    set result to {0}\n",
     "field": (
-        "card {0} = 3\nplay:\n    set result to top(stock).{0} + count(top(3, stock) where {0} is 3)\n"
+        "card {0} = 3\nplay:\n"
+        "    set result to top(stock).{0} + count(top(3, stock) where {0} is 3)\n"
     ),
 }
 

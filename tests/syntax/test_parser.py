@@ -11,11 +11,13 @@ DECLARATIONS = {
     "heading": 'language 1\ngame "A" extends "b.cardrules"\nuse duels\nplayers 2 to 4\nteams 2',
     "cards": (
         "deck standard where number above 6, 2 copies, 1 jokers\ncard a, b: number\n"
-        "card size: M beats C\ncard high = number + 1\nmeld run: 3 or more, same suit, consecutive high"
+        "card size: M beats C\ncard high = number + 1\n"
+        "meld run: 3 or more, same suit, consecutive high"
     ),
     "table": (
         'option n = -1, from -2 to 3, asked, "About {n}."\nrequire r: n above 0 else "No."\n'
-        "zone row[3] per team: top seen by owner\nzone hand: hidden, sorted by lower n, starts full\n"
+        "zone row[3] per team: top seen by owner\n"
+        "zone hand: hidden, sorted by lower n, starts full\n"
         "track t per player: one of [a, b]\nranking r: higher a then better b then first"
     ),
     "play": (

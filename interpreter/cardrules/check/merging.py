@@ -262,9 +262,9 @@ class _Merger:
     def remove(self, line: nodes.Remove) -> None:
         name = line.name.text
         is_optional = name not in self.rules.parts and name in ("aim", "scores", "teams")
-        if is_optional and self.rules.settings.pop(name, None):
-            return
-        if self.find(line.name, nodes.Part):
+        if is_optional and name in self.rules.settings:
+            del self.rules.settings[name]
+        elif self.find(line.name, nodes.Part):
             del self.rules.parts[name]
             self.rules.hooks.pop(name, None)
             self.rules.replaced.pop(name, None)
