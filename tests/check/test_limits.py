@@ -80,9 +80,7 @@ SIZED = {
     "COPIES": lambda n: game(f"replace deck standard, {n} copies"),
     "ROW_SIZE": lambda n: game(f"zone row[{n}]: hidden"),
     "NUMBER": lambda n: game(f"track t = {n}"),
-    "LIST_ITEMS": lambda n: game(
-        f"track t = 0\nplay:\n    set t to count((k for k in 2 to {n}) + 1)"
-    ),
+    "LIST_ITEMS": lambda n: game(f"track t = 0\nplay:\n    set t to count(k for k in 1 to {n})"),
     "TEXT_LENGTH": lambda n: game(f'status s "{"a" * n}"'),
     "NAME_LENGTH": lambda n: game(f"track {'a' * n} = 0"),
     "PICKS": lambda n: asking(", ".join(f"p{k} from players" for k in range(n))),

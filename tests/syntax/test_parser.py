@@ -48,6 +48,8 @@ MENDED = {
     "Move card to my.hand": "move card to my.hand",
     "move the card to my hand": "move card to my.hand",
     "move card from stock to spent": "move card to spent",
+    "move card to the top of stock": "move card to stock",
+    "move card to the bottom of stock": "move card to bottom of stock",
     "put card on spent": "move card to spent",
     "move card to dealer's hand": "move card to dealer.hand",
     "move card to spent.": "move card to spent",

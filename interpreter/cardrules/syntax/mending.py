@@ -30,6 +30,8 @@ _HABITS = [
     (r"\b(?:isn't|isnt|not is)\b", "is not"),
     (r"\b(?:highest|most|biggest)\b", "higher"),
     (r"\b(?:lowest|fewest|least|smallest)\b", "lower"),
+    (r"\b(?:to|on) (?:the )?top of\b", "to"),
+    (r"\bto (?:the )?bot\w* of\b", "to bottom of"),
     (r"\b(?:the|a|an) (?=\w)", ""),
     (r"\b(count|any|none|sum|top|first|last|next|seat) (?:of )?([\w.]+)", r"\1(\2)"),
     (r"\bplayer ([0-9]+)", r"seat(\1)"),
@@ -157,6 +159,8 @@ def _with_fix(problem: Problem, line: list[Token], guess: str, tokens: list[Toke
         message = f"`{added}` is missing " + (f"after `{old[head - 1]}`" if head else "here")
     elif not added:
         message = f"`{gone[0].span.through(gone[-1].span).text}` does not belong here"
+    elif added == " ".join(token.text for token in reversed(gone)):
+        message = "these two are the wrong way round"
     elif start != problem.column:
         message = f"`{span.text}` is not how a rule file says this"
     if added == "_".join(token.text for token in gone if token.text != "-") and len(gone) > 1:

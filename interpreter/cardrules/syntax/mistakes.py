@@ -98,12 +98,17 @@ def unexpected(tokens: list[Token], position: int, possible: set[str]) -> Proble
             message = "a line that opens a block must end in `:`"
             return Problem("syntax", message, end, "add `:` at the end of this line", fix=":")
         if "NEWLINE" in possible and not closest(token.text, possible & {"then"}):
-            message = "this line is indented further than the one above, which opens no block"
-            advice = "line it up with the other lines of its block"
-            return Problem("bad-indent", message, token.span, advice)
+            return _too_far_in(token)
     if before is None or before.kind in LAYOUT:
         return _opening(token, possible)
     return _within_line(tokens[:position], token, possible)
+
+
+def _too_far_in(first: Token) -> Problem:
+    message = "this line is indented further than the one above, which opens no block"
+    return Problem(
+        "bad-indent", message, first.span, "line it up with the other lines of its block"
+    )
 
 
 def _empty_block(colon: Token, rest: list[Token]) -> Problem:
@@ -156,19 +161,28 @@ def _likely_aim(word: str, line: str, possible: set[str]) -> str | None:
         if setting[1] not in possible:
             return f"to change an option write `replace {option}`; to make one, `{option}`"
     if line == f"{word}:" and not closest(word, ["play"]):
-        return f"to name a block of lines, write `phase {word}:`"
+        return f"did you mean `{'phase' if word.isidentifier() else 'example'} {word}:`?"
     return None
 
 
 def _within_line(earlier: list[Token], token: Token, possible: set[str]) -> Problem:
     line = earlier[max((n for n, t in enumerate(earlier, 1) if t.kind in LAYOUT), default=0) :]
+    first = next(each for each in [*line, token] if each.span.line == token.span.line)
+    # An `if` that is too far in reads as more of the value above it.
+    if (first.text, token.text) == ("if", ":") and first is not line[0]:
+        return _too_far_in(first)
+    written = [each.text for each in line]
+    opener = {")": "(", "]": "["}.get(token.text)
+    if opener and written.count(opener) == written.count(token.text):
+        message = f"this `{token.text}` closes nothing"
+        return Problem("syntax", message, token.span, f"delete it, or add its `{opener}`")
     wanted = _wanted(possible)
     message = f"I expected {wanted} here, but found `{token.text[:40]}`"
     if token.kind == "NEWLINE" or token is earlier[-1]:
         message = f"this stops too soon: {wanted} should come next"
     elif "$END" in possible:
         message = f"`{token.text[:40]}` does not belong here"
-    elif [each.text for each in line] == ["replace"]:
+    elif written == ["replace"]:
         message = "`replace` must be followed by the kind of part, such as `option` or `phase`"
     elif earlier[-1].text == ":" and possible == {"NEWLINE"}:
         message = "nothing may follow this `:` on its line"
