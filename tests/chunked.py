@@ -41,7 +41,7 @@ def chunks(name):
 def write(files):
     for name, text in files.items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
-        Path(name).write_text(re.sub(r" *###.*", "", text), "utf-8")
+        Path(name).write_text(re.sub(r" ###.*", "", text), "utf-8")
 
 
 def marks(files):
