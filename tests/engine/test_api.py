@@ -104,6 +104,17 @@ def test_a_record_outlives_its_files(tmp_path):
     assert cardrules.restore(record).reveal() == match.reveal()
 
 
+def test_the_bundled_cards_in_a_spreadsheet_give_the_same_game(tmp_path):
+    game = cardrules.load("trumps")
+    columns = sorted(next(iter(game.cards.values())))
+    rows = [columns, *([card[name] for name in columns] for card in game.cards.values())]
+    deck = tmp_path / "typed.csv"
+    deck.write_text("".join(";".join(map(str, row)) + "\n" for row in rows), encoding="utf-8")
+    typed = played(cardrules.load("trumps", deck=deck), 20)
+    assert typed.reveal() == played(game, 20).reveal()
+    assert cardrules.restore(typed.record()).legal_moves() == typed.legal_moves()
+
+
 @pytest.mark.parametrize(
     "field", ["format", "version", "files", "deck", "options", "players", "seed", "stack", "moves"]
 )

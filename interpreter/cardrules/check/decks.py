@@ -6,7 +6,7 @@ from cardrules.cards.deck import Deck, FieldKind, Wanted
 from cardrules.cards.standard import WORDS, standard_deck
 from cardrules.check.files import Files
 from cardrules.check.merging import Rules
-from cardrules.problems import Source, Span, closest, refusal
+from cardrules.problems import RulesError, Source, Span, closest, refusal
 from cardrules.syntax import nodes
 
 
@@ -50,15 +50,33 @@ def _kind(kind: nodes.Name) -> FieldKind:
 def find_deck(rules: Rules, files: Files, instead: Source | None) -> Deck:
     wanted = wanted_fields(rules)
     part = rules.settings.get("deck")
-    if instead is None and isinstance(part, nodes.Deck) and not is_standard(rules):
-        instead = files.named(part.reference, "deck")
-    if instead is not None:
-        from cardrules.cards.reading import read_deck
-
-        return read_deck(instead, wanted)
+    own = part.reference if isinstance(part, nodes.Deck) and not is_standard(rules) else None
+    if instead:
+        deck = _read(instead, wanted)
+        return _in_usual_order(deck, own, files, wanted) if own else deck
+    if own:
+        return _read(files.named(own, "deck"), wanted)
     for field in wanted[len(WORDS) + 1 :]:
         _refuse_standard_field(field.name, field.span)
     return standard_deck()
+
+
+def _read(source: Source, wanted: list[Wanted]) -> Deck:
+    from cardrules.cards.reading import read_deck
+
+    return read_deck(source, wanted)
+
+
+def _in_usual_order(
+    deck: Deck, own: nodes.Name | nodes.Quoted, files: Files, wanted: list[Wanted]
+) -> Deck:
+    """The game's own cards, typed into a spreadsheet, must give the same moves in the same order."""
+    try:
+        usual = _read(files.named(own, "deck"), wanted).fields
+    except RulesError:
+        return deck
+    shared = {name: deck.fields[name] for name in usual if name in deck.fields}
+    return Deck(deck.cards, {**shared, **deck.fields})
 
 
 def _refuse_standard_field(name: str, span: Span) -> None:
