@@ -11,6 +11,7 @@ from typing import NamedTuple
 from cardrules.analysis.review import review_in
 from cardrules.check import program as p
 from cardrules.check.files import Files, Kind
+from cardrules.check.merging import is_setting
 from cardrules.problems import RulesError, Source, Span
 from cardrules.syntax import nodes
 from cardrules.tree import walk
@@ -80,10 +81,6 @@ class Draft:
             return Link(reference.span, self.files.named(reference, kind))
         except RulesError:
             return Link(reference.span, None)
-
-
-def is_setting(part: nodes.Part) -> bool:
-    return part.name.span[1:3] == part.span[1:3]
 
 
 def _variables(mentions: list[p.Mention]) -> dict[tuple[str, str], p.Variable]:

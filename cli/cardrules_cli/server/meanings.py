@@ -10,13 +10,13 @@ from cardrules.check import builtins
 from cardrules.check import program as p
 from cardrules.check import types as t
 from cardrules.check.decks import wanted_fields
-from cardrules.check.merging import kind_of
+from cardrules.check.merging import is_setting, kind_of
 from cardrules.check.names import option_type
 from cardrules.problems import Span
 from cardrules.syntax import nodes
 from cardrules.syntax.tokens import Token, scan
 from cardrules.tree import walk
-from cardrules_cli.server.draft import Draft, is_setting
+from cardrules_cli.server.draft import Draft
 from cardrules_cli.server.places import touches
 from cardrules_cli.server.reparsing import declaration_lines
 

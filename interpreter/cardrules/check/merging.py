@@ -51,7 +51,7 @@ def kind_of(part: nodes.Part) -> str:
     """What the manual calls such a part."""
     if isinstance(part, nodes.CardField | nodes.CardDefine):
         return "card field"
-    return part.name.text if _is_setting(part) else type(part).__name__.lower()
+    return part.name.text if is_setting(part) else type(part).__name__.lower()
 
 
 def merge(source: Source, files: Files) -> tuple[Rules, list[Problem]]:
@@ -64,7 +64,8 @@ def merge(source: Source, files: Files) -> tuple[Rules, list[Problem]]:
     return merger.rules, merger.problems
 
 
-def _is_setting(part: nodes.Part) -> bool:
+def is_setting(part: nodes.Part) -> bool:
+    """Whether it is one of those that a game has one of, and so is named by its keyword."""
     return part.name.span[1:3] == part.span[1:3]
 
 
@@ -160,7 +161,7 @@ class _Merger:
         replacements: dict[tuple[str, bool], nodes.Part] = {}
         for line in tree.declarations:
             for part in _parts(line.part) if isinstance(line, nodes.Replace) else ():
-                first = replacements.setdefault((part.name.text, _is_setting(part)), part)
+                first = replacements.setdefault((part.name.text, is_setting(part)), part)
                 if first is part:
                     self.replace(part)
                 else:
@@ -181,7 +182,7 @@ class _Merger:
                     self.rules.examples.append(line)
 
     def shelf(self, part: nodes.Part) -> dict[str, nodes.Part]:
-        return self.rules.settings if _is_setting(part) else self.rules.parts
+        return self.rules.settings if is_setting(part) else self.rules.parts
 
     def declare(self, part: nodes.Part) -> None:
         name = part.name
@@ -191,7 +192,7 @@ class _Merger:
             advice = "give one of them another name"
             if earlier.span.source is not part.span.source and kind_of(earlier) == kind_of(part):
                 advice = "to change it, start this line with `replace`"
-            elif _is_setting(part):
+            elif is_setting(part):
                 advice = "keep only one of them"
             label = Label(earlier.name.span, "first declared here")
             self.refuse(
@@ -245,7 +246,7 @@ class _Merger:
 
     def replace(self, part: nodes.Part) -> None:
         name = part.name.text
-        if _is_setting(part):
+        if is_setting(part):
             self.rules.settings[name] = part
             return
         is_field = kind_of(part) == "card field"
