@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from cardrules.engine.state import State
 
 Cards = list[int]
+# Hashing the seed takes about as long as this many steps, however few the cards are.
+SHUFFLE_STEPS = 40
 
 
 class Halt(Exception):
@@ -75,7 +77,8 @@ def deal(
 
 def in_random_order(state: State, items: list[Any]) -> list[Any]:
     state.shuffles += 1
-    return shuffled(metered(state, items, 1), state.seed, state.shuffles)
+    state.fuel -= SHUFFLE_STEPS
+    return shuffled(metered(state, items, 2), state.seed, state.shuffles)
 
 
 def shuffle(state: State, zone: Cards) -> None:
