@@ -6,7 +6,6 @@ import pytest
 import cardrules
 from cardrules.engine.state import State
 
-
 PICK_ONE = """language 1
 game "Pick"
 players 4
@@ -128,7 +127,9 @@ def guests(tmp_path, monkeypatch):
         "handed = []\n"
         "class First:\n"
         "    def __init__(self, seed): self.seed = seed\n"
-        "    def choose(self, seat): handed.append(seat); return str(seat.legal_moves()[self.seed])\n"
+        "    def choose(self, seat):\n"
+        "        handed.append(seat)\n"
+        "        return str(seat.legal_moves()[self.seed])\n"
         "class Cheat:\n"
         "    def choose(self, seat): return 'win'\n"
         "class Broken:\n"

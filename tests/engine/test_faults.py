@@ -57,7 +57,8 @@ def game_with(tmp_path, *lines):
             "endless-loop",
             0,
             [
-                "set n to sum(sum(sum(count(deck where it is a) for a in deck) for b in deck) for c in deck)"
+                "set n to sum(sum(sum(count(deck where it is a)",
+                "    for a in deck) for b in deck) for c in deck)",
             ],
         ),
         ("limit", 1, ["repeat:", "    set n to n + n + 1"]),

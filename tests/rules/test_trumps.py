@@ -71,7 +71,11 @@ def test_won_cards_go_under_in_any_order(dealt):
 
 def test_the_piles_that_cycle_in_a_fixed_order_come_to_an_end(dealt):
     match = dealt("a1 b5 c3", "d4 e2")
-    assert play_out(match, 1).winners == [0]
+    for _ in range(200):
+        if not match.over:
+            match.apply("call swyn")
+    # The 5 can never be lost.
+    assert match.winners == [0]
 
 
 def test_a_tie_sends_every_card_to_the_middle_for_the_next_winner(dealt):

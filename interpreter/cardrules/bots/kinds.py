@@ -53,7 +53,7 @@ class _Bundled:
 
 
 class _Guest:
-    """Somebody's own bot. It gets a seat with no match behind it, and its faults are told plainly."""
+    """Somebody's own bot. Its seat has no match behind it, and its faults are told plainly."""
 
     def __init__(self, kind: str, seed: int) -> None:
         from inspect import signature

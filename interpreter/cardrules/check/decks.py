@@ -70,7 +70,7 @@ def _read(source: Source, wanted: list[Wanted]) -> Deck:
 def _in_usual_order(
     deck: Deck, own: nodes.Name | nodes.Quoted, files: Files, wanted: list[Wanted]
 ) -> Deck:
-    """The game's own cards, typed into a spreadsheet, must give the same moves in the same order."""
+    """The game's own cards, typed into a spreadsheet, must give the moves in the same order."""
     try:
         usual = _read(files.named(own, "deck"), wanted).fields
     except RulesError:
