@@ -166,8 +166,13 @@ class Scope:
         self.routine.depth = max(self.routine.depth, routine.depth + 1)
         if routine.me is None:
             return ()
-        label = Label(routine.me.first_use or routine.span, f"`{routine.name}` needs one here")
-        return (self.actor(span, label),)
+        # The `me` or `my` that it all comes down to, however many parts lie between.
+        wanted_at = routine.me.first_use or routine.span
+        if self.me:
+            self.me.first_use = self.me.first_use or wanted_at
+        elif wanted_at.source is self.checker.rules.source is not span.source:
+            return (self.actor(wanted_at, Label(span, "reached from here, with nobody acting")),)
+        return (self.actor(span, Label(wanted_at, f"`{routine.name}` needs one here")),)
 
     def fit(self, value: p.Value, wanted: Type) -> p.Value:
         if common(value.type, wanted):
