@@ -25,7 +25,11 @@ def summary(sums: Sums, seed: int) -> Json:
     table = sums.table
 
     def measured(of: str, which: int | str | None, *names: str) -> Json:
-        return {name: as_json(sums[Measure(name, of, which)].estimate()) for name in names}
+        figures = {name: as_json(sums[Measure(name, of, which)].estimate()) for name in names}
+        # Student's interval for a rare move can dip below none at all.
+        if (uses := figures.get("per_game")) and uses["low"] is not None:
+            uses["low"] = max(uses["low"], 0.0)
+        return figures
 
     def standing(of: str, which: int | str) -> Json:
         won = sums[Measure("win_rate", of, which)].total
