@@ -91,9 +91,7 @@ CASES = {
     """,
     "a picked card is secret until it is face up": """
         action act(card from my.hand, other from my.hand):
-            say "{card}" to me
             say "{card.suit}"  # hidden-card
-            say "{card}" to next(me)  # hidden-card
             set marked to card  # hidden-card
             move card to table
             say "{card}"
@@ -102,10 +100,9 @@ CASES = {
             move other to discards
             say "{other}"
     """,
-    "a passed card is known to whoever gets it": """
+    "a passed card is not known to all": """
         action act(card from my.hand):
             move card to next(me).hand
-            say "{card}" to next(me)
             say "{card}"  # hidden-card
     """,
     "showing lasts until the cards are gathered": """
@@ -132,7 +129,6 @@ CASES = {
     "showing to one player": """
         phase main:
             show top(stock) to dealer
-            say "{top(stock)}" to dealer
             say "{top(stock)}"  # hidden-card
     """,
     "a card shown in one branch": """

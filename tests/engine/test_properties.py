@@ -175,9 +175,8 @@ class Camera:
         self.faces.update(faces)
         self._shoot(faces, [len(set(cards) & set(zone)) for zone in self.state.zones])
 
-    def said(self, text, values, to):
-        if to is None or self.seat in to:
-            self.film.append(text.span)
+    def said(self, text, values):
+        self.film.append(text.span)
 
     def noted(self, track, value, source):
         self.film.append((track, value))

@@ -61,7 +61,7 @@ MENDED = {
     "set a to best players by highest score": "set a to best players by higher score",
     "choose draw, take": "choose draw or take",
     "say Well played": 'say "Well played"',
-    'say "the end" too me': 'say "the end" to me',
+    'show "AS 2S" too me': 'show "AS 2S" to me',
 }
 
 
@@ -116,9 +116,9 @@ def test_a_keyword_does_not_match_the_start_of_a_word():
 
 
 def test_a_span_counts_code_points_and_ends_at_the_last_token():
-    [phase] = tree('phase p:\n    say "🂡" to sgôr  # note\n\n# more\n')
-    assert phase.span[1:] == (1, 1, 2, 20)
-    assert phase.body[0].to.span[1:] == (2, 16, 2, 20)
+    [phase] = tree('phase p:\n    show "🂡" to sgôr  # note\n\n# more\n')
+    assert phase.span[1:] == (1, 1, 2, 21)
+    assert phase.body[0].to.span[1:] == (2, 17, 2, 21)
 
 
 @pytest.mark.parametrize("written", MENDED)

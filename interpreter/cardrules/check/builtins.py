@@ -51,7 +51,7 @@ FUNCTIONS = {
     "top": Function(["ZONE CARD", "NUMBER ZONE CARDS"], "A zone's top card, or top few."),
     "the": Function(["LIST ITEM"], "The only one. More or fewer is a fault."),
     "distinct": Function(["LIST LIST"], "The list with no repeats."),
-    "subsets": Function(["LIST LISTS", "LIST NUMBER LISTS"], "Every selection, or all of a size."),
+    "subsets": Function(["LIST LISTS"], "Every selection of one or more."),
     "seat": Function(["NUMBER PLAYER"], "The player in that seat, counting from 1."),
     "next": Function(["PLAYER PLAYER", "PLAYER NUMBER PLAYER"], "The next player, or one further."),
     "seats_from": Function(["PLAYER PLAYERS"], "The players in turn, starting there."),

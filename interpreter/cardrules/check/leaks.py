@@ -35,8 +35,8 @@ _WORDING: dict[Use, tuple[str, str, str]] = {
     ),
     "say": (
         "hidden-card",
-        "this reads {zone}, which not all who hear it can see",
-        "`show` the cards first, or say it after they are moved face up, or only `to` their holder",
+        "this reads {zone}, which not everybody can see",
+        "`show` the cards first, or say it after they are moved face up; a `status` is private",
     ),
     "track": (
         "hidden-card",

@@ -153,7 +153,6 @@ class Show(Statement):  # `to` is a list of players, or everybody.
 
 class Say(Statement):
     text: Text
-    to: Value | None
 
 
 class Let(Statement):  # The variable lives to the end of the block.

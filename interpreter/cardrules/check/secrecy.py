@@ -168,7 +168,7 @@ class _Reader(Tracer):
             case p.Show():
                 self._show(line, flow)
             case p.Say():
-                self._judge("say", line.text.values, self._hearers(line.to, flow), flow)
+                self._judge("say", line.text.values, None, flow)
             case p.Let():
                 flow.bind(line.variable, self.trace(line.value, flow))
                 if isinstance(line.value, p.Operation) and not line.variable.name:
@@ -209,7 +209,7 @@ class _Reader(Tracer):
         if isinstance(value, p.Local):
             flow.forget(value.variable)
 
-    def _hearers(self, to: p.Value | None, flow: Flow) -> list[int] | None:
+    def _viewers(self, to: p.Value | None, flow: Flow) -> list[int] | None:
         if isinstance(to, p.Operation) and to.name in ("list", "members"):
             return [self.trace(each, flow).identity for each in to.operands]
         return None if to is None else [self.trace(to, flow).identity]
@@ -219,7 +219,7 @@ class _Reader(Tracer):
         to_one = isinstance(line.to, p.Operation) and line.to.name in ("list", "members")
         # Of two players, the owner and the one who is shown are everybody.
         is_both = self.program.players[-1] == 2 and all(
-            read.owner_sees and read.owner not in (self._hearers(line.to, flow) or ())
+            read.owner_sees and read.owner not in (self._viewers(line.to, flow) or ())
             for read in cards
         )
         known = TOLD if to_one and not is_both else PUBLIC

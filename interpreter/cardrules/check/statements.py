@@ -38,9 +38,10 @@ def _statement(scope: Scope, line: nodes.Statement | nodes.Run) -> list[p.Statem
         case nodes.Shuffle():
             return [_shuffle(scope, line)]
         case nodes.Show():
-            return [p.Show(span, _several(_cards(scope, line.cards)), _audience(scope, line.to))]
+            cards = _several(_cards(scope, line.cards))
+            return [p.Show(span, cards, players_in(scope, line.to) if line.to else None)]
         case nodes.Say():
-            return [p.Say(span, text(scope, line.text), _audience(scope, line.to))]
+            return [p.Say(span, text(scope, line.text))]
         case nodes.Change():
             return _change(scope, line)
         case nodes.Let():
@@ -154,10 +155,6 @@ def players_in(scope: Scope, expr: nodes.Expr) -> p.Value:
     if t.TEAM in (given.type, given.type.item):
         return names.member(scope, given, nodes.Name(expr.span, "members"), expr.span)
     return scope.fit(_several(given) if given.type == t.PLAYER else given, t.PLAYERS)
-
-
-def _audience(scope: Scope, expr: nodes.Expr | None) -> p.Value | None:
-    return players_in(scope, expr) if expr else None
 
 
 def _deal(scope: Scope, line: nodes.Deal) -> p.Statement:

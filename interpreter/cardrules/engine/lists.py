@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain, combinations
-from math import comb
 from typing import Any, NamedTuple, NoReturn, Protocol
 
 from cardrules import limits
@@ -94,13 +93,9 @@ def distinct(state: Metered, items: Items) -> Items:
     return list(dict.fromkeys(items))
 
 
-def subsets(state: Metered, items: Items, size: float | None = None) -> Items:
-    if size is None:
-        room_for(2 ** min(len(items), 64))
-        sizes: Iterable[int] = range(1, len(items) + 1)
-    else:
-        sizes = [max(whole(size), 0)]
-        room_for(comb(min(len(items), limits.LIST_ITEMS), max(whole(size), 0)))
+def subsets(state: Metered, items: Items) -> Items:
+    room_for(2 ** min(len(items), 64))
+    sizes = range(1, len(items) + 1)
     found = [list(some) for count in sizes for some in combinations(items, count)]
     return metered(state, found, 1 + len(items) // 16)
 

@@ -117,11 +117,10 @@ class Watcher:
             others = [seat for seat in seats if seat not in audience]
             self._teach(methodcaller("show", zone, some, whole, False), others)
 
-    def said(self, text: p.Text, values: list[Any], to: list[int] | None) -> None:
+    def said(self, text: p.Text, values: list[Any]) -> None:
         # A value may be a zone itself, which can change before the others hear of it.
         are_open = list(map(self._openness.is_open, text.values))
-        lesson = methodcaller("hear", text, _frozen(values), are_open)
-        self._teach(lesson, to and [*to, len(self.memories) - 1])
+        self._teach(methodcaller("hear", text, _frozen(values), are_open))
 
     def noted(self, track: int, value: Any, source: p.Value) -> None:
         if value != self.state.values[track]:

@@ -139,9 +139,8 @@ class Show(Statement):  # show cards [to players]
     to: Expr | None
 
 
-class Say(Statement):  # say "text" [to players]
+class Say(Statement):  # say "text"
     text: Template
-    to: Expr | None
 
 
 class Change(Statement):  # set target to value; add value to target; subtract value from target

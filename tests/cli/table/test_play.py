@@ -149,12 +149,6 @@ def test_with_no_humans_only_what_is_public_is_told(run, game):
         assert not cards_in(line) or ": lay " in line
 
 
-def test_what_is_said_to_one_player_is_not_heard_by_the_room(run, game):
-    name = game('after lay:\n    say "Psst." to me\n')
-    assert "Psst." not in run(f"play {name} --players random,random").output
-    assert run(f"play {name} --players human,random", "1", "1").output.count("Psst.") == 2
-
-
 def test_a_file_that_says_nothing_still_gets_an_account(run, game, snapshot):
     typed = f"play {game()} --players human,random --seed 1 --save game.json"
     assert run(typed, "1", "1").output == snapshot

@@ -63,12 +63,11 @@ class Statements:
                 mixed = out.value(span, "in_random_order(m, _0)", value(line.target))
                 return self._store(line.target, mixed, line.target)
             case p.Show():
-                return self._watched(
-                    span, "m.watcher.shown(_0, _1)", value(line.cards), self._audience(line)
-                )
+                to = value(line.to) if line.to else out.constant(span, None)
+                return self._watched(span, "m.watcher.shown(_0, _1)", value(line.cards), to)
             case p.Say():
-                said = out.keep(line.text), value.text(line.text), self._audience(line)
-                return self._watched(span, "m.watcher.said(_0, _1, _2)", *said)
+                said = out.keep(line.text), value.text(line.text)
+                return self._watched(span, "m.watcher.said(_0, _1)", *said)
             case p.Let():
                 return out.lines(
                     span, "_0 = _1", code.variable(line.variable, span), self._kept(line.value)
@@ -146,9 +145,6 @@ class Statements:
         if value.type == t.NUMBER and not is_cheap(value):
             return self.out.call(value.span, "bounded", self.value(value))
         return self.value.copied(value)
-
-    def _audience(self, line: p.Show | p.Say) -> ast.expr:
-        return self.value(line.to) if line.to else self.out.constant(line.span, None)
 
     def _watched(self, span: Span, template: str, *holes: ast.expr | str) -> Lines:
         return self.out.lines(span, "if m.watcher: " + template, *holes)
