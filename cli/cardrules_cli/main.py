@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import sys
@@ -9,8 +10,6 @@ from importlib import import_module
 from typing import Any
 
 import click
-
-from cardrules import RulesError
 
 COMMANDS = [
     "play",
@@ -40,6 +39,8 @@ class Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        from cardrules import RulesError
+
         try:
             return super().invoke(ctx)
         except RulesError as error:
@@ -66,6 +67,8 @@ def cardrules() -> None:
 
 
 def main() -> None:
+    # Start-up makes many objects and frees few, so looking for garbage then is wasted.
+    gc.set_threshold(100_000)
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
