@@ -7,6 +7,7 @@ as little-endian whole numbers, and sorts the items by them. Equal numbers keep 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from hashlib import shake_128
 from struct import unpack
 from typing import TypeVar
@@ -17,4 +18,5 @@ Item = TypeVar("Item")
 def shuffled(items: Sequence[Item], seed: object, number: int) -> list[Item]:
     count = len(items)
     keys = unpack(f"<{count}Q", shake_128(f"{seed}:{number}".encode()).digest(8 * count))
-    return [items[place] for place in sorted(range(count), key=keys.__getitem__)]
+    # `sorted` asks for each item's key once, in order.
+    return sorted(items, key=partial(next, iter(keys)))

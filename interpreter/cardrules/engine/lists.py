@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from itertools import chain, combinations
 from typing import Any, NamedTuple, NoReturn, Protocol
@@ -32,6 +33,10 @@ def metered(state: Metered, items: Items, cost: int) -> Items:
 def bounded(number: float | None) -> float | None:
     if number is None or -limits.NUMBER <= number <= limits.NUMBER:
         return number
+    too_big()
+
+
+def too_big() -> NoReturn:
     raise Fault("limit", f"this number has grown past {limits.NUMBER:,}", "keep numbers smaller")
 
 
@@ -130,9 +135,9 @@ def the(items: Items) -> Any:
 
 
 def seats_from(players: list[int], player: int) -> list[int]:
-    return [seat for seat in players if seat >= player] + [
-        seat for seat in players if seat < player
-    ]
+    """`players` is in the order of the seats, here and in `following`."""
+    start = bisect_left(players, player)
+    return players[start:] + players[:start]
 
 
 def following(players: list[int], player: int, steps: float = 1) -> int | None:
@@ -140,8 +145,8 @@ def following(players: list[int], player: int, steps: float = 1) -> int | None:
     if not players:
         return None
     count = whole(steps)
-    order = seats_from(players, player + 1 if count > 0 else player)
-    return order[(count - (count > 0)) % len(order)]
+    onward = count > 0
+    return players[(bisect_left(players, player + onward) + count - onward) % len(players)]
 
 
 def costing(cards: list[int], costs: list[float], least: float) -> list[int]:

@@ -116,12 +116,13 @@ class State:
     def play(self, move: Move) -> None:
         """Makes one of `moves()`, and plays on to the next decision."""
         self.history = self.history, move
-        me, step, zones, values = self.to_move, self.step, self.zones, self.values
+        # Three at a time, since Python builds a tuple for four.
+        me, zones, values = self.to_move, self.zones, self.values
+        step, steps, perform = self.step, self.code.steps, move._perform
         self.legal = self.to_move = None
         self.fuel = STEPS
-        steps = self.code.steps
         try:
-            move._perform(self, zones, values, me, move._values)
+            perform(self, zones, values, me, move._values)
             while step:
                 step = steps[step](self, zones, values)
         except Halt:

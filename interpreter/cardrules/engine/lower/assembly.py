@@ -12,7 +12,7 @@ from functools import cache
 from itertools import count
 from typing import Any
 
-from cardrules.engine.faults import LOWERED
+from cardrules.engine.faults import CAUGHT, LOWERED
 from cardrules.problems import Span
 
 Hole = ast.expr | list[ast.stmt] | str | int
@@ -87,6 +87,14 @@ class Assembly:
         exec(compile(ast.Module([function], []), LOWERED, "exec"), self.namespace)
         made: Function = self.namespace[name]
         return made
+
+    def folded(self, span: Span, value: ast.expr) -> ast.expr:
+        """Works out now a value made of constants. One that faults is left to do so in play."""
+        try:
+            result = eval(compile(ast.Expression(value), LOWERED, "eval"), self.namespace)
+        except CAUGHT:
+            return value
+        return self.constant(span, result)
 
     def as_text(self) -> str:
         return "\n".join(ast.unparse(function) for function in self.functions)

@@ -46,6 +46,14 @@ if len(level) > 1:
             ahead.append(_0)
     level = ahead
 """
+# The same, where the key is a yes or a no.
+_PREFERENCE = """
+if len(level) > 1:
+    ahead = []
+    for _0 in level:
+        if _1: ahead.append(_0)
+    if ahead: level = ahead
+"""
 
 
 def is_loop(value: p.Value) -> bool:
@@ -151,6 +159,8 @@ class Loops:
             beats = out.keep(frozenset(pairwise(word.text for word in words.words)))
             template = "if len(level) > 1: level = unbeaten(level, [_0 for _1 in level], _2)"
             return out.lines(span, template, self.value.lower(key.value), item, beats)
+        if key.direction == "higher" and _is_test(key.value):
+            return out.lines(span, _PREFERENCE, item, self._measure(key))
         return out.lines(span, _STAGE, item, self._measure(key))
 
     def _measure(self, key: p.Key) -> ast.expr:
@@ -200,3 +210,8 @@ def _is_short(items: p.Value) -> bool:
         "seats_from",
     )
     return is_seats or items.type.is_zone
+
+
+def _is_test(value: p.Value) -> bool:
+    """A yes or a no that can never be nothing."""
+    return isinstance(value, p.Operation) and value.name in ("is", "is not", "in", "not in", "not")

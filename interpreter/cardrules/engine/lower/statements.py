@@ -6,6 +6,7 @@ import ast
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from cardrules import limits
 from cardrules.check import program as p
 from cardrules.check import types as t
 from cardrules.engine.lower.assembly import Lines
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 # Lowers the leaving of a phase, with what it gives.
 Leave = Callable[[Span, ast.expr], Lines]
+# `bounded`, without the call.
+_CHANGE = f"total if {-limits.NUMBER} <= (total := _0 ? _1) <= {limits.NUMBER} else too_big()"
 
 
 class Statements:
@@ -75,7 +78,7 @@ class Statements:
             case p.Assign() if line.verb == "set":
                 return self._store(line.target, self._kept(line.value), line.value)
             case p.Assign():
-                template = "bounded(_0 + _1)" if line.verb == "add" else "bounded(_0 - _1)"
+                template = _CHANGE.replace("?", "+" if line.verb == "add" else "-")
                 total = out.value(span, template, value(line.target), value(line.value))
                 return self._store(line.target, total, line.value)
             case p.Do():

@@ -65,6 +65,8 @@ _TEMPLATES = {
     "outcome": "m.outcome",
     "scores": "m.scores()",
 }
+# Those that need nothing but their operands, and give a number or a truth.
+_FOLDABLE = {"not", "negative", "+", "-", "*", "/", "remainder", "min", "max", "above", "below"}
 _WITH_EVERYONE = {
     "players": "EVERYONE",
     "next 1": "NEXT[_0]",
@@ -185,12 +187,16 @@ class Values:
         if name == "range" and (fixed := self.code.fixed_range(*operands)) is not None:
             return out.value(span, "_0", out.keep(fixed))
         lowered = [self.lower(operand) for operand in operands]
+        if name == "count" and getattr(lowered[0], "id", None) in ("DECK", "EVERYONE"):
+            return out.folded(span, out.call(span, "len", *lowered))
         if name in ("is", "is not") and any(self.code.order(side.type) for side in operands):
             lowered = [out.call(span, "sorted", side) for side in lowered]
         templates = _WITH_AMONG if self.code.narrows else _WITH_EVERYONE
         for key in (name, f"{name} {len(operands)}"):
             if found := templates.get(key) or _TEMPLATES.get(key):
-                return out.value(span, found, *lowered)
+                whole = out.value(span, found, *lowered)
+                is_fixed = name in _FOLDABLE and all(type(part) is ast.Constant for part in lowered)
+                return out.folded(span, whole) if is_fixed else whole
         raise AssertionError(name)
 
     def _melding(self, value: p.Operation) -> ast.expr:
