@@ -96,6 +96,33 @@ FINDINGS = {
             together:
                 choose offer
     """,
+    "a card kept from the deal, after another from its zone was turned up": """
+        phase main:
+            let bottom = last(stock)
+            move top(stock) to table
+            each player:
+                choose play
+            move bottom to table  # kept-secret
+    """,
+    "a number kept from cards that were shown only sometimes": """
+        phase main:
+            each player:
+                choose play
+                if turns is 9:
+                    show my.hand
+                let highest = max(my.hand.number)
+                choose play
+                add highest + 0 to turns  # kept-secret
+    """,
+    "a secret that an if has put in a name": """
+        phase main:
+            let lucky = no
+            if top(stock).number above 6:
+                set lucky to yes
+            each player:
+                choose play
+            set turns to 1 if lucky else 2  # kept-secret
+    """,
     "round and round for ever": """
         phase main:
             as seat(1):
@@ -167,6 +194,25 @@ def test_a_game_that_players_could_drag_out_is_not_endless(tmp_path):
                     choose wait or play
     """
     assert playouts(rulebook_of(load(tmp_path, case)[0]), {"over"}) == []
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "let card = top(stock)|show card|each player:|    choose play|move card to table",
+        # It is used only on the way that showed it.
+        "let card = top(stock)|if turns is 1:|    show card|    each player:|        choose play"
+        "|    move card to table|else:|    each player:|        choose play",
+        # Everybody saw it before the shuffle.
+        "show top(stock)|let size = top(stock).number|move deck to stock|shuffle stock"
+        "|deal 4 from stock to each hand|each player:|    choose play|add size to turns",
+        "for n in 1 to 13:|    if top(stock).number is n:|        each player:"
+        "|            choose play|        add n to turns",
+    ],
+)
+def test_a_value_that_tells_nothing_new_may_be_kept(tmp_path, lines):
+    case = "phase main:\n" + "".join(f"    {line}\n" for line in lines.split("|"))
+    assert playouts(rulebook_of(load(tmp_path, case)[0]), {"over", "play"}) == []
 
 
 def test_what_was_not_seen_is_a_note_unless_an_example_reached_it(tmp_path):

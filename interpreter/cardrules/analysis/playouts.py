@@ -93,7 +93,7 @@ class _Table:
         meter, luck = self._meter, Random(seed)
         state = self._rulebook.set_out(self._players, seed)
         state.watcher = Watcher(state) if is_watched else None
-        meter.start(state)
+        self._probes.start(state)
         guidance, long_game = GUIDANCE[(seed - 1) % len(GUIDANCE)], LONG_GAME
         for made in count():
             if state.watcher:

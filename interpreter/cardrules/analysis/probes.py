@@ -12,6 +12,7 @@ from random import Random
 from typing import Any
 
 from cardrules.analysis.findings import Findings, Meter, replayable
+from cardrules.analysis.kept import KeptSecrets
 from cardrules.check import program as p
 from cardrules.engine import events
 from cardrules.engine.moves import Move
@@ -31,6 +32,15 @@ class Probes:
     def __init__(self, findings: Findings, meter: Meter) -> None:
         self._findings, self._meter = findings, meter
         self._times: Counter[tuple[int, str]] = Counter()
+        self._kept = KeptSecrets(findings, meter)
+
+    def start(self, state: State) -> None:
+        """The first few watched games are probed, each for a different seat."""
+        if state.watcher:
+            times = self._times[0, ""] = self._times[0, ""] + 1
+            if times <= FIRST_TIMES:
+                self._kept.probe(state, None, times % state.code.players, 0, Random(times))
+        self._meter.start(state)
 
     def play(self, state: State, move: Move, luck: Random) -> None:
         watcher, mover = state.watcher, state.to_move
@@ -46,6 +56,8 @@ class Probes:
         hearer = int(luck.random() * state.code.players)
         twin = None if watcher.hushed else self._swapped(watcher, hearer, luck)
         memory = watcher.memories[hearer]
+        if not watcher.hushed:
+            self._kept.probe(state, move, hearer, memory.seen, luck)
         before = memory.logged
         self._meter.play(state, move)
         if twin:

@@ -38,6 +38,8 @@ class Steps:
         # Both by the step at which play goes on after the move.
         self.offers: dict[int, Function] = {}
         self.decisions: dict[int, Decision] = {}
+        # The slots that say where a phase goes back to, or how far a loop has come.
+        self.signposts: set[int] = set()
         self._frames: dict[p.Routine, Frame] = {}
         # Steps that would only jump to another, and are made the same step once that is written.
         self._aliases: dict[int, int] = {}
@@ -71,6 +73,7 @@ class Steps:
         if routine not in self._frames:
             code, out = self.code, self.out
             frame = self._frames[routine] = Frame(self._number(), code.new_slot(), code.new_slot())
+            self.signposts.add(frame.back)
             for parameter in routine.parameters:
                 # A phase and the wrapper for its `after` lines share their parameters.
                 if parameter not in code.slots:
@@ -184,6 +187,7 @@ class Steps:
     def _for(self, plain: Statements, line: p.For, opening: Lines, rest: Lines) -> Lines:
         code, out, span = self.code, self.out, line.span
         items, done = code.new_slot(), code.new_slot()
+        self.signposts.add(done)
         item = code.slots[line.variable] = code.new_slot()
         head = self._number()
         body = (
