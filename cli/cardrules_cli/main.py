@@ -67,7 +67,7 @@ def cardrules() -> None:
 
 
 def main() -> None:
-    # Start-up makes many objects and frees few, so looking for garbage then is wasted.
+    # Starting and reading rules make many objects and free few, so frequent collections are wasted.
     gc.set_threshold(100_000)
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

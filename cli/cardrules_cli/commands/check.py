@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import time
 from collections import Counter
@@ -69,8 +68,6 @@ def command(
     """
     if watch and form != "text":
         raise click.UsageError("--watch is for a person to read, so it takes no --format")
-    # Reading makes many small objects that all stay alive, so frequent collections find nothing.
-    gc.set_threshold(100_000)
     if watch:
         _watch(paths, settings, deck)
     report = _check(paths, settings, deck)

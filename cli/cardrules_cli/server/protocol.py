@@ -192,6 +192,7 @@ def formatting(params: lsp.DocumentFormattingParams) -> list[lsp.TextEdit]:
 
 def serve() -> None:
     gc.freeze()
-    # Full collections still come unasked, after about a thousand edits with no rest.
-    gc.set_threshold(*gc.get_threshold()[:2], 5_000)
+    # Small, frequent collections keep every edit quick. Full ones still come unasked, after about
+    # a thousand edits with no rest.
+    gc.set_threshold(700, 10, 5_000)
     server.start_io()
