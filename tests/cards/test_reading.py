@@ -44,6 +44,9 @@ SPREADSHEETS = {
     "spaces": CLEAN.replace(",", " ,\xa0").replace("Big ,", "Big,").replace("\n", " \n "),
     "empty rows and columns": "\n,,\n," + CLEAN.replace("\n", ",,\n,,,,,\n\n,"),
     "title": 'My "best" cars, 2nd edition,,,\nName:,Class 4\n\n' + CLEAN,
+    "Welsh remarks": CLEAN.replace("lower wins", "isaf sy'n ennill").replace(
+        "mph", "mph; uchaf yn ennill"
+    ),
     "separator hint": "sep=,\n" + CLEAN,
     "heading on two lines": CLEAN.replace("speed (mph)", '"speed\n(mph)"'),
     "repeated headings": CLEAN.replace("1200\n", f"1200\n{HEADER}\n"),
@@ -134,6 +137,23 @@ def test_names_about_lines_and_labels_come_in_languages(name, text):
     assert deck.fields["speed"].labels == {"": "Speed", "cy": "Cyflymder"}
 
 
+def test_a_unit_stands_apart_from_a_remark():
+    deck = read_deck(Source("d.csv", "enw,lap (s - lower wins),form (wins),stori\nA,1,2,x"), [])
+    assert [card.id for card in deck.cards] == ["a"]
+    assert [(deck.fields[n].unit, deck.fields[n].lower_wins) for n in ("lap", "form")] == [
+        ("s", True),
+        ("wins", False),
+    ]
+
+
+def test_a_wrong_word_is_told_once():
+    with pytest.raises(RulesError) as error:
+        read_deck(Source("d.csv", "name,size\nA,Mawr\nB,Mawr\nC,M"), [SIZE])
+    assert [p.message for p in error.value.problems] == [
+        "`size` cannot be `Mawr`, which 2 cards have"
+    ]
+
+
 def test_headings_say_what_is_no_category():
     deck = read("name,Top Speed,Year (not a category),Lap (text),Notes\nA,£5,1990,1:30,\nB,£6,,2,x")
     assert deck.categories == ("top_speed",)
@@ -168,6 +188,11 @@ CSV_FAULTS = [
     ("id,a\nox,1\nOX,2", "deck-duplicate", 3, 1, "two cards"),
     ("name,a\nAn ox,1\nAn Ox!,2", "deck-duplicate", 3, 1, "two cards"),
     ("name,a,A\nA,1,2", "deck-duplicate", 1, 8, "two columns"),
+    ("name,a\nA,5'11\nB,6'2\"", "deck-value", 2, 3, "`5'11`"),
+    ("name,a\nA,5ft 11\nB,6ft 2", "deck-value", 2, 3, "`5ft 11`"),
+    ("name,a\nA,3\nB,?\nC,?", "deck-value", 3, 3, "`?`"),
+    ("name,a (youngest wins)\nA,1", "deck-field", 1, 6, "`youngest wins` does not say"),
+    ("name,a (1 is best)\nA,1", "deck-field", 1, 6, "`1 is best` does not say"),
     ("name,a (lowr wins)\nA,1", "deck-field", 1, 6, "a unit"),
     ("Ox,1,2\nYak,3,4", "deck-field", 1, 1, "no `name`"),
     ("name,a\nA,1e16", "limit", 2, 3, "larger"),
@@ -236,7 +261,7 @@ def test_a_misspelt_key_is_no_new_category():
 
 
 def test_problems_stop_at_the_limit():
-    text = "name,size\n" + "".join(f"c{n},X\n" for n in range(500))
+    text = "name,size\n" + "".join(f"c{n},X{n}\n" for n in range(500))
     assert len(problems(text, wanted=[SIZE])) == limits.PROBLEMS
 
 

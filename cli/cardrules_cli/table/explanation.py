@@ -7,6 +7,8 @@ from textwrap import shorten
 
 from cardrules import RulesError
 from cardrules.check import program as p
+from cardrules.check import types as t
+from cardrules.check.merging import is_setting
 from cardrules.engine.narration import Narrator
 from cardrules.engine.refusals import shape_of
 from cardrules.engine.rulebook import Rulebook
@@ -48,6 +50,7 @@ def explanation(rulebook: Rulebook, narrator: Narrator) -> list[str]:
         _("Moves"): [
             _described(name, narrator) for name in program.actions if name in program.reached
         ],
+        _("Categories"): _categories(rulebook, narrator),
         _("How it ends"): [
             _described(name, narrator)
             for name, part in parts.items()
@@ -87,6 +90,21 @@ def _described(name: str, narrator: Narrator) -> str:
     action = code.program.actions.get(name)
     title = shape_of(action, narrator) if action else narrator.label(name)
     return f"{title}: {about}" if about else title
+
+
+def _categories(rulebook: Rulebook, narrator: Narrator) -> list[str]:
+    """As the deck was read, where players choose among them."""
+    _, picks = narrator.gettext, (action.picks for action in rulebook.program.actions.values())
+    if not any(pick.variable.type == t.CATEGORY for some in picks for pick in some):
+        return []
+    return [
+        narrator.label(name)
+        + f" ({field.unit})" * bool(field.unit)
+        + ": "
+        + (_("The lowest wins.") if field.lower_wins else _("The highest wins."))
+        for name, field in rulebook.deck.fields.items()
+        if field.category
+    ]
 
 
 def _zone(slot: p.Slot, narrator: Narrator) -> str:
@@ -154,12 +172,13 @@ def _untold_differences(variant: Rulebook, base: Rulebook, narrator: Narrator) -
     _, new, old = narrator.gettext, variant.program.rules, base.program.rules
     retold = {name for name in ("game", *new.parts) if _is_retold(name, variant, narrator)}
     met = nodes.Action | nodes.Zone | nodes.Ending | nodes.Option if retold else nodes.Part
-    before = old.settings | old.parts
     for name, part in (*new.settings.items(), *new.parts.items()):
         if not isinstance(part, met) or name in retold or name in variant.options:
             continue
+        # An action may be called `play`, as the main block is.
+        before, hooks = (old.settings, {}) if is_setting(part) else (old.parts, new.hooks)
         kind = _("Changed") if name in before else _("New")
-        added = new.hooks.get(name, [])[len(old.hooks.get(name, [])) :]
+        added = hooks.get(name, [])[len(old.hooks.get(name, [])) :]
         written: list[nodes.Declaration] = [*[part] * (part != before.get(name)), *added]
         if retold and written:
             yield f"{kind}: {narrator.label(name)}"

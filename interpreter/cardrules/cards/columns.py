@@ -13,7 +13,13 @@ from cardrules.cards.sheet import Column, Findings, Sheet, shown
 from cardrules.problems import Label, closest, listed
 
 # Not a number, but surely meant as a score: a time, a range, a fraction, a guess.
-NEARLY_A_NUMBER = re.compile(r"[~<>≈]? ?[0-9][0-9.,]*(?: ?[-–:/_] ?[0-9][0-9.,]*)?\+?(?: ?\w+)?")
+NEARLY_A_NUMBER = re.compile(
+    r"[~<>≈]? ?[0-9][0-9.,]*(?: ?(?:[-–:/_'’′]|[a-z]{1,4}) ?[0-9][0-9.,]*)?[+\"”″]?(?: ?\w+)?"
+)
+# What people write for a score that they have yet to find.
+NOT_YET = re.compile(r"[-–—?]+|n/?a|tb[acd]|unknown", re.IGNORECASE)
+# "Youngest wins" is no unit, and only its author knows which way it points.
+VERDICT = re.compile(r"\w.*\b(?:wins?|loses?|best|better|worse|worst|good|ennill|g?orau)\b", re.I)
 # A misspelt "lower wins" must not pass for a unit.
 REMARKS = ("lower wins", "not a category")
 
@@ -39,7 +45,8 @@ class ColumnReader:
             cell in self.quantities or bool(NEARLY_A_NUMBER.fullmatch(cell[: limits.NAME_LENGTH]))
             for cell in cells
         )
-        return "number" if numbers and 2 * numbers >= len(cells) else "text"
+        filled = sum(not NOT_YET.fullmatch(cell) for cell in cells)
+        return "number" if numbers and 2 * numbers >= filled else "text"
 
     def read(self, column: Column, wanted: Wanted | None) -> tuple[Field, list[Value]]:
         heading = column.heading
@@ -85,10 +92,12 @@ class ColumnReader:
         words = {word.casefold(): word for word in wanted.words}
         words |= {word: word for word in wanted.words}
         values: dict[int, Value] = {}
+        untold = Counter(column.cells.values())
         for card, cell in column.cells.items():
             values[card] = words.get(cell, words.get(cell.casefold()))
-            if values[card] is None:
+            if values[card] is None and (times := untold.pop(cell, 0)):
                 message = f"`{wanted.name}` cannot be {shown(cell)}"
+                message += f", which {times} cards have" * (times > 1)
                 help = f"write {listed(wanted.words)}"
                 self.findings.add("deck-value", message, column.locate(card), help, *labels)
         return values
@@ -99,6 +108,10 @@ class ColumnReader:
             if len(remark) > 4 and (meant := closest(remark, REMARKS)):
                 message = f"{shown(remark)} would be taken for a unit"
                 self.findings.add("deck-field", message, heading.span, f"did you mean `{meant}`?")
+            elif VERDICT.search(remark[: limits.NAME_LENGTH]):
+                message = f"{shown(remark)} does not say which number is best"
+                help = "write `lower wins`, or `higher wins`"
+                self.findings.add("deck-field", message, heading.span, help)
         found = self.quantities
         units = {card: found[cell].unit for card, cell in column.cells.items() if cell in found}
         usual = heading.unit or next(iter(Counter(units.values()).most_common(1)), ("", 0))[0]

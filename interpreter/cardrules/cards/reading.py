@@ -111,6 +111,7 @@ def _check_text(text: str, most: int, span: Span, findings: Findings) -> None:
 def _column_of_names(sheet: Sheet, texts: list[Column], findings: Findings) -> Column:
     """With no `name`, the one column of text that differs on every card must be the names."""
     distinct = [c for c in texts if len(set(c.cells.values())) == len(sheet.cards)]
+    distinct = [c for c in distinct if c.heading.name == "enw"] or distinct
     # Numbers among the headings mean that there are none, and the first card was taken for them.
     headed = not any(read_quantity(c.heading.labels.get("", "")) for c in sheet.columns)
     if headed and len(distinct) == 1:

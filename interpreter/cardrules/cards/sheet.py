@@ -17,10 +17,15 @@ CAPTION_IN_LANGUAGE = re.compile(r"(name|about)_([a-z]{2}(?:_[a-z]{2})?)")
 BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 LOWER_WINS = re.compile(
     r"\b(?:low(?:er|est)?|small(?:er|est)|less|least|fewe(?:r|st))[ _-]"
-    r"(?:wins?|(?:is )?(?:better|best))\b",
+    r"(?:wins?|(?:is )?(?:better|best))\b"
+    r"|\b(?:yr? )?(?:isaf|lleiaf) (?:yn|sy['’]n) ennill\b",
     re.IGNORECASE,
 )
-HIGHER_WINS = re.compile(r"high(?:er|est)?[ _-](?:wins?|(?:is )?(?:better|best))")
+HIGHER_WINS = re.compile(
+    r"(?:high(?:er|est)?|bigge(?:r|st)|large(?:r|st)|more|most)[ _-]"
+    r"(?:wins?|(?:is )?(?:better|best))"
+    r"|(?:yr? )?(?:uchaf|mwyaf) (?:yn|sy['’]n) ennill"
+)
 NO_CATEGORY = re.compile(r"not?[ _-](?:a[ _-])?category")
 # Text pasted from a web page brings these along unseen.
 INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
@@ -125,7 +130,7 @@ def read_heading(text: str, span: Span) -> Heading:
     heading = Heading(name, span, labels={"": label.capitalize() if label.islower() else label})
     heading.lower_wins = bool(LOWER_WINS.search(text))
     for remark in remarks:
-        _take_remark(heading, tidy(LOWER_WINS.sub(" ", remark)))
+        _take_remark(heading, tidy(LOWER_WINS.sub(" ", remark)).strip(" -–:"))
     return heading
 
 

@@ -84,7 +84,7 @@ class Narrator:
     def number(self, number: float, category: str = "") -> str:
         text = str(number) if isinstance(number, int) else f"{number:.6f}".rstrip("0").rstrip(".")
         unit = self.code.deck.fields[category].unit if category else ""
-        return f"{text} {unit}".rstrip()
+        return unit + text if unit in ("£", "$", "€", "¥") else f"{text} {unit}".rstrip()
 
     def value(self, type: t.Type, value: Any) -> str:
         if value is None:

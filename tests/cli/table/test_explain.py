@@ -42,3 +42,24 @@ def test_a_variant_with_no_texts_shows_its_own_lines(run, game):
     )
     output = run("explain variant.cardrules").output
     assert "What differs from Small:\n  Changed: after lay: add 1 to my.laid\n\n" in output
+
+
+def test_an_action_called_play_is_not_the_main_block(run):
+    Path("v.cardrules").write_text(
+        'language 1\ngame "V" extends crazy_eights\nafter play:\n    say "Ha!"\n'
+    )
+    lines = run("explain v.cardrules").output.splitlines()
+    assert [line for line in lines if "Changed" in line] == ['  Changed: after play: say "Ha!"']
+
+
+def test_the_categories_are_listed_as_they_were_read(run):
+    Path("d.csv").write_text(
+        "name,Price (lower wins),Speed (mph),Note\nA,£3,1,x\nB,£4,2,y\n", "utf-8"
+    )
+    listed = "Categories:\n  Price (£): The lowest wins.\n  Speed (mph): The highest wins.\n\n"
+    assert listed in run("explain trumps --deck d.csv").output
+
+
+def test_a_currency_sign_goes_before_its_number(run):
+    Path("d.csv").write_text("name,Price\nA,£3\nB,£4\n", "utf-8")
+    assert "Price £3." in run("play trumps --deck d.csv --players random,random").output
