@@ -130,7 +130,7 @@ def _turns(scope: Scope, line: nodes.Turns, span: Span) -> list[p.Statement]:
     opener = of_type(scope, line.first, t.PLAYER) if line.first else p.Constant(span, t.PLAYER, 0)
     first = p.Operation(span, t.PLAYER, "playing_from", (opener,))
     inner, me = scope.acting(span)
-    until = of_type(inner, line.until, t.TRUTH)
+    until = of_type(inner, line.until, t.TRUTH) if line.until else None
     following = p.Operation(span, t.PLAYER, "next", (local(me, span),))
     body = (*block(inner, line.body), p.Assign(span, local(me, span), "set", following))
     return [p.Let(span, me, first), p.Loop(span, until, body)]

@@ -206,9 +206,9 @@ class EachPlayer(Statement):  # each player [in players]:
     body: Block
 
 
-class Turns(Statement):  # turns [from first] until test:
+class Turns(Statement):  # turns [from first] [until test]:
     first: Expr | None
-    until: Expr
+    until: Expr | None
     body: Block
 
 
