@@ -46,6 +46,8 @@ def save_rules(text, name, base):
     ids=lambda page: page.name,
 )
 def test_what_a_page_shows_works(page, tmp_path, monkeypatch):
+    if page.name == "pettingzoo.md":
+        pytest.importorskip("pettingzoo")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     base, names = None, {}

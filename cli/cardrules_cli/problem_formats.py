@@ -5,12 +5,13 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from cardrules.codes import CODES
-from cardrules.problems import Problem, Span, printable
+from cardrules.problems import Label, Problem, Span, printable
 from cardrules_cli.problem_text import replay_in_brief
 
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
@@ -45,7 +46,7 @@ def _place(span: Span) -> dict[str, Any]:
 
 
 def as_github(problems: Sequence[Problem]) -> str:
-    return "\n".join(map(_annotation, problems))
+    return "\n".join(_annotation(_in_the_repository(problem)) for problem in problems)
 
 
 def _annotation(problem: Problem) -> str:
@@ -60,6 +61,20 @@ def _annotation(problem: Problem) -> str:
         for key, value in properties.items()
     )
     return f"::{_GITHUB_LEVELS[problem.severity]} {written}::{_encoded(_in_full(problem))}"
+
+
+def _in_the_repository(problem: Problem) -> Problem:
+    """CI can only mark its own files, so a problem in a bundled one goes to the line behind it."""
+
+    def is_there(span: Span) -> bool:
+        path = _from_here(span)
+        return not path.is_absolute() and "site-packages" not in path.parts
+
+    cause = next((label for label in problem.labels if is_there(label.span)), None)
+    if cause is None or is_there(problem.span):
+        return problem
+    others = (label for label in problem.labels if label is not cause)
+    return replace(problem, span=cause.span, labels=(Label(problem.span, "it shows here"), *others))
 
 
 def _encoded(text: str) -> str:
@@ -96,7 +111,7 @@ def as_sarif(problems: Sequence[Problem]) -> str:
     run = {
         "tool": {"driver": {"name": "cardrules", "version": version("cardrules"), "rules": rules}},
         "columnKind": "unicodeCodePoints",
-        "results": [_result(problem) for problem in problems],
+        "results": [_result(_in_the_repository(problem)) for problem in problems],
     }
     return json.dumps({"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2)
 

@@ -8,6 +8,9 @@ from collections.abc import Iterable
 from cardrules.bundled import SUFFIX
 from cardrules.problems import Problem, Source
 
+# Notepad adds `.txt` unasked.
+_SUFFIXES = SUFFIX, SUFFIX + ".txt"
+
 
 def rule_files(paths: Iterable[str]) -> tuple[list[str], list[Problem]]:
     """Each file once, and a problem for each folder that holds none.
@@ -40,6 +43,6 @@ def _under(folder: str) -> list[str]:
         names += [
             os.path.normpath(os.path.join(parent, name))
             for name in sorted(files)
-            if name.lower().endswith(SUFFIX) and not name.startswith(".")
+            if name.lower().endswith(_SUFFIXES) and not name.startswith(".")
         ]
     return names

@@ -61,6 +61,34 @@ def test_an_error_in_the_base_names_the_variants_line(change, base_line, label):
     assert [(s.source.name, s.line, text) for s, text in problem.labels] == [(GAME, 3, label)]
 
 
+@pytest.mark.parametrize(
+    ("change", "code", "line"),
+    [
+        ("remove over", "no-ending", 3),
+        ('remove pass\nbefore draw:\n    only if log is 0 else "No."', "no-legal-move", 5),
+        ("before round:\n    move stock to seat(2).hand", "empty-zone", 3),
+    ],
+)
+def test_a_fault_in_the_bases_play_names_the_variants_line(change, code, line):
+    write(BASE | {GAME: f'language 1\ngame "V" extends "base.cardrules"\n{change}'})
+    [problem] = review(GAME).problems
+    assert (problem.file, problem.code) == ("base.cardrules", code)
+    assert [span.line for span, _ in problem.labels if span.source.name == GAME] == [line]
+
+
+def test_a_new_part_that_is_nearly_the_bases_gets_a_hint():
+    write(BASE | {GAME: 'language 1\ngame "V" extends "base.cardrules"\noption siez = 3'})
+    [problem] = review(GAME).problems
+    assert problem.code == "unused" and "to change `size`" in problem.help
+
+
+def test_a_variant_that_nothing_ended_gets_a_note():
+    write({GAME: 'language 1\ngame "V" extends gin\nremove knock'})
+    assert [(p.code, p.span.text) for p in review(GAME).problems] == [
+        ("not-reached", "target_reached")
+    ]
+
+
 def test_an_error_in_a_library_names_the_use_that_brought_it():
     library = 'language 1\nlibrary "L"\ndefine {} = {}\n'
     files = {"a.cardrules": library.format("a", "1"), "b.cardrules": library.format("b", "lost")}

@@ -66,6 +66,33 @@ def test_a_problem_in_a_shared_base_is_told_once():
     assert [problem["file"] for problem in found(".")] == [GAME]
 
 
+def test_each_variant_that_breaks_a_base_is_told():
+    broken = VARIANT + "replace option size = 30\n"
+    write({GAME: SIZED, "one.cardrules": broken, "two.cardrules": broken})
+    blamed = [problem["labels"][0]["file"] for problem in found(".")]
+    assert blamed == ["one.cardrules", "two.cardrules"]
+
+
+def test_ci_marks_the_variants_line_for_a_problem_in_a_bundled_game():
+    write({GAME: 'language 1\ngame "V" extends gin\nremove target_reached\n'})
+    assert run("check", "--format", "github", GAME).stdout.startswith(
+        f"::error file={GAME},line=3,"
+    )
+    [result] = json.loads(run("check", "--format", "sarif", GAME).stdout)["runs"][0]["results"]
+    assert result["locations"][0]["physicalLocation"]["artifactLocation"] == {"uri": GAME}
+
+
+def test_a_file_that_notepad_renamed_is_checked():
+    write({GAME: SIZED, "mine.cardrules.txt": "language 1\n"})
+    assert [problem["file"] for problem in found(".")] == ["mine.cardrules.txt"]
+
+
+def test_a_deck_in_place_of_a_game_is_told_once():
+    write({"cards.csv": "name,speed\nOx,1\n"})
+    [problem] = found("cards.csv")
+    assert "--deck cards.csv" in problem["help"]
+
+
 def test_set_and_deck_bear_on_play_but_not_on_examples():
     write({GAME: SIZED, "cards.csv": "name,rank,suit,colour,number\nAce,A,clubs,black,1\n"})
     assert found(GAME, "--set", "size=3") == []

@@ -43,9 +43,15 @@ def playouts(rulebook: Rulebook, reached: set[str]) -> list[Problem]:
 
 def _not_reached(rulebook: Rulebook, reached: set[str]) -> list[Problem]:
     program, notes = rulebook.program, []
-    for name, part in program.rules.parts.items():
-        is_own = part.span.source is program.rules.source and name in program.reached
-        if is_own and isinstance(part, nodes.Action | nodes.Ending) and name not in reached:
+    parts = program.rules.parts
+    # A base's rare endings are its own affair, unless nothing ended the variant at all.
+    has_ended = any(isinstance(parts.get(name), nodes.Ending) for name in reached)
+    for name, part in parts.items():
+        is_own = part.span.source is program.rules.source
+        is_asked = is_own or (isinstance(part, nodes.Ending) and not has_ended)
+        if name not in program.reached:
+            continue
+        if is_asked and isinstance(part, nodes.Action | nodes.Ending) and name not in reached:
             kind = "action" if isinstance(part, nodes.Action) else "ending"
             message = f"no playout or example came to the {kind} `{name}`"
             advice = "it may just be rare; an `example` would show that it works"

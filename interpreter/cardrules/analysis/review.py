@@ -11,9 +11,11 @@ from typing import NamedTuple
 from cardrules import limits
 from cardrules.analysis.examples import Examples
 from cardrules.analysis.playouts import playouts
-from cardrules.check.checking import check, traced
+from cardrules.check.blame import traced
+from cardrules.check.checking import check
 from cardrules.check.files import Files
 from cardrules.check.lints import lints
+from cardrules.check.merging import BROUGHT_IN
 from cardrules.check.program import Program
 from cardrules.engine.rulebook import Rulebook
 from cardrules.problems import Problem, RulesError
@@ -121,11 +123,12 @@ def has_error(problems: Iterable[Problem]) -> bool:
 
 
 def distinct(problems: Iterable[Problem]) -> list[Problem]:
-    """Each problem once, however many games share the file that it is in."""
+    """Each problem once, however many games share its file, unless they each have a hand in it."""
     first: dict[object, Problem] = {}
     for problem in problems:
-        place = os.path.realpath(problem.file), problem.line, problem.column
-        first.setdefault((place, problem.code, problem.message), problem)
+        spans = [problem.span, *(span for span, why in problem.labels if why != BROUGHT_IN)]
+        places = tuple((os.path.realpath(at.source.name), at.line, at.column) for at in spans)
+        first.setdefault((places, problem.code, problem.message), problem)
     return list(first.values())
 
 

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import re
-from dataclasses import replace
-
 from cardrules import limits
 from cardrules.cards.standard import standard_deck
 from cardrules.check import program as p
 from cardrules.check import types as t
+from cardrules.check.blame import traced
 from cardrules.check.causes import root_causes
 from cardrules.check.decks import find_deck, is_standard, wanted_fields
 from cardrules.check.examples import check_example
 from cardrules.check.files import Files
-from cardrules.check.merging import Rules, merge
+from cardrules.check.merging import DECKS_OWN, Rules, merge
 from cardrules.check.names import offered, option_type
 from cardrules.check.options import allowed, read_option, written
 from cardrules.check.routines import PartChecker
@@ -69,23 +67,6 @@ def _in_order(rules: Rules, problems: list[Problem]) -> list[Problem]:
     return sorted(problems, key=place)
 
 
-def traced(rules: Rules, problem: Problem) -> Problem:
-    """A problem in a base or a library also names the lines of this file that are to blame."""
-    if rules.linked(problem) is problem:
-        return problem
-    suspects = [rules.parts.get(word) for word in re.findall(r"\w+", problem.span.text)]
-    suspects = [part for part in suspects if part and part.name.text in rules.replaced]
-    is_of_the_table = problem.code in ("empty-zone", "unmet-requirement")
-    if is_of_the_table and problem.span.source not in rules.libraries:
-        suspects += [rules.settings.get("players"), rules.settings.get("deck")]
-    labels = [
-        Label(part.name.span, f"`{part.name.text}` is replaced here")
-        for part in dict.fromkeys(suspects)
-        if part and part.span.source is rules.source
-    ]
-    return rules.linked(replace(problem, labels=(*problem.labels, *labels)))
-
-
 def _check_game(checker: PartChecker, examples: bool) -> None:
     program = checker.program
     _declare(checker)
@@ -112,7 +93,7 @@ def _declare(checker: PartChecker) -> None:
         part = checker.parts.get(field.name)
         if part and not isinstance(part, nodes.CardField):
             message = f"the deck's cards already have a `{field.name}`"
-            checker.refuse("duplicate-name", message, part.name.span, "choose another name")
+            checker.refuse("duplicate-name", message, part.name.span, f"rename this. {DECKS_OWN}")
         checker.fields[field.name] = t.word(field.name) if field.words else t.Type(field.kind)
         if field.words and not isinstance(part, nodes.CardField):
             words = tuple(nodes.Name(field.span, word) for word in field.words)
@@ -273,7 +254,10 @@ def _check_option(checker: PartChecker, option: nodes.Option) -> None:
     try:
         read_option(option, written(option.default))
     except ValueError as error:
-        advice = f"it must be {allowed(option)}"
+        # A word that fits nothing leaves the kind of a replaced option to its base.
+        old = checker.rules.replaced.get(option.name.text)
+        like = old if isinstance(old, nodes.Option) and option_type(option) == t.ANY else option
+        advice = f"it must be {allowed(like)}"
         checker.refuse("bad-option", str(error), option.default.span, advice)
 
 

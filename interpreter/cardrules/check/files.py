@@ -39,6 +39,10 @@ class Files:
         name = os.fspath(name)
         path = Path(name)
         self.looked_for.add(path)
+        if kind == "game" and name.lower().endswith((".csv", ".tsv", ".yaml", ".yml")):
+            message = f"`{name}` is a deck, and this needs a game"
+            advice = f"name the game first, and then `--deck {name}`"
+            raise refusal("unreadable-file", message, Source(name, "").at(), advice)
         if not os.path.isfile(path) and Path(os.path.realpath(path)) not in self._unsaved:
             stem = path.stem if kind == "deck" and path.name == name else name
             if found := bundled.find(stem, _BUNDLED[kind]()):

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
+from cardrules import limits
 from cardrules.check import program as p
 from cardrules.check.merging import kind_of
 from cardrules.check.reach import reach_problems
 from cardrules.check.ties import tie_problems
-from cardrules.problems import Problem, Span
+from cardrules.problems import Problem, Span, closest
 from cardrules.syntax import nodes
 from cardrules.tree import Placed, walk
 
@@ -32,14 +33,28 @@ def lints(program: p.Program, options: Mapping[str, p.OptionValue] | None = None
 def _unused_parts(program: p.Program) -> Iterator[Problem]:
     """Only this file's own: a variant or a game may well leave some of what it was given."""
     used = program.reached | _used_beside_play(program)
+    unused = 0
     for name, part in program.rules.parts.items():
         # A declared column is a demand on the deck, whether or not the rules name it.
         is_own = part.span.source is program.rules.source and not isinstance(part, nodes.CardField)
         if is_own and name not in used:
             kind = kind_of(part)
             advice = f"{_TO_USE.get(kind, 'use it')}, or delete it"
+            unused += 1
+            if unused <= limits.PROBLEMS and (meant := _meant_to_replace(program, part)):
+                advice = f"to change `{meant}`, spell it so and start the line with `replace`"
             message = f"play never uses the {kind} `{name}`"
             yield Problem("unused", message, part.name.span, advice, "warning")
+
+
+def _meant_to_replace(program: p.Program, part: nodes.Part) -> str | None:
+    rules = program.rules
+    given = (
+        name
+        for name, other in rules.parts.items()
+        if type(other) is type(part) and other.span.source is not rules.source
+    )
+    return closest(part.name.text, given)
 
 
 def _used_beside_play(program: p.Program) -> set[str]:

@@ -10,6 +10,11 @@ from cardrules.problems import Label, Problem, RulesError, Source, Span, closest
 from cardrules.syntax import nodes
 
 LANGUAGE = 1
+BROUGHT_IN = "brought in here"
+DECKS_OWN = (
+    "A deck's own field cannot be changed: declare one with a new name, and `replace` the parts"
+    " that should use it"
+)
 # Without these lines, every later problem would be a guess.
 _FOUNDATIONS = {"extends", "use", "deck", "game", "library"}
 
@@ -44,7 +49,7 @@ class Rules:
         link = self.links.get(problem.span.source)
         if link is None or any(label.span.source is self.source for label in problem.labels):
             return problem
-        return replace(problem, labels=(*problem.labels, Label(link, "brought in here")))
+        return replace(problem, labels=(*problem.labels, Label(link, BROUGHT_IN)))
 
 
 def kind_of(part: nodes.Part) -> str:
@@ -69,7 +74,7 @@ def is_setting(part: nodes.Part) -> bool:
     return part.name.span[1:3] == part.span[1:3]
 
 
-def _parts(declaration: nodes.Declaration) -> tuple[nodes.Part, ...]:
+def parts_of(declaration: nodes.Declaration) -> tuple[nodes.Part, ...]:
     if isinstance(declaration, nodes.CardFields):
         return declaration.fields
     return (declaration,) if isinstance(declaration, nodes.Part) else ()
@@ -154,13 +159,13 @@ class _Merger:
             if isinstance(line, nodes.Remove) and line.holder is None:
                 self.remove(line)
         for line in tree.declarations:
-            for part in _parts(line):
+            for part in parts_of(line):
                 # A library's own players and deck serve only to check it and run its examples.
                 if not (borrowed and isinstance(part, nodes.Players | nodes.Deck)):
                     self.declare(part)
         replacements: dict[tuple[str, bool], nodes.Part] = {}
         for line in tree.declarations:
-            for part in _parts(line.part) if isinstance(line, nodes.Replace) else ():
+            for part in parts_of(line.part) if isinstance(line, nodes.Replace) else ():
                 first = replacements.setdefault((part.name.text, is_setting(part)), part)
                 if first is part:
                     self.replace(part)
@@ -233,6 +238,8 @@ class _Merger:
         advice = f"there {'is' if len(others) == 1 else 'are'} {listed(others[:12], 'and')}"
         advice = advice if 0 < len(others) <= 12 else "spell it as the base game does"
         advice += "; if this is a new part, drop `replace`" * replacing
+        if nodes.CardField in kinds:
+            advice += f". {DECKS_OWN}"
         if removal := self.rules.removed.get(name.text):
             meant, labels = None, [Label(removal, "removed here")]
         elif meant:

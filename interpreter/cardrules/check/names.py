@@ -61,6 +61,8 @@ def _global(scope: Scope, name: nodes.Name, hint: t.Type | None, index: p.Value 
     if owner := _owner(scope, text):
         example = f"card.{text}" if owner == "card" else f"my.{text}"
         advice = f"say whose, as in `{example}`"
+        if checker.fields.get(text) == t.NUMBER and text not in checker.program.deck.categories:
+            advice += "; it cannot stand for a category, since the deck says that it is none"
         return checker.refuse("whose", f"each {owner} has its own `{text}`", span, advice)
     if isinstance(part, nodes.Option):
         checker.mention(name, part, option_type(part))
@@ -92,6 +94,9 @@ def _no_value(scope: Scope, name: nodes.Name, hint: t.Type | None, built_in: lis
     if wanted == t.CARD and text in checker.card_ids:
         message = f"the card `{text}` must be in quotes"
         return checker.refuse("unknown-name", message, span, f'write "{text}"', fix=f'"{text}"')
+    if column := checker.program.deck.fields.get(text):
+        advice = f"the deck has such a column; declare it: `card {text}: {column.kind}`"
+        return checker.unknown(name, "", [], advice)
     if text.lower() in _OTHER_WORDS:
         return checker.unknown(name, "", [], _OTHER_WORDS[text.lower()])
     known = checker.names_of(nodes.Zone, nodes.Track, nodes.Option, nodes.Define, nodes.CardDefine)

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from cardrules import limits
 from cardrules.check import program as p
 from cardrules.check.merging import kind_of
-from cardrules.check.types import ANY, PLAYER, Type, common
-from cardrules.problems import Label, Problem, RulesError, Span, closest
+from cardrules.check.types import ANY, CARD, PLAYER, Type, common
+from cardrules.problems import Label, Problem, RulesError, Span, closest, listed
 from cardrules.syntax import nodes
 from cardrules.syntax.mistakes import RESERVED
 
@@ -156,6 +156,8 @@ class Scope:
     def actor(self, span: Span, *labels: Label) -> p.Value:
         if self.me is None:
             advice = "say who, by putting this inside `as PLAYER:`, `each player:` or `turns …:`"
+            if self.routine.kind == "ending":
+                advice += "; or look at everyone, as in `players where none(hand)`"
             message = "this needs a player, but nobody is acting here"
             return self.checker.refuse("nobody-acting", message, span, advice, *labels)
         return local(self.me, span)
@@ -184,6 +186,10 @@ class Scope:
             advice = "to test for one of several, write `… in [a, b]` or `… not in [a, b]`"
         elif value.type.kind == "text" and wanted.kind in ("word", "number"):
             advice = "write it without the quotes"
+        elif value.type.kind == "word" and wanted == CARD:
+            advice = f"name the card's field, as in `card.{value.type.name} is {value.span.text}`"
+        elif wanted.kind == "word" and (words := self.checker.program.words.get(wanted.name)):
+            advice = f"{wanted} is {listed(list(dict.fromkeys(w.text for w in words.words))[:20])}"
         elif value.type.name == "rank" and wanted.kind == "number":
             advice = "a rank is a word; a card's `number` runs from 1 for the ace to 13"
         elif wanted.kind == "truth":

@@ -14,8 +14,8 @@ LOWERED = "<rules>"
 
 
 class Fault(Exception):
-    def __init__(self, code: str, message: str, help: str) -> None:
-        self.code, self.message, self.help = code, message, help
+    def __init__(self, code: str, message: str, help: str, *labels: Label) -> None:
+        self.code, self.message, self.help, self.labels = code, message, help, labels
 
 
 CAUGHT = (Fault, TypeError, LookupError, ZeroDivisionError, TooManyMelds, RecursionError)
@@ -46,4 +46,4 @@ def problem_from(error: BaseException, spans: Sequence[Span], otherwise: Span) -
     outer = [place for place in places if place[:2] != span[:2]]
     labels = tuple(Label(place, "reached from here") for place in outer[-1:])
     fault = _as_fault(error)
-    return Problem(fault.code, fault.message, span, fault.help, labels=labels)
+    return Problem(fault.code, fault.message, span, fault.help, labels=labels + fault.labels)

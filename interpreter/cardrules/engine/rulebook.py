@@ -10,7 +10,8 @@ from cardrules import limits
 from cardrules.cards.deck import Deck
 from cardrules.cards.standard import standard_deck
 from cardrules.check import program as p
-from cardrules.check.checking import check, traced
+from cardrules.check.blame import traced
+from cardrules.check.checking import check
 from cardrules.check.files import Files
 from cardrules.check.options import settle
 from cardrules.engine.lower.code import Code

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
@@ -10,7 +11,7 @@ from cardrules.engine.faults import CAUGHT, Fault
 from cardrules.engine.moves import Move
 from cardrules.engine.verbs import Halt
 from cardrules.limits import STEPS
-from cardrules.problems import Problem, RulesError, listed
+from cardrules.problems import Label, Problem, RulesError, Span, listed
 
 if TYPE_CHECKING:
     from cardrules.engine.belief import Position
@@ -157,10 +158,28 @@ class State:
 
     def _stuck(self) -> NoReturn:
         seat = (self.to_move or 0) + 1
-        names = listed(action.name for action in self.code.flow.decisions[self.step].actions)
+        actions = self.code.flow.decisions[self.step].actions
+        names = listed(action.name for action in actions)
         message = f"player {seat} must choose {names or 'a move'}, but has no legal move"
         advice = "offer something that is always possible, such as a pass, or test with `can` first"
-        self.fail(Fault("no-legal-move", message, advice))
+        labels = [
+            Label(guard, "this rules a move out")
+            for action in actions
+            for guard in self._guards_in_the_way(action)
+        ]
+        self.fail(Fault("no-legal-move", message, advice, *labels))
+
+    def _guards_in_the_way(self, action: p.Routine) -> list[Span]:
+        """Those that refuse some move. An action with several picks has too many moves to try."""
+        code, table = self.code, (self, self.zones, self.values, self.to_move)
+        refuse, reasons = code.actions.refuser(action), []
+        with suppress(*CAUGHT):
+            if not action.picks:
+                reasons = [refuse(*table)[0]]
+            elif len(action.picks) == 1:
+                items = code.function(action.picks[0].items, action.parameters[0])(*table)
+                reasons = [refuse(*table, item)[0] for item in items]
+        return [test.span for test, text in action.guards if any(text is r for r in reasons)]
 
     def moves_since(self, earlier: History) -> list[Move]:
         moves = []

@@ -106,9 +106,10 @@ def unexpected(tokens: list[Token], position: int, possible: set[str]) -> Proble
 
 def _too_far_in(first: Token) -> Problem:
     message = "this line is indented further than the one above, which opens no block"
-    return Problem(
-        "bad-indent", message, first.span, "line it up with the other lines of its block"
-    )
+    advice = "line it up with the other lines of its block"
+    if first.span.column == 2:
+        advice = "delete the space before it"
+    return Problem("bad-indent", message, first.span, advice)
 
 
 def _empty_block(colon: Token, rest: list[Token]) -> Problem:
@@ -201,6 +202,8 @@ def _within_line(earlier: list[Token], token: Token, possible: set[str]) -> Prob
         )
     elif (opening.text, token.text) in (("deal", "["), ("deal", ".")):
         advice = "`each` takes a zone's plain name; fill one zone, or a row of them, with `move`"
+    elif opening.text == "deal" and possible == {"each"}:
+        advice += "; for one player, write `move top(2, ZONE) to ZONE`"
     return Problem("syntax", message, token.span, advice)
 
 

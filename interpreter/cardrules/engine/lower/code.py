@@ -14,7 +14,7 @@ from cardrules.cards.deck import Deck
 from cardrules.cards.melds import Melds, Shape, Solver
 from cardrules.check import program as p
 from cardrules.check import types as t
-from cardrules.check.checking import traced
+from cardrules.check.blame import traced
 from cardrules.engine import faults, layout, lists, verbs
 from cardrules.engine.lower.actions import Actions
 from cardrules.engine.lower.assembly import Assembly, Function
