@@ -24,7 +24,7 @@ def command(
 ) -> None:
     """Go on with a saved game.
 
-    With no FILE, it is the latest unfinished game in your data folder.
+    With no FILE, it is the latest unfinished game.
 
     \b
     Example:

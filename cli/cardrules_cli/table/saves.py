@@ -7,8 +7,10 @@ import os
 import re
 import sys
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from hashlib import sha256
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -47,9 +49,29 @@ def fresh_path(game: str) -> Path:
 
 
 def latest(prefer_unfinished: bool) -> Path | None:
-    paths = sorted(saves_folder().glob("*.json"), key=lambda path: _stamp(path) or (), reverse=True)
+    paths = [*saves_folder().glob("*.json"), *_kept_elsewhere()]
+    paths.sort(key=lambda path: _stamp(path) or (), reverse=True)
     waiting = (path for path in paths if prefer_unfinished and not _is_finished(path))
     return next(waiting, paths[0] if paths else None)
+
+
+def _notes_folder() -> Path:
+    """Holds a note of the path of each game that is saved outside the usual folder."""
+    return saves_folder().with_name("elsewhere")
+
+
+def _kept_elsewhere() -> Iterator[Path]:
+    for note in _notes_folder().glob("*.txt"):
+        with suppress(OSError, ValueError):
+            if (path := Path(os.fsdecode(note.read_bytes()))).is_file():
+                yield path
+
+
+def _note(path: Path) -> None:
+    name = os.fsencode(path)
+    with suppress(OSError):
+        _notes_folder().mkdir(parents=True, exist_ok=True)
+        (_notes_folder() / f"{sha256(name).hexdigest()[:16]}.txt").write_bytes(name)
 
 
 def _is_finished(path: Path) -> bool:
@@ -73,6 +95,17 @@ class SaveFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._stamp = _stamp(path)
+        self._is_noted = False
+
+    @property
+    def _is_in_saves_folder(self) -> bool:
+        return Path(os.path.realpath(self.path)).parent == Path(os.path.realpath(saves_folder()))
+
+    def leave(self) -> None:
+        """Once the game is kept in another file, `resume` must not find this older copy."""
+        if self._is_in_saves_folder and _stamp(self.path) == self._stamp:
+            with suppress(OSError):
+                self.path.unlink()
 
     def write(self, match: cardrules.Match, players: list[Player], language: str) -> None:
         """All or nothing. Raises `FileExistsError` if something else has written there since."""
@@ -80,7 +113,7 @@ class SaveFile:
         table = {"players": seats, "language": language, "finished": match.over}
         content = json.dumps(match.record() | {"table": table}).encode() + b"\n"
         path = Path(os.path.realpath(self.path))
-        if path.parent == Path(os.path.realpath(saves_folder())):
+        if self._is_in_saves_folder:
             path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
         try:
@@ -97,6 +130,9 @@ class SaveFile:
         finally:
             with suppress(OSError):
                 draft.unlink()
+        if not (self._is_noted or self._is_in_saves_folder):
+            self._is_noted = True
+            _note(path)
 
 
 def open_saved(path: Path) -> Saved:

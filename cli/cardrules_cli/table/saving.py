@@ -39,7 +39,7 @@ class Saver:
         file = SaveFile(Path(os.path.expanduser(name.strip("\"'")))) if name else self._file
         if file is None:
             return
-        if self._file and os.path.abspath(file.path) == os.path.abspath(self._file.path):
+        if self._file and os.path.realpath(file.path) == os.path.realpath(self._file.path):
             file = self._file
         elif not may_write(file.path, self._screen):
             self._screen.remark(_("{file} is there already. Give another name.").format(file=name))
@@ -47,6 +47,8 @@ class Saver:
         if trouble := self._write(file, match):
             self._screen.remark(self._warning(file, trouble))
         else:
+            if self._file and self._file is not file:
+                self._file.leave()
             self._file, self._has_failed = file, False
             self._screen.remark(_("Saved in {file}.").format(file=file.path))
 
@@ -57,8 +59,11 @@ class Saver:
         if self._has_failed:
             return [_("Warning: the latest moves are not saved.")]
         words = _("To watch it again:") if match.over else _("The game is saved. To go on:")
-        name = "replay" if match.over else "resume"
-        return [words, f"cardrules {name} {shlex.quote(str(self._file.path))}"]
+        command = ["cardrules", "replay" if match.over else "resume", str(self._file.path)]
+        if not match.over and any(":" in player.kind for player in self._players):
+            seats = (f"{name}={kind}" if name else kind for kind, name in self._players)
+            command += ["--players", ",".join(seats)]
+        return [words, shlex.join(command)]
 
     def _write(self, file: SaveFile, match: Match) -> OSError | ValueError | None:
         try:

@@ -127,7 +127,7 @@ def test_a_full_disk_gives_one_warning_and_harms_nothing(run):
     assert output.count("Warning: cannot save") == 1 and "moves are not saved" in output
     assert len(json.loads(output.split("\n")[-2])["moves"]) == 8
     assert Path("game.json").read_bytes() == earlier
-    assert os.listdir() == ["game.json"]
+    assert sorted(os.listdir()) == ["data", "game.json"]
 
 
 def test_saving_goes_on_once_there_is_room_again(run, monkeypatch):
@@ -197,3 +197,31 @@ def test_replay_shows_what_one_seat_saw_or_every_card(run):
     assert (len(first), len(second), len(shown(""))) == (11, 11, 52)
     assert first & second == {"A♠"}
     assert "the seats are 1 to 2" in run("replay game.json --seat 3", status=2).output
+
+
+def test_resume_follows_a_game_to_the_file_it_was_moved_to(run, saves):
+    moves = run(f"{GIN} --json", "take", "save mine.json", "discard ks").result["moves"]
+    assert list(saves.glob("*.json")) == []
+    assert run("resume --json").result["moves"] == moves
+
+
+def test_moving_a_game_leaves_a_file_that_the_user_named(run):
+    run(f"{GIN} --save first.json", "take", "save second.json", "discard ks")
+    assert moves_in("first.json") == ["take"]
+
+
+def test_resume_passes_over_a_file_that_has_gone(run):
+    run(GIN, "take")
+    run(f"{GIN} --save gone.json", "pass")
+    os.remove("gone.json")
+    assert run("resume --json").result["moves"] == ["take"]
+
+
+def test_the_printed_command_resumes_a_game_with_a_guest_bot(run, monkeypatch):
+    Path("first_mover.py").write_text(
+        "class Bot:\n    def choose(self, seat):\n        return seat.legal_moves()[0]\n"
+    )
+    monkeypatch.syspath_prepend(".")
+    output = run("play gin --seed 1 --players Nia=human,first_mover:Bot", "take").output
+    command = output.splitlines()[-1].removeprefix("cardrules ")
+    assert run(f"{command} --json").result["moves"] == ["take"]
