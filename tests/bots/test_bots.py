@@ -156,7 +156,11 @@ def test_a_guest_bot_gets_a_seat_with_no_match_behind_it(guests):
 
 @pytest.mark.parametrize(
     ("kind", "words"),
-    [("Cheat", "not a legal move"), ("Broken", "ZeroDivision"), ("Absent", "cannot be loaded")],
+    [
+        ("Cheat", "not a legal move"),
+        ("Broken", r"guest_bots.py:\d+: ZeroDivision"),
+        ("Absent", "cannot be loaded"),
+    ],
 )
 def test_a_guest_bot_s_faults_are_told_plainly(guests, kind, words):
     with pytest.raises(ValueError, match=words):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from importlib import import_module
+from traceback import walk_tb
 from typing import Any, Protocol
 
 from cardrules.bots.search import best_move
@@ -67,7 +68,9 @@ class _Guest:
             made = getattr(import_module(module), name)
             self._bot: Any = made(seed=seed) if "seed" in signature(made).parameters else made()
         except Exception as error:
-            raise ValueError(f"{kind} cannot be loaded: {error!r}") from error
+            raise ValueError(
+                f"{kind} cannot be loaded{_place_of(error, kind)}: {error!r}"
+            ) from error
         if not callable(getattr(self._bot, "choose", None)):
             raise ValueError(f"{kind} needs a method choose(seat)")
 
@@ -76,7 +79,20 @@ class _Guest:
         try:
             move = self._bot.choose(detached(seat))
         except Exception as error:
-            raise ValueError(f"{self._kind} failed: {error!r}") from error
+            raise ValueError(
+                f"{self._kind} failed{_place_of(error, self._kind)}: {error!r}"
+            ) from error
         if move not in legal:
             raise ValueError(f"{self._kind} chose {move!r}, which is not a legal move")
         return legal[legal.index(move)]
+
+
+def _place_of(error: Exception, kind: str) -> str:
+    """The last line that ran in the bot's own package."""
+    package = kind.partition(":")[0].partition(".")[0]
+    places = [
+        f" at {os.path.basename(frame.f_code.co_filename)}:{line}"
+        for frame, line in walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__", "").partition(".")[0] == package
+    ]
+    return places[-1] if places else ""

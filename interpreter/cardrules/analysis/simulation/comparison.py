@@ -134,7 +134,9 @@ def _findings(first: str, label: str, rows: list[Json]) -> Iterator[Finding]:
         way = "up" if change.above(0) else "down"
         moved = f"{way} from {figure(before, style)} to {figure(after, style)}"
         size = interval(change, change_style) + " points" * bool(measure.bounds)
-        yield Finding("difference", f"With {label}, {called(measure)}: {moved} ({size}).")
+        yield Finding(
+            "difference", f"With {label}, {called(measure)}: {moved}, a change of {size}."
+        )
     if not real:
         text = f"No difference between {first} and {label} is clear. More games may show one."
         yield Finding("differences_unclear", text)
