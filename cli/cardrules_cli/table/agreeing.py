@@ -44,15 +44,16 @@ def _agreed_on(option: nodes.Option, rulebook: Rulebook, screen: Screen) -> Rule
         except RulesError as error:
             screen.remark(error.problems[0].message)
         except ValueError:
-            _answer(text, advice, rulebook, screen)
+            refusal = _("That is not one of the choices: {choices}.").format(choices=choices)
+            _answer(text, refusal, rulebook, screen)
     return rulebook
 
 
-def _answer(text: str, advice: str, rulebook: Rulebook, screen: Screen) -> None:
+def _answer(text: str, refusal: str, rulebook: Rulebook, screen: Screen) -> None:
     request = request_in(text)
     match request and request.name:
         case None:
-            screen.remark(advice)
+            screen.remark(refusal)
         case "quit":
             raise EOFError
         case "help":

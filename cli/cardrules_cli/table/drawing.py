@@ -79,7 +79,7 @@ class Drawer:
         foot = wrapped(remarks, self._console, "bold yellow")
         # The title and the prompt take a row each.
         room = self._console.height - 2 - len(foot)
-        packed = self._words([row] for row in news)
+        packed = self._words(map(self._words_of, self._view.news))
         kept = min(len(news), len(packed), _NEWS_ROWS)
         menu, next_page = self._menu(), 0
         for roominess in _ROOMIEST_FIRST:
@@ -99,6 +99,9 @@ class Drawer:
             news = packed
         cut = max(0, len(news) - max(0, room - len(table + menu)))
         return Drawing([self.title(), *table, *news[cut:], *menu, *foot], not cut, next_page)
+
+    def _words_of(self, line: str) -> list[Text]:
+        return [word for row in wrapped([line], self._console) for word in row.split(" ") if word]
 
     def title(self) -> Text:
         _ = self._narrator.gettext

@@ -38,10 +38,21 @@ def request_in(text: str) -> Request | None:
     if word == "?":
         return Request("help", rest.strip())
     for name in REQUESTS:
-        spellings = {folded(catalogue(language).gettext(name)) for language in available()}
-        if folded(word) in spellings and (name in _TAKE_MORE or not rest):
+        if folded(word) in _spellings(name) and (name in _TAKE_MORE or not rest):
             return Request(name, rest.strip())
     return None
+
+
+def _spellings(name: str) -> set[str]:
+    return {folded(catalogue(language).gettext(name)) for language in available()}
+
+
+def nearly_a_request(text: str) -> str | None:
+    """The one that this starts with, or has the letters of."""
+    word = folded(text).partition(" ")[0]
+    if word in ("exit", "stop"):
+        return "quit"
+    return next((name for name in REQUESTS if sorted(word) in map(sorted, _spellings(name))), None)
 
 
 def request_words(narrator: Narrator) -> list[str]:

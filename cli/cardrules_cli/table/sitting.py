@@ -13,7 +13,14 @@ from cardrules_cli.table.explanation import explanation
 from cardrules_cli.table.menu import entry_for, menu_of
 from cardrules_cli.table.news import ROOM, News
 from cardrules_cli.table.plain import card_in_words, in_words
-from cardrules_cli.table.requests import FORCE, Request, help_page, request_in, request_words
+from cardrules_cli.table.requests import (
+    FORCE,
+    Request,
+    help_page,
+    nearly_a_request,
+    request_in,
+    request_words,
+)
 from cardrules_cli.table.saves import SaveFile
 from cardrules_cli.table.saving import Saver
 from cardrules_cli.table.scene import category_in_play, scene_of
@@ -104,10 +111,20 @@ class Sitting:
             if not text:
                 self._screen.turn_page()
                 continue
+            if text.lower() == "q":
+                # It leaves a long text, so one too many must not play a queen.
+                self._screen.remark(narrator.gettext("Type more of the move, or quit to stop."))
+                continue
             try:
                 return self._reader.read(state_of(self.match), text)
             except IllegalMove as refusal:
-                self._screen.remark(str(refusal))
+                self._screen.remark(self._refused(text, refusal))
+
+    def _refused(self, text: str, refusal: IllegalMove) -> str:
+        _, name = self._narrator.gettext, nearly_a_request(text)
+        if name is None or self._reader.actions_named(text):
+            return str(refusal)
+        return _("Did you mean {word}? Type just that word.").format(word=_(name))
 
     def _show(self, view: View) -> None:
         self._view = view._replace(category=category_in_play(self.match))
@@ -228,7 +245,7 @@ class Sitting:
         if earlier is None:
             self._screen.remark(_("There is no move to take back."))
         elif len(humans) > 1 and any(has_learnt_a_card(h, earlier, self.match) for h in humans):
-            self._screen.remark(_("Somebody has seen a new card since that move, so it stands."))
+            self._screen.remark(_("That move showed a card, so it stands."))
         else:
             self.match = earlier
             self._news = News(earlier, humans, self._narrator)

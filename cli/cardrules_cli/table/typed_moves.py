@@ -83,14 +83,32 @@ class MoveReader:
             some = [reading for reading in readings if reading.has_verb == has_verb]
             if moves := [move for move in legal if any(reading.fits(move) for reading in some)]:
                 return self._only(moves)
+        self._refuse_habits(folded(text).split()[:_MOST_WORDS], offered)
         return legal_move(state, self._spelt_out(text, readings, offered), self._narrator)
+
+    def _refuse_habits(self, words: list[str], offered: list[str]) -> None:
+        """Several cards at once, or a verb with a number from the menu."""
+        _, cards = self._narrator.gettext, self._vocabulary(t.CARD)
+        named = [name for name in self._verbs.meanings(_head(words, 0) or "?") if name in offered]
+        rest = words[1:] if named else words
+        types = [self._types(name) for name in named or offered]
+        if [t.CARD] not in types or any(len(each) > 1 for each in types):
+            return
+        if len(rest) > 1 and all(map(cards.exactly, rest)):
+            raise IllegalMove(_("One card at a time, please."))
+        if named and len(rest) == 1 and rest[0].isdigit() and not cards.meanings(rest[0]):
+            raise IllegalMove(_("To choose from the menu, type just the number."))
+
+    def actions_named(self, text: str) -> set[str]:
+        """Those whose full name it starts with."""
+        words = folded(text).split()[:_MOST_WORDS]
+        return {
+            name for cut in range(len(words)) for name in self._verbs.exactly(_head(words, cut))
+        }
 
     def names_a_move(self, state: State, text: str) -> bool:
         """Whether it starts with the full name of an action that is legal now."""
-        words = folded(text).split()[:_MOST_WORDS]
-        named = {
-            name for cut in range(len(words)) for name in self._verbs.exactly(_head(words, cut))
-        }
+        named = self.actions_named(text)
         return any(move.action in named for move in state.moves())
 
     def cards(self, text: str) -> list[int]:

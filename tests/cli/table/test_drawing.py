@@ -122,3 +122,13 @@ def test_no_score_is_cut_off_a_card_that_has_many(game):
     match = cardrules.load(game(deck='"cards.csv"')).start(seed=1)
     text = "\n".join(row.plain[:80] for row in drawn(match, Narrator(state_of(match).code)))
     assert [text.count(str(900 + number)) for number in range(20)] == [2] * 20
+
+
+def test_news_that_is_run_together_loses_no_words():
+    match = cardrules.load("cribbage").start(seed=1)
+    narrator = Narrator(state_of(match).code)
+    news = ["A long line " + "of words " * 9 + "ends.", *(f"Item {n}." for n in range(24))]
+    view = View(news, scene_of(match, match.to_move, narrator))
+    drawing = Drawer(view, narrator, Console(file=StringIO(), width=80, height=24)).drawing([], 0)
+    assert drawing.has_all_the_news and max(row.cell_len for row in drawing.rows) <= 80
+    assert " ".join(news) in " ".join(" ".join(row.plain for row in drawing.rows).split())

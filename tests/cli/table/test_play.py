@@ -77,6 +77,23 @@ def test_ways_to_type_a_name(run, typed):
     assert game.cards[move.split()[1]]["name"] == "Cŵn Annwn"
 
 
+@pytest.mark.parametrize(
+    ("typed", "answer"),
+    [
+        ("hint please", "Did you mean hint?"),
+        ("hlep", "Did you mean help?"),
+        ("exit", "Did you mean quit?"),
+        ("q", "or quit to stop"),
+        ("ks 10h", "One card at a time"),
+        ("discard ks 10h", "One card at a time"),
+        ("discard 11", "type just the number"),
+    ],
+)
+def test_a_habit_gets_an_answer_and_makes_no_move(run, typed, answer):
+    ran = run(GIN, "take", typed)
+    assert ran.result["moves"] == ["take"] and answer in ran.output
+
+
 def test_a_whole_name_is_never_taken_for_part_of_another(run):
     ran = run("play brwydro --players human,human --json", "rhiannon", "rhiannon")
     assert ran.result["moves"] == ["pick rhiannon"]
@@ -91,10 +108,6 @@ def test_picks_of_players_numbers_and_words(run, game):
     typed = ["bet huw 1 hea", "b 1 -1 rhawiau", "bet Huw, 12, clubs"]
     moves = run(f"play {name} --players Nia=human,Huw=human --json", *typed).result["moves"]
     assert moves == ["bet 2 1 hearts", "bet 1 -1 spades", "bet 2 12 clubs"]
-
-
-def test_too_many_cards_are_answered_with_how_the_move_is_written(run):
-    assert "Write it as: discard CARD" in run(GIN, "take", "discard 4c 8c").output
 
 
 def test_a_row_of_single_cards_keeps_its_empty_places(run, game):
