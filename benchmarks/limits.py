@@ -154,7 +154,10 @@ def growth(name: str, folder: str) -> str:
     gc.set_threshold(100_000)  # As `cardrules check` does.
     seconds = []
     for size in (1, 1, 10):
-        path, started = write(GROWING[name](size), folder), time.process_time()
+        path = write(GROWING[name](size), folder)
+        # Or this case would pay for the garbage of the earlier ones.
+        gc.collect()
+        started = time.process_time()
         errors = [each for each in review(path, play=False).problems if each.severity == "error"]
         seconds.append(time.process_time() - started)
     _, small, large = seconds
