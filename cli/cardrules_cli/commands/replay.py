@@ -23,8 +23,8 @@ from cardrules_cli.table.saves import open_saved
 def command(file: str | None, seat: int | None, lang: str | None, plain: bool) -> None:
     """Step through a saved game.
 
-    With no FILE, it is the latest game in your data folder. Press Enter for the next move, or type
-    a move's number, `back` or `quit`. Into a pipe, the whole game is printed.
+    With no FILE, it is the latest saved game. Press Enter for the next move, or type a move's
+    number, `back` or `quit`. Into a pipe, the whole game is printed.
 
     \b
     Example:

@@ -87,6 +87,7 @@ def test_ways_to_type_a_name(run, typed):
         ("ks 10h", "One card at a time"),
         ("discard ks 10h", "One card at a time"),
         ("discard 11", "type just the number"),
+        ("discard ks please", "Write it as: discard CARD"),
     ],
 )
 def test_a_habit_gets_an_answer_and_makes_no_move(run, typed, answer):
