@@ -8,7 +8,7 @@ from unicodedata import combining, east_asian_width
 
 import click
 
-from cardrules.problems import Problem, Span, printable
+from cardrules.problems import Problem, Span, counted, printable
 from cardrules.syntax.tokens import TAB_WIDTH
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
@@ -21,10 +21,6 @@ _LAST_MOVES = 8
 def as_text(problems: Iterable[Problem]) -> str:
     """With colours, which `click.echo` drops when it is not writing to a terminal."""
     return "\n\n".join("\n".join(_drawn(problem)) for problem in problems)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def replay_in_brief(replay: dict[str, Any]) -> str:

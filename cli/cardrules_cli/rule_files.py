@@ -5,11 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
-from cardrules.bundled import SUFFIX
+from cardrules.bundled import RULE_SUFFIXES, SUFFIX
 from cardrules.problems import Problem, Source
-
-# Notepad adds `.txt` unasked.
-_SUFFIXES = SUFFIX, SUFFIX + ".txt"
 
 
 def rule_files(paths: Iterable[str]) -> tuple[list[str], list[Problem]]:
@@ -43,6 +40,6 @@ def _under(folder: str) -> list[str]:
         names += [
             os.path.normpath(os.path.join(parent, name))
             for name in sorted(files)
-            if name.lower().endswith(_SUFFIXES) and not name.startswith(".")
+            if name.lower().endswith(RULE_SUFFIXES) and not name.startswith(".")
         ]
     return names

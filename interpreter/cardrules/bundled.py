@@ -7,6 +7,8 @@ from importlib import import_module
 from pathlib import Path
 
 SUFFIX = ".cardrules"
+# Notepad adds `.txt` unasked.
+RULE_SUFFIXES = (SUFFIX, SUFFIX + ".txt")
 DECK_SUFFIXES = (".yaml", ".yml", ".csv", ".tsv", ".txt")
 ROOT = Path(import_module("cardrules_games").__path__[0])
 

@@ -12,10 +12,10 @@ import click
 
 from cardrules.analysis.review import distinct, review_in
 from cardrules.check.files import Files
-from cardrules.problems import Problem
+from cardrules.problems import Problem, counted
 from cardrules_cli import problem_formats
 from cardrules_cli.arguments import deck_option, set_option
-from cardrules_cli.problem_text import as_text, counted
+from cardrules_cli.problem_text import as_text
 from cardrules_cli.rule_files import rule_files
 
 _FOR_PROGRAMS = {

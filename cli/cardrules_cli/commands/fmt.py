@@ -12,9 +12,9 @@ import click
 
 from cardrules import limits
 from cardrules.decoding import read_source
-from cardrules.problems import RulesError, printable, refusal
+from cardrules.problems import RulesError, counted, printable, refusal
 from cardrules.syntax.formatting import formatted
-from cardrules_cli.problem_text import as_text, counted
+from cardrules_cli.problem_text import as_text
 from cardrules_cli.rule_files import rule_files
 
 

@@ -6,8 +6,8 @@ import click
 
 from cardrules import RulesError
 from cardrules.analysis.review import Trial, distinct, run_examples
-from cardrules.problems import printable
-from cardrules_cli.problem_text import as_text, counted
+from cardrules.problems import counted, printable
+from cardrules_cli.problem_text import as_text
 from cardrules_cli.rule_files import rule_files
 
 

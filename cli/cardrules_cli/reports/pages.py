@@ -13,9 +13,9 @@ from cardrules.analysis.simulation.wording import (
     interval,
     number,
     percent,
-    several,
     signed,
 )
+from cardrules.problems import counted
 from cardrules_cli.reports.charts import Chart, Column, Page, Row
 
 STOPPED = {
@@ -75,9 +75,9 @@ def _as_set(value: object) -> str:
 
 
 def _about(report: Json, players: list[Json], more: str) -> list[str]:
-    games = several(report["games"], "game")
+    games = counted(report["games"], "game")
     if report["deals"] < report["games"]:
-        games += f" on {several(report['deals'], 'deal')}, with the players changing seats"
+        games += f" on {counted(report['deals'], 'deal')}, with the players changing seats"
     who = ", ".join(_player(player) for player in players)
     first = f"{games}. Players: {who}. Seed {report['seed']}. Ranges are 95% intervals."
     return list(filter(None, [first, more, STOPPED.get(report["stopped"])]))
@@ -100,7 +100,7 @@ def _standings(report: Json) -> Iterator[Chart]:
         for seat in report["seats"]
     ]
     shared = report["shared_wins"]["games"]
-    note = f"A win was shared in {several(shared, 'game')}, and counts for each." if shared else ""
+    note = f"A win was shared in {counted(shared, 'game')}, and counts for each." if shared else ""
     yield Chart("By seat", columns, rows, note=note)
     if len(report["players"]) > 1:
         rows = [_row(_player(player), player, *fields) for player in report["players"]]

@@ -75,11 +75,12 @@ class Drawer:
 
     def drawing(self, remarks: Sequence[str], page: int | None) -> Drawing:
         """With no page, a long list opens at the first card that can be chosen."""
-        news = wrapped(self._view.news, self._console)
+        lines = [wrapped([line], self._console) for line in self._view.news]
+        news = [row for line in lines for row in line]
         foot = wrapped(remarks, self._console, "bold yellow")
         # The title and the prompt take a row each.
         room = self._console.height - 2 - len(foot)
-        packed = self._words(map(self._words_of, self._view.news))
+        packed = self._words(map(_words_in, lines))
         kept = min(len(news), len(packed), _NEWS_ROWS)
         menu, next_page = self._menu(), 0
         for roominess in _ROOMIEST_FIRST:
@@ -99,9 +100,6 @@ class Drawer:
             news = packed
         cut = max(0, len(news) - max(0, room - len(table + menu)))
         return Drawing([self.title(), *table, *news[cut:], *menu, *foot], not cut, next_page)
-
-    def _words_of(self, line: str) -> list[Text]:
-        return [word for row in wrapped([line], self._console) for word in row.split(" ") if word]
 
     def title(self) -> Text:
         _ = self._narrator.gettext
@@ -227,6 +225,10 @@ class Drawer:
         if len(entries) == 1 or picks_numbers:
             return [_numbered(entry.number, entry.text) for entry in entries]
         return [heading, *(_numbered(entry.number, entry.picked) for entry in entries)]
+
+
+def _words_in(rows: Picture) -> list[Text]:
+    return [word for row in rows for word in row.split(" ") if word]
 
 
 def _numbered(number: int, text: str) -> Text:

@@ -12,7 +12,7 @@ from rich.text import Text
 from cardrules.engine.narration import Narrator
 from cardrules.problems import printable
 from cardrules_cli.table.faces import fields_of, has_pips
-from cardrules_cli.table.scene import Pile
+from cardrules_cli.table.scene import Pile, card_words
 
 Picture = list[Text]
 
@@ -90,8 +90,7 @@ class Painter:
         if pile.row:
             return [inked(f"{pile.name}:", QUIET), *map(self._place_in_a_line, pile.row)]
         comma = "" if self.has_pips else ","
-        words = [f"[{' '.join(map(self.narrator.card, meld))}]" for meld in pile.melds]
-        words += map(self.narrator.card, pile.faces)
+        words = card_words(pile, self.narrator)
         pieces = [inked(word + comma * (n < len(words))) for n, word in enumerate(words, 1)]
         if pile.backs:
             count = f" {pile.backs}" if pile.backs > 1 else ""

@@ -12,7 +12,7 @@ import click
 from cardrules.engine.narration import Narrator
 from cardrules.problems import printable
 from cardrules_cli.table.faces import fields_of, has_pips
-from cardrules_cli.table.scene import Area, Pile
+from cardrules_cli.table.scene import Area, Pile, card_words
 from cardrules_cli.table.screen import (
     WIPE,
     Heading,
@@ -120,8 +120,7 @@ def _pile(pile: Pile, narrator: Narrator) -> str:
         return ", ".join(f"{place.position}: {_place(place, narrator)}" for place in pile.row)
     if not pile.seen:
         return narrator.count(pile.backs)
-    words = [f"[{' '.join(map(narrator.card, meld))}]" for meld in pile.melds]
-    words += map(narrator.card, pile.faces)
+    words = card_words(pile, narrator)
     if pile.backs:
         words.append(narrator.gettext("and {count} more").format(count=pile.backs))
     return " ".join(words) + (f" ({pile.note})" if pile.note else "")

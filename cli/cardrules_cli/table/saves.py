@@ -89,6 +89,10 @@ def _stamp(path: Path) -> tuple[int, ...] | None:
     return found.st_mtime_ns, found.st_ino, found.st_size
 
 
+def _is_in_saves_folder(resolved: Path) -> bool:
+    return resolved.parent == Path(os.path.realpath(saves_folder()))
+
+
 class SaveFile:
     """Replaces only the file that it found when it was made, or that it last wrote itself."""
 
@@ -97,13 +101,10 @@ class SaveFile:
         self._stamp = _stamp(path)
         self._is_noted = False
 
-    @property
-    def _is_in_saves_folder(self) -> bool:
-        return Path(os.path.realpath(self.path)).parent == Path(os.path.realpath(saves_folder()))
-
     def leave(self) -> None:
         """Once the game is kept in another file, `resume` must not find this older copy."""
-        if self._is_in_saves_folder and _stamp(self.path) == self._stamp:
+        path = Path(os.path.realpath(self.path))
+        if _is_in_saves_folder(path) and _stamp(path) == self._stamp:
             with suppress(OSError):
                 self.path.unlink()
 
@@ -113,7 +114,7 @@ class SaveFile:
         table = {"players": seats, "language": language, "finished": match.over}
         content = json.dumps(match.record() | {"table": table}).encode() + b"\n"
         path = Path(os.path.realpath(self.path))
-        if self._is_in_saves_folder:
+        if is_usual := _is_in_saves_folder(path):
             path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
         try:
@@ -130,7 +131,7 @@ class SaveFile:
         finally:
             with suppress(OSError):
                 draft.unlink()
-        if not (self._is_noted or self._is_in_saves_folder):
+        if not (self._is_noted or is_usual):
             self._is_noted = True
             _note(path)
 

@@ -155,6 +155,12 @@ def pile_of(zone: int, faces: list[int], count: int, narrator: Narrator) -> Pile
     return pile._replace(faces=loose, melds=melds, note=note)
 
 
+def card_words(pile: Pile, narrator: Narrator) -> list[str]:
+    """Each meld in brackets, and then each other card that shows."""
+    melds = [f"[{' '.join(map(narrator.card, meld))}]" for meld in pile.melds]
+    return [*melds, *map(narrator.card, pile.faces)]
+
+
 def _leftover_label(narrator: Narrator) -> str:
     """The rules' own word for it, if they define one."""
     for routine in narrator.code.program.routines:

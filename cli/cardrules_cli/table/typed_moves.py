@@ -76,14 +76,15 @@ class MoveReader:
         if text in legal:
             return legal[legal.index(text)]  # type: ignore[arg-type]
         offered = [action.name for action in self._code.flow.decisions[state.step].actions]
-        readings = list(self._readings(folded(text).split()[:_MOST_WORDS], offered))
+        words = _words_in(text)
+        readings = list(self._readings(words, offered))
         # A name in full is never taken for the start of another, even when it is not legal.
         readings = [reading for reading in readings if reading.is_exact] or readings
         for has_verb in (True, False):
             some = [reading for reading in readings if reading.has_verb == has_verb]
             if moves := [move for move in legal if any(reading.fits(move) for reading in some)]:
                 return self._only(moves)
-        self._refuse_habits(folded(text).split()[:_MOST_WORDS], offered)
+        self._refuse_habits(words, offered)
         return legal_move(state, self._spelt_out(text, readings, offered), self._narrator)
 
     def _refuse_habits(self, words: list[str], offered: list[str]) -> None:
@@ -101,7 +102,7 @@ class MoveReader:
 
     def actions_named(self, text: str) -> set[str]:
         """Those whose full name it starts with."""
-        words = folded(text).split()[:_MOST_WORDS]
+        words = _words_in(text)
         return {
             name for cut in range(len(words)) for name in self._verbs.exactly(_head(words, cut))
         }
@@ -210,6 +211,10 @@ class MoveReader:
             words and self._vocabulary(t.CARD).exactly(folded(words[0]))
         )
         return f"{actions[0]} {'-'.join(words) if is_one_name else rest}"
+
+
+def _words_in(text: str) -> list[str]:
+    return folded(text).split()[:_MOST_WORDS]
 
 
 def _head(words: list[str], last: int) -> str:

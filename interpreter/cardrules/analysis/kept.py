@@ -63,7 +63,7 @@ class KeptSecrets:
         real = before.copy()
         try:
             watcher = self._run(real, move)
-            if real.to_move is None or not self._kept(before, real):
+            if real.to_move is None or not _differing(before, real):
                 return
             seen |= watcher.memories[seat].seen
             stand_in = _changed_about(real.code.deck_size, seen, luck)
@@ -75,7 +75,7 @@ class KeptSecrets:
                 return
         except RulesError:
             return
-        secrets = self._kept(twin, real)
+        secrets = _differing(twin, real)
         if secrets and _course(real) == _course(twin):
             self._follow(real, _Tripwire(real.values, secrets, seat), luck)
 
@@ -88,12 +88,6 @@ class KeptSecrets:
             self._meter.start(state)
         return watcher
 
-    def _kept(self, one: State, other: State) -> set[int]:
-        """The slots that differ, of those in which phases keep their values."""
-        code = one.code
-        slots = set(range(1 + len(code.tracks.places), len(one.values))) - code.flow.signposts
-        return {slot for slot in slots if one.values[slot] != other.values[slot]}
-
     def _follow(self, state: State, tripwire: _Tripwire, luck: Random) -> None:
         state.watcher, state.values = None, tripwire
         with self._findings.noting():
@@ -104,6 +98,13 @@ class KeptSecrets:
                 self._meter.play(state, legal[int(luck.random() * len(legal))])
 
 
+def _differing(one: State, other: State) -> set[int]:
+    """Of the slots in which phases keep their values."""
+    code = one.code
+    slots = set(range(1 + len(code.tracks.places), len(one.values))) - code.flow.signposts
+    return {slot for slot in slots if one.values[slot] != other.values[slot]}
+
+
 def _changed_about(deck_size: int, seen: int, luck: Random) -> list[int]:
     """For each card, the one that takes its place."""
     unseen = [card for card in range(deck_size) if not seen >> card & 1]
@@ -112,11 +113,9 @@ def _changed_about(deck_size: int, seen: int, luck: Random) -> list[int]:
 
 
 def _with_cards(state: State, stand_in: list[int], orders: list[list[int]]) -> State:
-    twin, code = state.copy(), state.code
+    twin = state.copy()
     twin.zones = [[stand_in[card] for card in zone] for zone in state.zones]
-    for cards, place in zip(twin.zones, code.zones.places, strict=False):
-        if order := code.order(place.slot.type):
-            cards.sort(key=order)
+    twin.code.sort_zones(twin.zones)
     twin.stack = tuple(tuple(stand_in[card] for card in order) for order in orders)
     twin.legal = None
     return twin
@@ -132,8 +131,7 @@ def _same_move(move: Move, legal: list[Move], stand_in: list[int], state: State)
 
 
 def _seen_by(seat: int, watcher: Watcher) -> list[events.Event]:
-    memory = watcher.memories[seat]
-    return events.unrolled(memory.log, memory.logged)
+    return watcher.memories[seat].events_since()
 
 
 def _course(state: State) -> object:

@@ -49,9 +49,8 @@ def _not_reached(rulebook: Rulebook, reached: set[str]) -> list[Problem]:
     for name, part in parts.items():
         is_own = part.span.source is program.rules.source
         is_asked = is_own or (isinstance(part, nodes.Ending) and not has_ended)
-        if name not in program.reached:
-            continue
-        if is_asked and isinstance(part, nodes.Action | nodes.Ending) and name not in reached:
+        is_missed = name in program.reached and name not in reached
+        if is_asked and is_missed and isinstance(part, nodes.Action | nodes.Ending):
             kind = "action" if isinstance(part, nodes.Action) else "ending"
             message = f"no playout or example came to the {kind} `{name}`"
             advice = "it may just be rare; an `example` would show that it works"

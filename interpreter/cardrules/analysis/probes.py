@@ -32,14 +32,15 @@ class Probes:
     def __init__(self, findings: Findings, meter: Meter) -> None:
         self._findings, self._meter = findings, meter
         self._times: Counter[tuple[int, str]] = Counter()
+        self._starts = 0
         self._kept = KeptSecrets(findings, meter)
 
     def start(self, state: State) -> None:
         """The first few watched games are probed, each for a different seat."""
-        if state.watcher:
-            times = self._times[0, ""] = self._times[0, ""] + 1
-            if times <= FIRST_TIMES:
-                self._kept.probe(state, None, times % state.code.players, 0, Random(times))
+        if state.watcher and self._starts < FIRST_TIMES:
+            self._starts += 1
+            seat = self._starts % state.code.players
+            self._kept.probe(state, None, seat, 0, Random(self._starts))
         self._meter.start(state)
 
     def play(self, state: State, move: Move, luck: Random) -> None:
@@ -61,8 +62,7 @@ class Probes:
         before = memory.logged
         self._meter.play(state, move)
         if twin:
-            heard = events.unrolled(memory.log, memory.logged - before)
-            self._compare_sayings(state, heard, twin, move, hearer)
+            self._compare_sayings(state, memory.events_since(before), twin, move, hearer)
 
     def scores(self, state: State) -> None:
         with self._findings.noting(), replayable(state):
@@ -171,8 +171,7 @@ class Probes:
             self._meter.play(watcher.state, move)
         except RulesError:
             return
-        memory = watcher.memories[seat]
-        other = events.unrolled(memory.log, memory.logged - before)
+        other = watcher.memories[seat].events_since(before)
         if list(map(_but_for_words, heard)) != list(map(_but_for_words, other)):
             return
         for one, two in zip(heard, other, strict=True):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 from cardrules import limits
@@ -42,14 +41,12 @@ def review(
     deck: PathLike | None = None,
     *,
     play: bool = True,
-    unsaved: Mapping[Path, str] | None = None,
 ) -> Review:
     """Never raises for a bad file. Without `play`, no example is run and no game is played.
 
     `options` and `deck` bear on a game's set-up and playouts, never on examples or a library.
-    `unsaved` holds an editor's text, by resolved path.
     """
-    return review_in(Files(unsaved), path, options, deck, play)
+    return review_in(Files(), path, options, deck, play)
 
 
 def review_in(

@@ -27,7 +27,7 @@ def wanted_fields(rules: Rules) -> list[Wanted]:
     for name, part in rules.parts.items():
         if isinstance(part, nodes.CardField):
             if isinstance(part.kind, nodes.Words):
-                words = tuple(dict.fromkeys(word.text for word in part.kind.words))
+                words = tuple(part.kind.distinct)
                 wanted.append(Wanted(name, "word", words, part.name.span))
             else:
                 wanted.append(Wanted(name, _kind(part.kind), (), part.name.span))

@@ -151,14 +151,12 @@ class Files:
 
 
 def _neighbour(missing: Path, kind: Kind) -> str | None:
-    """A file beside this one that the user may have meant. Notepad adds `.txt` unasked."""
+    """A file beside this one that the user may have meant."""
     try:
         names = sorted(os.listdir(missing.parent))
     except (OSError, ValueError):
         return None
-    suffixes = (
-        bundled.DECK_SUFFIXES if kind == "deck" else (bundled.SUFFIX, bundled.SUFFIX + ".txt")
-    )
+    suffixes = bundled.DECK_SUFFIXES if kind == "deck" else bundled.RULE_SUFFIXES
     stems = {name.split(".")[0]: name for name in names if name.lower().endswith(suffixes)}
     stem = missing.name.split(".")[0]
     meant = stem if stem in stems else closest(stem, stems)

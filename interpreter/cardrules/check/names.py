@@ -6,7 +6,7 @@ from cardrules.check import builtins
 from cardrules.check import program as p
 from cardrules.check import types as t
 from cardrules.check.merging import kind_of
-from cardrules.check.scope import HOW_TO_USE, Scope, local
+from cardrules.check.scope import HOW_TO_USE, Scope, choice_of, local
 from cardrules.problems import Label, Span, closest, listed
 from cardrules.syntax import nodes
 
@@ -103,8 +103,7 @@ def _no_value(scope: Scope, name: nodes.Name, hint: t.Type | None, built_in: lis
     known = [*known, *scope.variables, *built_in, *checker.fields, *checker.word_sets]
     what, advice = "zone" if hint and hint.is_zone else "", "check the spelling, or declare it"
     if wanted.kind == "word" and (words := checker.program.words.get(wanted.name)):
-        own = list(dict.fromkeys(word.text for word in words.words))
-        advice = f"{wanted} is {listed(own[:20])}"
+        own, advice = words.distinct, choice_of(wanted, words)
         # Another list's words, such as `black` for `jack`, could not be meant.
         known = [other for other in known if other in own or other not in checker.word_sets]
     return checker.unknown(name, what, [*known, *builtins.CONSTANTS, "me", "my"], advice)

@@ -189,7 +189,7 @@ class Scope:
         elif value.type.kind == "word" and wanted == CARD:
             advice = f"name the card's field, as in `card.{value.type.name} is {value.span.text}`"
         elif wanted.kind == "word" and (words := self.checker.program.words.get(wanted.name)):
-            advice = f"{wanted} is {listed(list(dict.fromkeys(w.text for w in words.words))[:20])}"
+            advice = choice_of(wanted, words)
         elif value.type.name == "rank" and wanted.kind == "number":
             advice = "a rank is a word; a card's `number` runs from 1 for the ace to 13"
         elif wanted.kind == "truth":
@@ -224,3 +224,7 @@ class Scope:
 def local(variable: p.Variable, span: Span) -> p.Local:
     variable.first_use = variable.first_use or span
     return p.Local(span, variable.type, variable)
+
+
+def choice_of(kind: Type, words: nodes.Words) -> str:
+    return f"{kind} is {listed(words.distinct[:20])}"

@@ -268,7 +268,7 @@ def ranked(
 
 
 def is_cycle(words: nodes.Words) -> bool:
-    return len({word.text for word in words.words}) < len(words.words)
+    return len(words.distinct) < len(words.words)
 
 
 def _keys(scope: Scope, keys: tuple[nodes.Key, ...], checked: list[p.Key]) -> None:

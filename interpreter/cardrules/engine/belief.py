@@ -205,9 +205,7 @@ def _deal(position: Position, pools: list[Pool], seed: str) -> list[list[int]]:
         pool_of = {card: pool for pool in pools for card in pool.cards}
         for card in homeless:
             _make_room(zones, pool_of, card, seed)
-    for cards, place in zip(zones, position.code.zones.places, strict=False):
-        if order := position.code.order(place.slot.type):
-            cards.sort(key=order)
+    position.code.sort_zones(zones)
     return zones
 
 

@@ -105,6 +105,9 @@ class Memory:
     def _known(self, cards: Iterable[int]) -> set[int]:
         return {card for card in cards if self.set_of[card] == EXACT}
 
+    def events_since(self, logged: int = 0) -> list[events.Event]:
+        return events.unrolled(self.log, self.logged - logged)
+
     def tell(self, event: events.Event) -> None:
         if self._move:
             self._during.append(event)

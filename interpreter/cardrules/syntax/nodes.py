@@ -255,6 +255,11 @@ class Words(Placed):  # one of [a, b]; a beats b beats c
     words: tuple[Name, ...]
     ordered: bool
 
+    @property
+    def distinct(self) -> list[str]:
+        """Each word once: a cycle ends with its first again."""
+        return list(dict.fromkeys(word.text for word in self.words))
+
 
 class Option(Part):  # option name = default[, from 1 to 9][, one of [a, b]][, asked][, "about"]
     default: Name | Number

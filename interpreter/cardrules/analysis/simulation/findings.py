@@ -18,8 +18,8 @@ from cardrules.analysis.simulation.wording import (
     joined,
     percent,
     points,
-    several,
 )
+from cardrules.problems import counted
 
 # With fewer, the far tails of an interval are not to be trusted.
 FEWEST_DEALS = 20
@@ -49,7 +49,7 @@ def findings(sums: Sums) -> list[Finding]:
 
 
 def too_few(deals: int) -> Finding:
-    text = f"With only {several(deals, 'deal')}, it is too early to say what stands out."
+    text = f"With only {counted(deals, 'deal')}, it is too early to say what stands out."
     return Finding("sample", f"{text} That takes at least {FEWEST_DEALS}.")
 
 
@@ -61,7 +61,7 @@ def _share(tally: Tally) -> str:
 def _unfinished(sums: Sums) -> Iterator[Finding]:
     for cause, first in sums.first_failed.items():
         assert first.failure
-        games = f"{sums.failures[cause]:,} of {several(sums.whole.count, 'game')} did not finish"
+        games = f"{sums.failures[cause]:,} of {counted(sums.whole.count, 'game')} did not finish"
         example = f"The first was game {first.number + 1:,}, dealt from seed {first.seed}."
         yield Finding("unfinished", f"{games}: {first.failure.message}. {example}")
 
@@ -164,7 +164,7 @@ def _habits(sums: Sums) -> Iterator[Finding]:
     if (forced := sums[Measure("forced")].estimate()).above(0.5):
         share = f"{figure(forced, percent)} ({interval(forced, percent)})"
         yield Finding("forced", f"Most decisions have only one legal move: {share}.")
-    games = several(sums.whole.count, "game")
+    games = counted(sums.whole.count, "game")
     endings = [
         name for name in sums.table.endings if not sums[Measure("share", "ending", name)].total
     ]

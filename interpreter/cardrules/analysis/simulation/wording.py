@@ -38,10 +38,6 @@ def figure(estimate: Estimate, style: Style) -> str:
     return "–" if estimate.value is None else style(estimate.value)
 
 
-def several(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def joined(words: Sequence[str]) -> str:
     if len(words) > NAMED_AT_MOST:
         words = [*words[: NAMED_AT_MOST - 1], f"{len(words) - NAMED_AT_MOST + 1} more"]

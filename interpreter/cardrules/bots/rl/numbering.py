@@ -26,7 +26,7 @@ def all_of(code: Code, type: t.Type) -> Sequence[object] | None:
         case "category":
             return code.deck.categories
         case "word":
-            return list(dict.fromkeys(word.text for word in code.program.words[type.name].words))
+            return code.program.words[type.name].distinct
         case "truth":
             return False, True
     return None

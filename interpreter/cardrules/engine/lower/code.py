@@ -257,6 +257,12 @@ class Code:
             self._orders[type.name] = places.__getitem__
         return self._orders[type.name]
 
+    def sort_zones(self, zones: list[list[int]]) -> None:
+        """Puts back in order those that are kept sorted."""
+        for cards, place in zip(zones, self.zones.places, strict=False):
+            if order := self.order(place.slot.type):
+                cards.sort(key=order)
+
     def _numbers(self, name: nodes.Name | str, least: float) -> list[Any]:
         text = name if isinstance(name, str) else name.text
         column = self.column(text)
