@@ -14,7 +14,7 @@ import sys
 import time
 from pathlib import Path
 
-from cardrules import bundled
+from cardrules.base import bundled
 
 LINE = '    say "{count(players)} are playing, with {count(deck)} cards."'
 

@@ -9,7 +9,7 @@ import time
 
 import pyspiel
 
-from cardrules.engine.match import state_of
+from cardrules.api.match import state_of
 
 # OpenSpiel's game for our default rules, the chance moves before its deal, and an exploration
 # constant of about one standard deviation of a hand's score.

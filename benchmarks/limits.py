@@ -17,8 +17,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from cardrules import limits
 from cardrules.analysis.review import review
+from cardrules.base import limits
 
 GAME = """language 1
 game "Test"

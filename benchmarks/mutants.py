@@ -16,12 +16,13 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from cardrules import Game, Problem, RulesError, bundled
+from cardrules import Game, Problem, RulesError
 from cardrules.analysis.examples import Examples
 from cardrules.analysis.review import review_in
-from cardrules.check.files import Files
-from cardrules.engine.rulebook import Rulebook
-from cardrules.problems import Source
+from cardrules.api.rulebook import Rulebook
+from cardrules.base import bundled
+from cardrules.base.problems import Source
+from cardrules.loading.files import Files
 from cardrules.syntax.tokens import Token, scan
 
 MOVES = 20

@@ -23,9 +23,9 @@ from pathlib import Path
 import thumb
 
 import cardrules
-from cardrules import bundled
+from cardrules.api.match import state_of
+from cardrules.base import bundled
 from cardrules.bots import kinds
-from cardrules.engine.match import state_of
 
 GIN = ["gin", "oklahoma-gin", "straight-gin", "three-player-gin", "tournament-gin"]
 TRUMPS = ["trumps", "hand-trumps", "lowest-wins-trumps", "tie-break-trumps"]

@@ -22,12 +22,12 @@ from time import process_time
 from unittest.mock import patch
 
 import cardrules
-from cardrules.bots import kinds, racing
+from cardrules.api.match import knowledge_of, state_of
+from cardrules.bots import kinds, successive_elimination
 from cardrules.bots.native_playouts import play_out
 from cardrules.bots.playouts import LUCK_BITS, Batch, Plan, Player
 from cardrules.bots.sampling import Sampler
-from cardrules.engine.match import knowledge_of, state_of
-from cardrules.engine.native.choice import SETTING, engine_name
+from cardrules.native.choice import SETTING, engine_name
 
 ROUNDS = 10
 OPEN_SPIEL = {
@@ -128,7 +128,10 @@ class Stopwatch:
 
 
 def timed_move(bot, seat, watch):
-    parts = [(kinds, "knowledge_of", "catching up"), (racing, "play_out", "playouts")]
+    parts = [
+        (kinds, "knowledge_of", "catching up"),
+        (successive_elimination, "play_out", "playouts"),
+    ]
     parts += [(Sampler, name, "sampling") for name in vars(Sampler) if name[0] != "_"]
     with ExitStack() as stack:
         for owner, name, part in parts:

@@ -4,13 +4,13 @@ import random
 from fractions import Fraction
 from unittest.mock import patch
 
+from cardrules.api.match import knowledge_of, state_of
+from cardrules.base.problems import RulesError
 from cardrules.bots import native_playouts, playouts
 from cardrules.bots.playouts import Batch
-from cardrules.engine.match import knowledge_of, state_of
-from cardrules.engine.native.choice import engines_of
-from cardrules.engine.native.memory import LIST, NOTHING, WORD
-from cardrules.engine.runtime.values import Stage
-from cardrules.problems import RulesError
+from cardrules.native.choice import engines_of
+from cardrules.native.memory import LIST, NOTHING, WORD
+from cardrules.runtime.values import Stage
 
 
 def machine_of(code):

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from cardrules import cache
+from cardrules.base import cache
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX owners and modes")
 

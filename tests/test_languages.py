@@ -16,10 +16,10 @@ import pytest
 
 import cardrules
 import cardrules_cli
-from cardrules import languages
-from cardrules.cards.standard import RANKS, WORDS
-from cardrules.engine.match import state_of
-from cardrules.engine.narration import Narrator
+from cardrules.api.match import state_of
+from cardrules.base import languages
+from cardrules.decks.standard import RANKS, WORDS
+from cardrules.wording.narration import Narrator
 from cardrules_cli.table.requests import REQUESTS
 
 MARKERS = {"_", "gettext", "ngettext", "translatable"}

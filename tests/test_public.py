@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 import cardrules
-from cardrules import bundled
+from cardrules.base import bundled
 from cardrules_cli.main import cardrules as program
 
 ROOT = Path(__file__).parents[1]
@@ -25,7 +25,8 @@ def test_the_public_names():
 def test_the_manual_has_every_public_name():
     page = (ROOT / "docs/python.md").read_text(encoding="utf-8")
     kinds = cardrules.Game, cardrules.Match, cardrules.Seat, cardrules.Move
-    members = [name for kind in kinds for name in vars(kind) if not name.startswith("_")]
+    members = {name for kind in kinds for name in vars(kind) if not name.startswith("_")}
+    members -= {"routine", "values"}  # The engine's own form of a move.
     assert [name for name in (*cardrules.__all__, *members) if f"`{name}" not in page] == []
 
 
@@ -68,11 +69,12 @@ def test_no_game_lives_in_python():
 def test_no_imports_go_in_a_circle():
     grimp = pytest.importorskip("grimp")
     graph = grimp.build_graph("cardrules", cache_dir=None)
-    engine = graph.find_descendants("cardrules.engine")
+    layers = ["api", "wording", "native", "knowledge", "engine", "compiler", "runtime", "facts"]
+    engine = {each for layer in layers for each in graph.find_descendants(f"cardrules.{layer}")}
     TopologicalSorter(
         {each: graph.find_modules_directly_imported_by(each) & engine for each in engine}
     ).prepare()
-    assert not graph.chain_exists("cardrules.ir", "cardrules.syntax.nodes")
+    assert not graph.chain_exists("cardrules.ir.program", "cardrules.syntax.nodes")
 
 
 def test_every_package_is_installed():

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from cardrules.engine.match import rulebook_of
+from cardrules.api.match import rulebook_of
 
 
 class Camera:

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import click
 
 import cardrules
-from cardrules import languages
-from cardrules.problems import printable
+from cardrules.base import languages
+from cardrules.base.problems import printable
 from cardrules_cli.game_list import find_game
 
 

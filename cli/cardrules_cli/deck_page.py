@@ -5,8 +5,8 @@ from __future__ import annotations
 from cardrules.analysis.balance.report import Json
 from cardrules.analysis.simulation.intervals import Estimate
 from cardrules.analysis.simulation.wording import joined, percent
-from cardrules.decimals import as_score
-from cardrules.problems import counted
+from cardrules.base.decimals import as_score
+from cardrules.base.problems import counted
 from cardrules_cli.reports.charts import Chart, Column, Page, Row
 
 CLOSEST_PAIRS = 3

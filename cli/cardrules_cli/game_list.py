@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import click
 
-from cardrules import bundled
-from cardrules.check.files import Files
-from cardrules.problems import RulesError, Source, printable
+from cardrules.base import bundled
+from cardrules.base.problems import RulesError, Source, printable
+from cardrules.loading.files import Files
 from cardrules.syntax import nodes
 from cardrules.syntax.parser import parse
 

@@ -112,7 +112,7 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("CARDRULES_TRACEBACK"):
             raise
-        from cardrules.problems import printable
+        from cardrules.base.problems import printable
 
         if isinstance(error, OSError):
             sys.exit(printable(f"error: {error}"))

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 import click
 
-from cardrules.problems import printable
+from cardrules.base.problems import printable
 from cardrules_cli.reports.files import write
 
 

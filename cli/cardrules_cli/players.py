@@ -7,9 +7,9 @@ import re
 import click
 
 import cardrules
+from cardrules.api.match import rulebook_of
+from cardrules.base.problems import closest, printable
 from cardrules.bots.kinds import KINDS
-from cardrules.engine.match import rulebook_of
-from cardrules.problems import closest, printable
 from cardrules.table.players import HUMAN, LONGEST_NAME, Player
 
 # Words that mean a computer player, and so are not taken for somebody's name.

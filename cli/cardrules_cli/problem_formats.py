@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from cardrules.codes import CODES
-from cardrules.problems import Label, Problem, Span, printable
+from cardrules.base.codes import CODES
+from cardrules.base.problems import Label, Problem, Span, printable
 from cardrules_cli.problem_text import replay_in_brief
 
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}

@@ -9,7 +9,7 @@ from unicodedata import combining, east_asian_width
 
 import click
 
-from cardrules.problems import Problem, Span, counted, printable
+from cardrules.base.problems import Problem, Span, counted, printable
 from cardrules.syntax.tokens import TAB_WIDTH
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
-from cardrules.bundled import RULE_SUFFIXES, SUFFIX
-from cardrules.problems import Problem, Source
+from cardrules.base.bundled import RULE_SUFFIXES, SUFFIX
+from cardrules.base.problems import Problem, Source
 
 
 def as_meant(paths: Iterable[str]) -> tuple[str, ...]:

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import click
 
-from cardrules import bundled
-from cardrules.check.files import Files
-from cardrules.problems import Problem, printable
+from cardrules.base import bundled
+from cardrules.base.problems import Problem, printable
+from cardrules.loading.files import Files
 
 
 def tracked_files() -> set[Path]:

@@ -9,8 +9,8 @@ from click.testing import CliRunner
 
 from cardrules.analysis.balance import flaws, odds
 from cardrules.analysis.balance.report import deck_report
-from cardrules.cards.reading import read_deck
-from cardrules.problems import Source
+from cardrules.base.problems import Source
+from cardrules.decks.reading import read_deck
 from cardrules_cli.main import cardrules
 
 HEADINGS = {"a": "a", "b": "b (lower wins)", "c": "c"}

@@ -6,9 +6,9 @@ from textwrap import dedent
 import pytest
 
 import cardrules
-from cardrules import limits
 from cardrules.analysis.playouts import playouts
-from cardrules.engine.match import rulebook_of
+from cardrules.api.match import rulebook_of
+from cardrules.base import limits
 
 TABLE = """\
 language 1

@@ -4,7 +4,7 @@ import random
 import pytest
 
 import cardrules
-from cardrules import bundled
+from cardrules.base import bundled
 from cardrules.bots import kinds
 from cardrules.engine.state import State
 

@@ -9,12 +9,12 @@ from itertools import combinations
 import pytest
 
 import cardrules
-from cardrules import bundled, limits
+from cardrules.base import bundled, limits
 
 pytest.importorskip("pettingzoo")
 from pettingzoo.test import api_test, seed_test
 
-from cardrules.bots.rl.steps import FINISH, steps_of
+from cardrules.bots.rl.card_by_card import FINISH, steps_of
 
 TABLE = """language 1
 game "Test"

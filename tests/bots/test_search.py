@@ -6,12 +6,12 @@ from collections import Counter
 import pytest
 
 import cardrules
+from cardrules.api.match import knowledge_of, state_of
 from cardrules.bots import kinds
 from cardrules.bots.advice import advise
 from cardrules.bots.playouts import LUCK_BITS, Batch, Player, play_out
 from cardrules.bots.sampling import Sampler
 from cardrules.bots.study import study
-from cardrules.engine.match import knowledge_of, state_of
 
 SHUTTLE = """language 1
 game "Shuttle"

@@ -4,8 +4,8 @@ import pytest
 
 import cardrules
 from cardrules.analysis.review import review
-from cardrules.check.files import Files
 from cardrules.check.game import check
+from cardrules.loading.files import Files
 from cardrules.syntax.parser import keywords
 from chunked import CHUNKS, GAME, chunks, marks, whole, write
 

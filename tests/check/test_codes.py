@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from cardrules.codes import CODES
+from cardrules.base.codes import CODES
 from cardrules_cli.main import cardrules
 from chunked import GAME, chunks, write
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from cardrules import bundled
 from cardrules.analysis.review import review, run_examples
+from cardrules.base import bundled
 
 
 def problems_of(tmp_path, base, text):

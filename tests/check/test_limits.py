@@ -3,8 +3,8 @@
 import pytest
 
 import cardrules
-from cardrules import limits
 from cardrules.analysis.review import review
+from cardrules.base import limits
 from chunked import GAME, whole, write
 
 

@@ -6,9 +6,9 @@ from textwrap import dedent
 
 import pytest
 
-from cardrules.check.files import Files
 from cardrules.check.game import check
 from cardrules.check.lints import lints
+from cardrules.loading.files import Files
 
 RULES = Path(__file__).parents[2] / "rules"
 TABLE = """\

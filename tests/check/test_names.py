@@ -3,8 +3,8 @@
 import pytest
 
 import cardrules
-from cardrules import bundled
 from cardrules.analysis.review import review
+from cardrules.base import bundled
 
 BASE = """language 1
 game "Base"

@@ -6,8 +6,8 @@ from textwrap import dedent
 
 import pytest
 
-from cardrules.check.files import Files
 from cardrules.check.game import check
+from cardrules.loading.files import Files
 
 RULES = Path(__file__).parents[2] / "rules"
 TABLE = """\

@@ -9,8 +9,8 @@ import pytest
 from click.testing import CliRunner
 
 import cardrules
-from cardrules import bundled
-from cardrules.problems import Label, Problem, Source
+from cardrules.base import bundled
+from cardrules.base.problems import Label, Problem, Source
 from cardrules_cli import main
 from cardrules_cli.problem_formats import as_github
 from cardrules_cli.problem_text import as_text

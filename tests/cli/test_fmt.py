@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from cardrules import bundled, limits
+from cardrules.base import bundled, limits
 from cardrules_cli.main import cardrules
 
 UNTIDY = 'language  1\ngame "Sgôr"   # café\n'

@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 from pypdf import PdfReader
 
-from cardrules import bundled
+from cardrules.base import bundled
 from cardrules_cli.main import cardrules
 
 MM = 25.4 / 72

@@ -4,7 +4,7 @@ import runpy
 from importlib.metadata import version
 from pathlib import Path
 
-from cardrules.syntax import tables
+from cardrules.syntax import parser_tables
 
 EDITORS = Path(__file__).parents[2] / "editors"
 EXTENSION = EDITORS / "vscode"
@@ -25,7 +25,7 @@ def test_the_shipped_grammar_is_up_to_date():
 
 
 def test_every_keyword_is_coloured_and_no_longer_name_is():
-    words = set(re.findall(r'"([a-z][a-z ]*)"', tables.GRAMMAR.read_text(encoding="utf-8")))
+    words = set(re.findall(r'"([a-z][a-z ]*)"', parser_tables.GRAMMAR.read_text(encoding="utf-8")))
     assert len(words) > 50
     assert [word for word in words if not scope_of(word)] == []
     assert [word for word in words if scope_of(word + "ô") or scope_of("x" + word)] == []

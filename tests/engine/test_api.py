@@ -7,7 +7,7 @@ import random
 import pytest
 
 import cardrules
-from cardrules.engine.chance import shuffled
+from cardrules.runtime.chance import shuffled
 
 
 @pytest.fixture(scope="module")

@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
-from cardrules.engine import dealing
-from cardrules.engine.dealing import Need, deal, plan
+from cardrules.knowledge import dealing
+from cardrules.knowledge.dealing import Need, deal, plan
 
 
 def puzzle(seed):

@@ -12,7 +12,7 @@ from textwrap import dedent
 import pytest
 
 import cardrules
-from cardrules.engine.match import knowledge_of
+from cardrules.api.match import knowledge_of
 
 TABLE = """\
 language 1

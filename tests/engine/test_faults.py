@@ -3,8 +3,8 @@
 import pytest
 
 import cardrules
-from cardrules.engine.match import state_of
-from cardrules.engine.stepform import as_text
+from cardrules.api.match import state_of
+from cardrules.compiler.stepform import as_text
 
 TABLE = """language 1
 game "Faulty"

@@ -8,7 +8,7 @@ from textwrap import dedent, indent
 import pytest
 
 import cardrules
-from cardrules.engine.match import detached, state_of
+from cardrules.api.match import detached, state_of
 
 TABLE = """\
 language 1

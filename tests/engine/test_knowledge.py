@@ -7,8 +7,8 @@ from textwrap import dedent
 import pytest
 
 import cardrules
-from cardrules.engine.match import state_of
-from cardrules.engine.watching import watcher_of
+from cardrules.api.match import state_of
+from cardrules.knowledge.tracker import watcher_of
 
 TABLE = """\
 language 1

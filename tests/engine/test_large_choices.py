@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 
 import cardrules
-from cardrules.engine.runtime.choices import selections
+from cardrules.runtime.choices import selections
 
 GAME = """language 1
 game "Large"

@@ -10,10 +10,10 @@ from random import Random
 import pytest
 
 import cardrules
-from cardrules.check.files import Files
+from cardrules.api.match import knowledge_of, state_of
+from cardrules.base.problems import Source
 from cardrules.check.game import check
-from cardrules.engine.match import knowledge_of, state_of
-from cardrules.problems import Source
+from cardrules.loading.files import Files
 from cardrules.syntax.formatting import formatted
 from twins import twins
 

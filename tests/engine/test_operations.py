@@ -7,11 +7,11 @@ import sys
 import pytest
 
 import cardrules
+from cardrules.base.tree import walk
 from cardrules.check import builtins
-from cardrules.check.files import Files
 from cardrules.check.game import check
-from cardrules.operations import OPERATIONS
-from cardrules.tree import walk
+from cardrules.ir.operations import OPERATIONS
+from cardrules.loading.files import Files
 
 TABLE = """language 1
 game "Operations"
@@ -116,7 +116,7 @@ def test_nothing_is_a_fault_on_its_line(tmp_path, line):
 
 def test_an_error_of_ours_is_never_blamed_on_the_rules(tmp_path, monkeypatch):
     (path := tmp_path / "sound.cardrules").write_text(f"{TABLE}    shuffle stock\n")
-    monkeypatch.setattr("cardrules.engine.runtime.table.shuffled", lambda *given: None + 1)
+    monkeypatch.setattr("cardrules.runtime.table.shuffled", lambda *given: None + 1)
     with pytest.raises(TypeError):
         cardrules.load(path).start()
 

@@ -5,8 +5,8 @@ from textwrap import dedent
 import pytest
 
 import cardrules
-from cardrules.engine.match import knowledge_of
-from cardrules.engine.narration import Narrator
+from cardrules.api.match import knowledge_of
+from cardrules.wording.narration import Narrator
 
 TABLE = """\
 language 1

@@ -14,8 +14,8 @@ import pytest
 import cardrules
 from cardrules.analysis.findings import Meter
 from cardrules.analysis.playouts import guided_move
+from cardrules.api.match import knowledge_of, state_of
 from cardrules.bots import kinds
-from cardrules.engine.match import knowledge_of, state_of
 from twins import has_shuffle, twins
 
 RULES = Path(__file__).parents[2] / "rules"

@@ -3,7 +3,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cardrules.engine.runtime.values import following, seats_from
+from cardrules.runtime.values import following, seats_from
 
 SEATS = 7
 some_seats = st.sets(st.integers(0, SEATS - 1), min_size=1).map(sorted)

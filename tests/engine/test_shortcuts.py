@@ -5,9 +5,9 @@ import random
 import pytest
 
 import cardrules
-from cardrules import bundled
-from cardrules.engine.match import state_of
-from cardrules.engine.queries import function_of, refuser
+from cardrules.api.match import state_of
+from cardrules.base import bundled
+from cardrules.compiler.queries import function_of, refuser
 
 DECISIONS = 80
 
@@ -41,13 +41,13 @@ def test_listed_moves_are_just_those_that_pass_the_guards(name, options):
     for seed in range(1, DECISIONS):
         listed = []
         for move in state.moves():
-            if move._values and move._routine.picks[-1].is_open:
+            if move.values and move.routine.picks[-1].is_open:
                 # Only some of these are listed: `test_large_choices.py` says which.
                 state.fuel, table = 10**6, (state, state.zones, state.values, state.to_move)
-                values = [list(each) if type(each) is tuple else each for each in move._values]
-                assert refuser(state.code, move._routine)(*table, *values) is None
+                values = [list(each) if type(each) is tuple else each for each in move.values]
+                assert refuser(state.code, move.routine)(*table, *values) is None
             else:
-                listed.append((move.action, move._values))
+                listed.append((move.action, move.values))
         assert listed == list(plainly_legal(state))
         state.play(luck.choice(state.moves()))
         if state.outcome:

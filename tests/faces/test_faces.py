@@ -4,10 +4,10 @@ from xml.etree import ElementTree
 import pytest
 
 import cardrules
-from cardrules.engine.match import state_of
-from cardrules.engine.narration import Narrator
+from cardrules.api.match import state_of
 from cardrules.faces import Faces
 from cardrules.faces.lettering import fitted, width_of
+from cardrules.wording.narration import Narrator
 
 SVG = "{http://www.w3.org/2000/svg}"
 

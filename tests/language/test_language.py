@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from cardrules.analysis.examples import Examples
-from cardrules.check.files import Files
 from cardrules.check.game import check
+from cardrules.loading.files import Files
 
 
 @pytest.mark.parametrize(

@@ -11,19 +11,20 @@ from pathlib import Path
 import pytest
 
 import cardrules
-from cardrules import cache, limits
+from cardrules import native
+from cardrules.api.match import knowledge_of, state_of
+from cardrules.base import cache, limits
 from cardrules.bots import kinds, native_playouts, playouts, policy, sampling, weighing
 from cardrules.bots.playouts import Batch, Plan, Player
-from cardrules.cards import cover, melds
-from cardrules.engine import belief, dealing, native
-from cardrules.engine.match import knowledge_of, state_of
-from cardrules.engine.native import choice
-from cardrules.engine.native.choice import SETTING, engine_name, engines_of
+from cardrules.knowledge import belief, dealing
+from cardrules.melds import cover, solver
+from cardrules.native import choice
+from cardrules.native.choice import SETTING, engine_name, engines_of
 from lockstep import agree, batches, machine_of
 
 pytest.importorskip("wasmtime")
 
-from cardrules.engine.native import machine
+from cardrules.native import machine
 
 RULES = """language 1
 game "Test"
@@ -77,7 +78,7 @@ def batch_of(tmp_path):
 def test_the_runtime_has_the_same_constants():
     sources = "".join(p.read_text() for p in Path(native.__file__).parent.glob("runtime/*.rs"))
     copies = re.findall(r"const (\w+): \w+ = (-?[\d_.]+);", sources)
-    modules = limits, playouts, policy, weighing, cover, melds
+    modules = limits, playouts, policy, weighing, cover, solver
     originals = {name: value for module in modules for name, value in vars(module).items()}
     shared = {name: float(value) for name, value in copies if name in originals}
     assert shared == {name: originals[name] for name in shared}
@@ -197,8 +198,8 @@ def test_a_game_is_compiled_only_once_that_is_worth_while(batch_of, monkeypatch)
 
 def test_wasmtime_is_not_needed_to_start_or_to_play():
     script = """import sys, cardrules
-from cardrules.engine.match import state_of
-from cardrules.engine.native.choice import engine_name
+from cardrules.api.match import state_of
+from cardrules.native.choice import engine_name
 match = cardrules.load("hearts").start(seed=0)
 match.seat(0).view()
 assert "wasmtime" not in sys.modules

@@ -3,10 +3,10 @@
 import pytest
 
 import cardrules
-from cardrules import bundled
+from cardrules.api.match import state_of
+from cardrules.base import bundled
 from cardrules.bots.playouts import Plan
 from cardrules.bots.study import study
-from cardrules.engine.match import state_of
 from generated_games import generated_game, generated_melds
 from lockstep import agree, batches
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from cardrules import bundled
+from cardrules.base import bundled
 
 CONSTRUCTS = {
     "wild cards": r"^(replace )?meld .*(up to \d+|any) wild",

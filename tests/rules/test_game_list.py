@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import cardrules
-from cardrules import bundled
+from cardrules.base import bundled
 
 PAGE = Path(__file__).parents[2] / "docs" / "games.md"
 HEADING = "| Game | Title | Kind | Players | Lines |\n|---|---|---|---|---|\n"

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from cardrules import bundled
 from cardrules.analysis.review import review
+from cardrules.base import bundled
 
 FILES = bundled.games() | bundled.libraries()
 DECLARED = r"(?m)^((?:replace )?option {} = )[\w.]+"

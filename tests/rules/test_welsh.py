@@ -2,10 +2,10 @@
 
 import pytest
 
-from cardrules import bundled
 from cardrules.analysis.review import review
+from cardrules.base import bundled
+from cardrules.base.tree import walk
 from cardrules.syntax import nodes
-from cardrules.tree import walk
 
 FILES = bundled.games() | bundled.libraries()
 LABELLED = nodes.Zone, nodes.Track, nodes.Action, nodes.Option, nodes.Ending, nodes.Meld

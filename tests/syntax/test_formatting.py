@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cardrules import RulesError, bundled
-from cardrules.problems import Source
+from cardrules import RulesError
+from cardrules.base import bundled
+from cardrules.base.problems import Source
 from cardrules.syntax import formatting
 from cardrules.syntax.parser import parse
 from cardrules.syntax.tokens import declarations, laid_out, scan

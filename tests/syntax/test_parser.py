@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from cardrules.problems import Source
-from cardrules.syntax import tables
+from cardrules.base.problems import Source
+from cardrules.base.tree import Node
+from cardrules.syntax import parser_tables
 from cardrules.syntax.parser import parse
-from cardrules.tree import Node
 
 DECLARATIONS = {
     "heading": 'language 1\ngame "A" extends "b.cardrules"\nuse duels\nplayers 2 to 4\nteams 2',
@@ -83,12 +83,12 @@ def drawn(node, depth=0):
 
 
 def test_the_grammar_has_no_conflicts():
-    assert tables.build(strict=True).rules
+    assert parser_tables.build(strict=True).rules
 
 
 def test_the_shipped_tables_were_made_from_this_grammar():
-    _, grammar = tables.fingerprint().split(", ")
-    assert f'{grammar}"' in Path(tables.TABLES).read_text("utf-8")[:100]
+    _, grammar = parser_tables.fingerprint().split(", ")
+    assert f'{grammar}"' in Path(parser_tables.TABLES).read_text("utf-8")[:100]
 
 
 @pytest.mark.parametrize("name", DECLARATIONS)

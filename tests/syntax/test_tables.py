@@ -3,21 +3,21 @@
 import lark
 import pytest
 
-from cardrules.syntax import tables
+from cardrules.syntax import parser_tables
 
 
 @pytest.fixture
 def builds(tmp_path, monkeypatch):
     """Each time that the tables are built. The shipped ones stand in, to save the wait."""
-    made, shipped = [], tables.parser()
+    made, shipped = [], parser_tables.parser()
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     monkeypatch.setattr(lark, "__version__", "1.99.0")
-    monkeypatch.setattr(tables, "build", lambda: made.append(shipped) or shipped)
+    monkeypatch.setattr(parser_tables, "build", lambda: made.append(shipped) or shipped)
     return made
 
 
 def start():
-    return sorted(tables.parser.__wrapped__().parse_interactive("", "declaration").accepts())
+    return sorted(parser_tables.parser.__wrapped__().parse_interactive("", "declaration").accepts())
 
 
 def test_the_tables_are_built_once_and_again_if_the_cache_is_damaged(builds, tmp_path):

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 import cardrules
-from cardrules import bundled
+from cardrules.base import bundled
 from cardrules.table.save_files import open_saved
 from served import HOST, key_of
 

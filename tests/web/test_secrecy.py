@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import pytest
 
 import cardrules
-from cardrules import bundled
-from cardrules.engine.match import state_of
+from cardrules.api.match import state_of
+from cardrules.base import bundled
 from cardrules_cli.web import limits, table
 from served import Device
 from twins import twins

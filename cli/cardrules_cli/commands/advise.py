@@ -9,14 +9,14 @@ import click
 
 from cardrules import Match, restore
 from cardrules.analysis.positions import example_match
+from cardrules.api.match import state_of
+from cardrules.base.problems import printable
 from cardrules.bots.advice import Advice, advise
 from cardrules.bots.kinds import WORK
-from cardrules.engine.match import state_of
-from cardrules.engine.narration import Narrator
 from cardrules.engine.state import State
-from cardrules.problems import printable
 from cardrules.table.hints import distinct
 from cardrules.table.menu import entry_for
+from cardrules.wording.narration import Narrator
 from cardrules_cli.game_list import find_game
 from cardrules_cli.table import setup
 from cardrules_cli.table.plain import write

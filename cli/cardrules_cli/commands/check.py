@@ -12,8 +12,8 @@ from typing import NamedTuple, NoReturn
 import click
 
 from cardrules.analysis.review import distinct, review_in
-from cardrules.check.files import Files
-from cardrules.problems import Problem, counted
+from cardrules.base.problems import Problem, counted
+from cardrules.loading.files import Files
 from cardrules_cli import problem_formats
 from cardrules_cli.arguments import deck_option, set_option
 from cardrules_cli.problem_text import as_text

@@ -6,9 +6,9 @@ import json
 
 import click
 
+from cardrules.api.match import rulebook_of
 from cardrules.check.decks import read_deck_file
-from cardrules.check.files import Files
-from cardrules.engine.match import rulebook_of
+from cardrules.loading.files import Files
 from cardrules_cli.arguments import load
 from cardrules_cli.problem_text import as_text
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from cardrules.engine.match import rulebook_of
+from cardrules.api.match import rulebook_of
 from cardrules_cli.arguments import deck_option, load, set_option
 from cardrules_cli.table import setup
 from cardrules_cli.table.plain import write

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import click
 
-from cardrules import limits
-from cardrules.decoding import read_source
-from cardrules.problems import RulesError, counted, printable, refusal
+from cardrules.base import limits
+from cardrules.base.problems import RulesError, counted, printable, refusal
+from cardrules.loading.decoding import read_source
 from cardrules.syntax.formatting import formatted
 from cardrules_cli.problem_text import as_text
 from cardrules_cli.rule_files import rule_files

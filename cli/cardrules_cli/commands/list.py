@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from cardrules import languages
+from cardrules.base import languages
 from cardrules_cli.arguments import choose_language, language_option
 from cardrules_cli.game_list import bundled_games
 

@@ -9,14 +9,14 @@ from textwrap import wrap
 
 import click
 
-from cardrules import bundled
+from cardrules.api.rulebook import Rulebook
+from cardrules.base import bundled
+from cardrules.base.problems import printable
 from cardrules.check.checked import Checked
-from cardrules.check.files import Files
 from cardrules.check.merging import kind_of
 from cardrules.check.options import allowed
-from cardrules.engine.rulebook import Rulebook
-from cardrules.ir import own_name
-from cardrules.problems import printable
+from cardrules.ir.program import own_name
+from cardrules.loading.files import Files
 from cardrules_cli.game_list import find_game
 from cardrules_cli.shell import command_line
 

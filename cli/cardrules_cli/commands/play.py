@@ -7,12 +7,12 @@ from pathlib import Path
 import click
 
 from cardrules import Game
-from cardrules.engine.match import rulebook_of
-from cardrules.engine.narration import Narrator
-from cardrules.problems import printable
+from cardrules.api.match import rulebook_of
+from cardrules.base.problems import printable
 from cardrules.table.players import HUMAN, Player
 from cardrules.table.save_files import SaveFile, fresh_path
 from cardrules.table.session import Session
+from cardrules.wording.narration import Narrator
 from cardrules_cli.arguments import deck_option, load, set_option
 from cardrules_cli.players import read_players
 from cardrules_cli.table import setup

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import click
 
-from cardrules.engine.match import rulebook_of
-from cardrules.problems import counted, printable
+from cardrules.api.match import rulebook_of
+from cardrules.base.problems import counted, printable
 from cardrules_cli.arguments import deck_option, load, set_option
 from cardrules_cli.problem_text import as_text
 from cardrules_cli.table.setup import language_option, narrator_for

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from cardrules.engine.match import state_of
+from cardrules.api.match import state_of
 from cardrules_cli.table import setup
 from cardrules_cli.table.replaying import replay
 

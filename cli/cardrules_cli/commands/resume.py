@@ -5,9 +5,9 @@ from __future__ import annotations
 import click
 
 from cardrules import Game
+from cardrules.api.match import rulebook_of, state_of
+from cardrules.base.problems import printable
 from cardrules.bots.kinds import KINDS
-from cardrules.engine.match import rulebook_of, state_of
-from cardrules.problems import printable
 from cardrules.table.players import HUMAN
 from cardrules_cli.players import read_players
 from cardrules_cli.table import setup

@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 
 import click
 
-from cardrules import bundled
-from cardrules.check.files import Files
-from cardrules.problems import printable
+from cardrules.base import bundled
+from cardrules.base.problems import printable
+from cardrules.loading.files import Files
 from cardrules_cli.game_list import find_game
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")

@@ -6,7 +6,7 @@ import click
 
 from cardrules import RulesError
 from cardrules.analysis.review import Trial, distinct, run_examples
-from cardrules.problems import counted, printable
+from cardrules.base.problems import counted, printable
 from cardrules_cli.problem_text import as_text, as_wanted
 from cardrules_cli.rule_files import as_meant, rule_files
 

@@ -8,11 +8,11 @@ from contextlib import suppress
 
 from lsprotocol import types as lsp
 
-from cardrules import bundled
-from cardrules import types as t
+from cardrules.base import bundled
+from cardrules.base.problems import RulesError, Source, Span, printable
 from cardrules.check import builtins
 from cardrules.check.routines import KINDS, SHAPES
-from cardrules.problems import RulesError, Source, Span, printable
+from cardrules.ir import types as t
 from cardrules.syntax.parser import expected, keywords
 from cardrules.syntax.tokens import Token, declarations, laid_out, scan
 from cardrules_cli.lsp import meanings

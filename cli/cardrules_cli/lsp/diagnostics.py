@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 
 from lsprotocol import types as lsp
 
-from cardrules.bundled import SUFFIX
-from cardrules.problems import Label, Problem, Source, Span, printable
+from cardrules.base.bundled import SUFFIX
+from cardrules.base.problems import Label, Problem, Source, Span, printable
 from cardrules_cli.lsp.draft import Draft, Link
 from cardrules_cli.lsp.places import Places
 from cardrules_cli.lsp.reparsing import reparse

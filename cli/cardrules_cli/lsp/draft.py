@@ -8,14 +8,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from cardrules import ir as p
 from cardrules.analysis.review import review_in
+from cardrules.base.problems import RulesError, Source, Span
+from cardrules.base.tree import walk
 from cardrules.check.checked import Checked, Mention
-from cardrules.check.files import Files, Kind
 from cardrules.check.merging import is_setting
-from cardrules.problems import RulesError, Source, Span
+from cardrules.ir import program as p
+from cardrules.loading.files import Files, Kind
 from cardrules.syntax import nodes
-from cardrules.tree import walk
 from cardrules_cli.lsp.reparsing import reparse
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from cardrules import types as t
-from cardrules.problems import printable
+from cardrules.base.problems import printable
+from cardrules.ir import types as t
 from cardrules_cli.lsp.meanings import Meaning
 
 

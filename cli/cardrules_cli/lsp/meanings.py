@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from cardrules import ir as p
-from cardrules import types as t
+from cardrules.base.problems import Span
+from cardrules.base.tree import walk
 from cardrules.check import builtins
 from cardrules.check.checked import Checked
 from cardrules.check.choosing import DONE, PASS
 from cardrules.check.decks import wanted_fields
 from cardrules.check.merging import is_setting, kind_of
 from cardrules.check.names import option_type
-from cardrules.problems import Span
+from cardrules.ir import program as p
+from cardrules.ir import types as t
 from cardrules.syntax import nodes
 from cardrules.syntax.tokens import Token, scan
-from cardrules.tree import walk
 from cardrules_cli.lsp.draft import Draft
 from cardrules_cli.lsp.places import touches
 from cardrules_cli.lsp.reparsing import declaration_lines

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from lsprotocol import types as lsp
 
+from cardrules.base.problems import Span
 from cardrules.check.merging import kind_of
-from cardrules.problems import Span
 from cardrules.syntax import nodes
 from cardrules_cli.lsp.places import Places
 

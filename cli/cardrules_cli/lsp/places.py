@@ -9,7 +9,7 @@ from __future__ import annotations
 from lsprotocol import types as lsp
 from pygls.workspace import PositionCodec
 
-from cardrules.problems import Source, Span
+from cardrules.base.problems import Source, Span
 
 
 class Places:

@@ -15,7 +15,7 @@ from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path, uri_scheme
 
-from cardrules.problems import Problem, RulesError, Span
+from cardrules.base.problems import Problem, RulesError, Span
 from cardrules.syntax.formatting import formatted
 from cardrules_cli.lsp import meanings
 from cardrules_cli.lsp.completion import completions

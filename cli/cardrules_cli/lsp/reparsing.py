@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from cardrules import limits
-from cardrules.problems import Problem, Source, Span
+from cardrules.base import limits
+from cardrules.base.problems import Problem, Source, Span
+from cardrules.base.tree import Placed
 from cardrules.syntax import nodes
 from cardrules.syntax.parser import parse
-from cardrules.tree import Placed
 
 _AT_MARGIN = re.compile(r"[^ \t\u00a0\u202f#)\]]")
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from html import escape
 
-from cardrules.engine.rulebook import Rulebook
+from cardrules.api.rulebook import Rulebook
+from cardrules.base.problems import printable
 from cardrules.faces import Faces
-from cardrules.faces.shapes import tag
-from cardrules.problems import printable
+from cardrules.faces.svg import tag
 from cardrules_cli.printing.rulebook import rulebook_page
 from cardrules_cli.printing.sheets import Paper, sheets
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from html import escape
 from itertools import takewhile
 
-from cardrules.engine.narration import Narrator
-from cardrules.engine.rulebook import Rulebook
+from cardrules.api.rulebook import Rulebook
+from cardrules.base.problems import printable
 from cardrules.faces import Faces
-from cardrules.faces.shapes import HEIGHT, WIDTH, tag
-from cardrules.problems import printable
+from cardrules.faces.svg import HEIGHT, WIDTH, tag
 from cardrules.table.explanation import Section, explanation, option_in_words
+from cardrules.wording.narration import Narrator
 from cardrules_cli.printing.sheets import face_again, first_copies
 
 # What to do comes first, and what to look up after it.

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cardrules.faces import Faces
 from cardrules.faces.lettering import SANS, fitted
-from cardrules.faces.shapes import HEIGHT, WIDTH, path, tag
+from cardrules.faces.svg import HEIGHT, WIDTH, path, tag
 
 ACROSS = DOWN = 3
 TO_A_SHEET = ACROSS * DOWN

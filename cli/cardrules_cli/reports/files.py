@@ -16,9 +16,9 @@ import click
 from cardrules.analysis.simulation.batches import Deal, Plan
 from cardrules.analysis.simulation.measures import wins
 from cardrules.analysis.simulation.playing import Played
-from cardrules.analysis.simulation.tables import Table
-from cardrules.engine.match import rulebook_of
-from cardrules.problems import printable
+from cardrules.analysis.simulation.seating import Table
+from cardrules.api.match import rulebook_of
+from cardrules.base.problems import printable
 
 
 def check_writable(paths: dict[str, str | None], plan: Plan) -> None:

@@ -6,7 +6,7 @@ import re
 from html import escape
 
 from cardrules.analysis.simulation.wording import figure, interval
-from cardrules.problems import printable
+from cardrules.base.problems import printable
 from cardrules_cli.reports.charts import Chart, Page, Row
 
 STYLE = """

@@ -19,7 +19,7 @@ from cardrules.analysis.simulation.wording import (
     points,
     signed,
 )
-from cardrules.problems import counted
+from cardrules.base.problems import counted
 from cardrules_cli.reports.charts import Chart, Column, Page, Row
 
 STOPPED = {

@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from cardrules.analysis.simulation.wording import figure, interval
-from cardrules.problems import printable
+from cardrules.base.problems import printable
 from cardrules_cli.reports.charts import Chart, Page, Row
 
 ROWS_AT_EACH_END = 5

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from cardrules import RulesError
-from cardrules import types as t
+from cardrules.api.rulebook import Rulebook
 from cardrules.check.options import read_option
-from cardrules.engine.narration import Narrator
-from cardrules.engine.rulebook import Rulebook
-from cardrules.ir import Setting
+from cardrules.ir import types as t
+from cardrules.ir.program import Setting
 from cardrules.table.explanation import option_in_words
 from cardrules.table.typed_moves import folded
+from cardrules.wording.narration import Narrator
 from cardrules_cli.table.requests import help_page, request_in
 from cardrules_cli.table.rules_text import rules_text
 from cardrules_cli.table.screen import Display, Screen

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from itertools import groupby
 
-from cardrules.engine.narration import Narrator
 from cardrules.table.faces import has_pips
 from cardrules.table.scene import Area, Pile, Scene
+from cardrules.wording.narration import Narrator
 
 
 def compact(scene: Scene, narrator: Narrator) -> Scene:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from rich.console import Console
 from rich.text import Text
 
-from cardrules.engine.narration import Narrator
 from cardrules.table.faces import rules_on
 from cardrules.table.menu import Entry, entry_words, numbers_by_card
 from cardrules.table.scene import Area, Pile, Scene, stacks_of
+from cardrules.wording.narration import Narrator
 from cardrules_cli.table.keys import cards_on_offer, drawn_cards, spelt_entries
 from cardrules_cli.table.pictures import (
     ACCENT,

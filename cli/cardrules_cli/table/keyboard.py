@@ -15,7 +15,7 @@ from prompt_toolkit.input.typeahead import clear_typeahead
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.shortcuts import CompleteStyle
 
-from cardrules.problems import printable
+from cardrules.base.problems import printable
 from cardrules.table.typed_moves import folded
 
 

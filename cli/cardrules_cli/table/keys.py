@@ -17,13 +17,13 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, count, islice, product
 from typing import NamedTuple
 
-from cardrules.engine.layout import Layout
-from cardrules.engine.moves import OpenPick
-from cardrules.engine.narration import Narrator
+from cardrules.runtime.layout import Layout
+from cardrules.runtime.moves import OpenPick
 from cardrules.table.faces import has_pips
 from cardrules.table.menu import Entry, is_listed, without_copies
 from cardrules.table.scene import Pile, Scene, stacks_of
 from cardrules.table.typed_moves import folded
+from cardrules.wording.narration import Narrator
 
 # Without the ranks (a, j, k, q, and t for ten), and those that look like digits (l, o).
 _LETTERS = "bcdefghimnprsuvwxyz"
@@ -144,7 +144,7 @@ def spelt_entries(menu: Sequence[Entry], picks: Sequence[OpenPick]) -> list[Entr
 
 def is_keyed(entry: Entry, cards: Collection[int]) -> bool:
     """Whether a move needs a key of its own, since no one card's key will do."""
-    return entry.card not in cards or entry.move._routine.picks[-1].size is not None
+    return entry.card not in cards or entry.move.routine.picks[-1].size is not None
 
 
 def narrowed(keys: Keys, menu: Sequence[Entry], narrator: Narrator) -> Keys:

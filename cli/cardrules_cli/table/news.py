@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cardrules.engine import events
+from cardrules.knowledge import events
 from cardrules.table.account import Passage, without_repeats
 from cardrules.table.session import Session
 from cardrules.table.viewpoints import Viewpoint

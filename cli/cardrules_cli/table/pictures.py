@@ -10,10 +10,10 @@ from math import ceil, sqrt
 from rich.cells import cell_len
 from rich.text import Text
 
-from cardrules.engine.narration import Narrator
-from cardrules.problems import printable
+from cardrules.base.problems import printable
 from cardrules.table.faces import fields_of, has_pips, rules_on, telling_fields
 from cardrules.table.scene import Pile, card_words, stacks_of
+from cardrules.wording.narration import Narrator
 
 Picture = list[Text]
 

@@ -9,11 +9,11 @@ from textwrap import fill
 
 import click
 
-from cardrules.engine.narration import Narrator
-from cardrules.problems import printable
+from cardrules.base.problems import printable
 from cardrules.table.faces import has_pips, rules_on, telling_fields
 from cardrules.table.menu import Entry, entry_words, what_to_type
 from cardrules.table.scene import Area, Pile, card_words, stacks_of
+from cardrules.wording.narration import Narrator
 from cardrules_cli.console import drop_early_keys, is_terminal, takes_escape_codes
 from cardrules_cli.table.keys import Keys, spelt_entries
 from cardrules_cli.table.screen import WIPE, Display, Heading

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from cardrules import IllegalMove, Move
-from cardrules.engine.match import rulebook_of, state_of
+from cardrules.api.match import rulebook_of, state_of
 from cardrules.table.faces import rules_on
 from cardrules.table.menu import entry_for, is_listed, menu_of, without_copies
 from cardrules.table.save_files import SaveFile

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from cardrules import Match
-from cardrules.engine.match import state_of
-from cardrules.engine.narration import Narrator
+from cardrules.api.match import state_of
 from cardrules.table.account import Teller, without_repeats
 from cardrules.table.scene import Scenes, category_in_play
 from cardrules.table.typed_moves import folded
 from cardrules.table.undoing import retraced
 from cardrules.table.viewpoints import viewpoint
+from cardrules.wording.narration import Narrator
 from cardrules_cli.console import is_terminal
 from cardrules_cli.table.compact import compact
 from cardrules_cli.table.plain import in_words

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from cardrules.engine.narration import Narrator
-from cardrules.languages import available, catalogue, translatable
+from cardrules.base.languages import available, catalogue, translatable
 from cardrules.table.typed_moves import folded
+from cardrules.wording.narration import Narrator
 from cardrules_cli.table.screen import Heading
 
 REQUESTS = {

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from cardrules.engine.narration import Narrator
-from cardrules.engine.rulebook import Rulebook
+from cardrules.api.rulebook import Rulebook
 from cardrules.table.explanation import explanation
+from cardrules.wording.narration import Narrator
 from cardrules_cli.table.screen import Heading
 
 

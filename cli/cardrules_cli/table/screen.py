@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from cardrules.engine.moves import OpenPick
-from cardrules.engine.narration import Narrator
+from cardrules.runtime.moves import OpenPick
 from cardrules.table.menu import Entry
 from cardrules.table.scene import Pile, Scene
+from cardrules.wording.narration import Narrator
 from cardrules_cli.table.keys import Keys, Option
 
 # To the top left corner; wipe the screen; wipe what has scrolled off it.

@@ -10,14 +10,14 @@ from pathlib import Path
 import click
 
 from cardrules import RulesError
-from cardrules.engine.compiled import Compiled
-from cardrules.engine.match import state_of
-from cardrules.engine.narration import Narrator
-from cardrules.problems import printable
+from cardrules.api.match import state_of
+from cardrules.base.problems import printable
+from cardrules.compiler.compiled import Compiled
 from cardrules.table import players as seats
 from cardrules.table.players import HUMAN, Player
 from cardrules.table.save_files import SaveFile, is_finished, latest_first, open_saved, saves_folder
 from cardrules.table.session import Session
+from cardrules.wording.narration import Narrator
 from cardrules_cli.arguments import choose_language
 from cardrules_cli.arguments import language_option as language_option
 from cardrules_cli.console import is_terminal, takes_escape_codes

@@ -10,9 +10,10 @@ from typing import TypeVar
 
 import click
 
-from cardrules import RulesError, languages, load
-from cardrules.engine.match import rulebook_of
-from cardrules.problems import printable
+from cardrules import RulesError, load
+from cardrules.api.match import rulebook_of
+from cardrules.base import languages
+from cardrules.base.problems import printable
 from cardrules.table.players import languages_of
 from cardrules.table.save_files import is_finished, latest_first, open_saved
 from cardrules.table.typed_moves import Vocabulary, folded

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from rich.console import Console
 
-from cardrules.engine.narration import Narrator
-from cardrules.problems import printable
+from cardrules.base.problems import printable
+from cardrules.wording.narration import Narrator
 from cardrules_cli.console import drop_early_keys
 from cardrules_cli.table.drawing import Drawer, wrapped
 from cardrules_cli.table.pictures import Picture

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from cardrules import languages
+from cardrules.base import languages
 from cardrules_cli.web.refusals import MALFORMED, Refusal, field
 
 

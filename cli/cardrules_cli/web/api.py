@@ -10,11 +10,11 @@ from typing import Any
 from starlette.concurrency import run_in_threadpool
 
 from cardrules import RulesError
-from cardrules.engine.narration import Narrator
-from cardrules.engine.rulebook import Rulebook
+from cardrules.api.rulebook import Rulebook
+from cardrules.wording.narration import Narrator
 from cardrules_cli.web import limits, page_data
 from cardrules_cli.web.access import Device
-from cardrules_cli.web.gallery import Wish, listing_of
+from cardrules_cli.web.gallery import GameRequest, listing_of
 from cardrules_cli.web.refusals import HOST_ONLY, MALFORMED, Rate, Refusal, field
 from cardrules_cli.web.rooms import Rooms
 from cardrules_cli.web.workers import problems_in
@@ -67,7 +67,7 @@ class Api:
         ]
         return {"mayStart": may_start, "games": games, "tables": tables}
 
-    def _setup(self, wish: Wish, device: Device) -> Json:
+    def _setup(self, wish: GameRequest, device: Device) -> Json:
         """As much as can be told, and the problems that stop the rest."""
         gallery, language = self._gallery, device.language
         path, _ = gallery.paths(wish.game, wish.deck)
@@ -98,12 +98,12 @@ class Api:
             found["problems"] = [page_data.problem_json(each, device.is_owner) for each in problems]
         return found
 
-    def _variant(self, wish: Wish) -> Json:
+    def _variant(self, wish: GameRequest) -> Json:
         gallery = self._gallery
         usual, chosen = gallery.rulebook(wish._replace(options={})), gallery.rulebook(wish)
         return page_data.variant_json(usual, chosen, *gallery.paths(wish.game, wish.deck))
 
-    async def _changes(self, wish: Wish, known: str) -> Json:
+    async def _changes(self, wish: GameRequest, known: str) -> Json:
         version = await run_in_threadpool(self._gallery.version, wish.game, wish.deck)
         if version == known:
             return {"version": version, "problems": []}
@@ -120,7 +120,7 @@ class Api:
 
     def _read_narrator(self, game: str, _version: str | None) -> Narrator | None:
         try:
-            return _narrator(self._gallery.rulebook(Wish(game, None, {})), "en")
+            return _narrator(self._gallery.rulebook(GameRequest(game, None, {})), "en")
         except RulesError:
             return None
 
@@ -129,8 +129,10 @@ def _narrator(rulebook: Rulebook, language: str) -> Narrator:
     return Narrator(rulebook.code(rulebook.fewest_players), language)
 
 
-def _wish(request: Mapping[str, Any]) -> Wish:
+def _wish(request: Mapping[str, Any]) -> GameRequest:
     options = field(request, "options", dict, {})
     if not all(isinstance(value, str) for value in options.values()):
         raise Refusal(MALFORMED)
-    return Wish(field(request, "game", str), field(request, "deck", str, "") or None, options)
+    return GameRequest(
+        field(request, "game", str), field(request, "deck", str, "") or None, options
+    )

@@ -19,8 +19,8 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from cardrules import languages
-from cardrules.languages import translatable
+from cardrules.base import languages
+from cardrules.base.languages import translatable
 from cardrules_cli.web import limits
 from cardrules_cli.web.access import Site, language_for
 from cardrules_cli.web.api import Api

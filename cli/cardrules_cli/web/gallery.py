@@ -14,10 +14,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cardrules import RulesError, bundled
-from cardrules.check.files import Files
-from cardrules.engine.rulebook import Rulebook
-from cardrules.languages import translatable
+from cardrules import RulesError
+from cardrules.api.rulebook import Rulebook
+from cardrules.base import bundled
+from cardrules.base.languages import translatable
+from cardrules.loading.files import Files
 from cardrules_cli.game_list import Listing, listing
 from cardrules_cli.web import limits
 from cardrules_cli.web.refusals import Refusal
@@ -25,7 +26,7 @@ from cardrules_cli.web.refusals import Refusal
 _GONE = translatable("That game or deck is no longer here.")
 
 
-class Wish(NamedTuple):
+class GameRequest(NamedTuple):
     """A game as somebody wants to play it."""
 
     game: str
@@ -144,7 +145,7 @@ class Gallery:
     ) -> Rulebook | RulesError:
         return self._try_reading(game, deck)
 
-    def rulebook(self, wish: Wish) -> Rulebook:
+    def rulebook(self, wish: GameRequest) -> Rulebook:
         """One of the caller's own, to use on any thread. Raises `RulesError` or `Refusal`."""
         self.paths(wish.game, wish.deck)
         read = self._read(wish.game, wish.deck, self.version(wish.game, wish.deck))

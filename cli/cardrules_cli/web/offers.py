@@ -18,14 +18,14 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from cardrules import Move
-from cardrules import ir as p
-from cardrules.decimals import plain
-from cardrules.engine.layout import Layout
-from cardrules.engine.moves import OpenPick
-from cardrules.engine.narration import Narrator
+from cardrules.base.decimals import plain
+from cardrules.base.tree import Placed, walk
+from cardrules.ir import program as p
+from cardrules.runtime.layout import Layout
+from cardrules.runtime.moves import OpenPick
 from cardrules.table.menu import is_listed
 from cardrules.table.session import View
-from cardrules.tree import Placed, walk
+from cardrules.wording.narration import Narrator
 
 Json = dict[str, Any]
 
@@ -42,10 +42,10 @@ def offers_json(view: View, seat: int, narrator: Narrator) -> list[Json]:
     offers = []
     ways: dict[tuple[p.Routine, tuple[Any, ...]], list[Move]] = {}
     for move in (entry.move for entry in view.menu):
-        if move._values and move._routine.picks[-1].is_open:
-            ways.setdefault((move._routine, move._values[:-1]), []).append(move)
+        if move.values and move.routine.picks[-1].is_open:
+            ways.setdefault((move.routine, move.values[:-1]), []).append(move)
         else:
-            offers.append(_offer(move, move._values, seat, narrator))
+            offers.append(_offer(move, move.values, seat, narrator))
     for pick in view.picks:
         moves = ways[pick.action, pick.values]
         offer = _offer(moves[0], pick.values, seat, narrator)
@@ -64,16 +64,16 @@ def _open_pick(pick: OpenPick, moves: list[Move], layout: Layout) -> Json:
 
 def spots_of(move: Move, seat: int, narrator: Narrator) -> list[str]:
     """All that is tapped for a move."""
-    last = move._routine.picks[-1:]
+    last = move.routine.picks[-1:]
     several = move.args[-1] if last and last[0].kind == "cards" else ()
-    offer = _offer(move, move._values, seat, narrator)
+    offer = _offer(move, move.values, seat, narrator)
     spots = [each["spot"] for each in (offer, *offer["picks"]) if "spot" in each]
     return spots + [f"card:{card}" for card in several]
 
 
 def _offer(move: Move, values: Sequence[Any], seat: int, narrator: Narrator) -> Json:
     """`values` are the move's, or those before an open pick."""
-    action, layout = move._routine, narrator.code
+    action, layout = move.routine, narrator.code
     picked = list(zip(action.picks, values, _targets(action), strict=False))
     known = {pick.variable: value for pick, value, _ in picked}
     known |= {action.me: seat} if action.me else {}

@@ -8,13 +8,14 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from cardrules import Problem, bundled
-from cardrules import types as t
-from cardrules.engine.narration import Narrator
-from cardrules.engine.rulebook import Rulebook
+from cardrules import Problem
+from cardrules.api.rulebook import Rulebook
+from cardrules.base import bundled
 from cardrules.faces import Faces
-from cardrules.ir import OptionValue
+from cardrules.ir import types as t
+from cardrules.ir.program import OptionValue
 from cardrules.table.explanation import explanation
+from cardrules.wording.narration import Narrator
 
 Json = dict[str, Any]
 

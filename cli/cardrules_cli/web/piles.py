@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from cardrules import ir as p
-from cardrules.engine.layout import Layout
+from cardrules.base.tree import walk
+from cardrules.ir import program as p
+from cardrules.runtime.layout import Layout
 from cardrules.table.scene import Pile
-from cardrules.tree import walk
 
 # Gives cards' ids, and notes that the viewer will need their faces.
 Ids = Callable[[Iterable[int | None]], list[str | None]]

@@ -6,7 +6,7 @@ import time
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from cardrules.languages import catalogue, translatable
+from cardrules.base.languages import catalogue, translatable
 from cardrules_cli.web import limits
 
 T = TypeVar("T")

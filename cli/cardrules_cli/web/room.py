@@ -13,11 +13,11 @@ from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
 from cardrules import RulesError
-from cardrules.engine.match import rulebook_of
-from cardrules.languages import translatable
+from cardrules.api.match import rulebook_of
+from cardrules.base.languages import translatable
 from cardrules_cli.web import limits
 from cardrules_cli.web.access import Site
-from cardrules_cli.web.gallery import Gallery, Wish
+from cardrules_cli.web.gallery import Gallery, GameRequest
 from cardrules_cli.web.page_data import rules_json
 from cardrules_cli.web.refusals import HOST_ONLY, MALFORMED, NO_TABLE, Refusal, field
 from cardrules_cli.web.table import NOT_SEATED, Table
@@ -237,9 +237,9 @@ class Room:
         table, gallery = self.table, self._services.gallery
         booking, session = table.booking, table.session
         version = gallery.version(booking.game, booking.deck)
-        names = gallery.rulebook(Wish(booking.game, booking.deck, {})).options
+        names = gallery.rulebook(GameRequest(booking.game, booking.deck, {})).options
         options = {name: value for name, value in booking.options.items() if name in names}
-        rulebook = gallery.rulebook(Wish(booking.game, booking.deck, options))
+        rulebook = gallery.rulebook(GameRequest(booking.game, booking.deck, options))
         table.deal(rulebook, session.players, session.language, version)
 
     # Thinking

@@ -10,15 +10,15 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+from cardrules.base.languages import translatable
 from cardrules.bots.kinds import KINDS
-from cardrules.languages import translatable
 from cardrules.table.players import HUMAN, Player
 from cardrules_cli.web import limits
 from cardrules_cli.web.access import Device
-from cardrules_cli.web.gallery import Wish
+from cardrules_cli.web.gallery import GameRequest
 from cardrules_cli.web.refusals import MALFORMED, NO_TABLE, TOO_FAST, Rate, Refusal, field
 from cardrules_cli.web.room import Room, Services
-from cardrules_cli.web.table import Booking, Table, booking_from, tidy_name
+from cardrules_cli.web.table import Table, TableRecord, booking_from, tidy_name
 
 # With no vowels, a code spells no word, and has no letter that looks like a digit.
 CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
@@ -36,7 +36,7 @@ class Rooms:
                 room = self._add(booking_from(json.loads(path.read_bytes())))
                 room.last_used = path.stat().st_mtime
 
-    def _add(self, booking: Booking) -> Room:
+    def _add(self, booking: TableRecord) -> Room:
         room = self._rooms[booking.id] = Room(Table(booking, self.services.site), self.services)
         return room
 
@@ -62,18 +62,18 @@ class Rooms:
         self._all_wrong_codes.spend()
         raise Refusal(translatable("No table has that code."), 404)
 
-    def bookings_of(self, device: Device) -> list[Booking]:
+    def bookings_of(self, device: Device) -> list[TableRecord]:
         bookings = (room.table.booking for room in self._open_rooms())
         return [each for each in bookings if device.digest in (each.creator, *each.holders)]
 
-    async def open(self, device: Device, wish: Wish, request: Mapping[str, Any]) -> Room:
+    async def open(self, device: Device, wish: GameRequest, request: Mapping[str, Any]) -> Room:
         """Raises `RulesError` if the game cannot be played so."""
         await self._make_room()
         taken = {room.table.booking.code for room in self._rooms.values()}
         while (code := "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))) in taken:
             pass
         id, options = secrets.token_urlsafe(12), dict(wish.options)
-        room = self._add(Booking(id, code, device.digest, [], wish.game, wish.deck, options))
+        room = self._add(TableRecord(id, code, device.digest, [], wish.game, wish.deck, options))
 
         def deal() -> None:
             gallery = self.services.gallery

@@ -11,7 +11,7 @@ import sys
 import uvicorn
 from starlette.applications import Starlette
 
-from cardrules.problems import printable
+from cardrules.base.problems import printable
 from cardrules_cli.web import limits
 
 USUAL_PORT = 8642

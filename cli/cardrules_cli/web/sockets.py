@@ -10,7 +10,7 @@ from typing import Any
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from cardrules import RulesError
-from cardrules.languages import translatable
+from cardrules.base.languages import translatable
 from cardrules_cli.web import limits
 from cardrules_cli.web.refusals import MALFORMED, Rate, Refusal
 from cardrules_cli.web.room import Room

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from cardrules import types as t
-from cardrules.engine import events
-from cardrules.engine.narration import Narrator
+from cardrules.ir import types as t
+from cardrules.knowledge import events
 from cardrules.table.account import Passage
+from cardrules.wording.narration import Narrator
 from cardrules_cli.web.piles import Ids
 
 Json = dict[str, Any]

@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardrules import Game, IllegalMove, Problem, RulesError
+from cardrules.api.match import rulebook_of
+from cardrules.api.rulebook import Rulebook
+from cardrules.base.languages import translatable
+from cardrules.base.problems import printable
 from cardrules.bots.kinds import KINDS
-from cardrules.engine.match import rulebook_of
-from cardrules.engine.rulebook import Rulebook
-from cardrules.languages import translatable
-from cardrules.problems import printable
 from cardrules.table.players import HUMAN, LONGEST_NAME, Player
 from cardrules.table.save_files import SaveFile, fresh_path, open_saved
 from cardrules.table.session import Session, StaleMove
@@ -29,7 +29,7 @@ NOT_SEATED = translatable("You have no seat at this table.")
 
 
 @dataclass
-class Booking:
+class TableRecord:
     """All that is kept of a table beside its save. Devices are named by their digests."""
 
     id: str
@@ -65,7 +65,7 @@ class Table:
     session: Session
     views: Views
 
-    def __init__(self, booking: Booking, site: Site) -> None:
+    def __init__(self, booking: TableRecord, site: Site) -> None:
         self.booking, self._site = booking, site
         self.is_loaded = self.is_unsaved = False
         self.question: Question | None = None
@@ -269,9 +269,9 @@ def tidy_name(name: str) -> str:
     return printable(" ".join(name.split()))[:LONGEST_NAME]
 
 
-def booking_from(data: Any) -> Booking:
+def booking_from(data: Any) -> TableRecord:
     """Raises `TypeError` if a table's file is not what this server writes."""
-    booking = Booking(**data)
+    booking = TableRecord(**data)
     texts = booking.id, booking.code, booking.creator, booking.save, *booking.holders
     if not all(isinstance(text, str) for text in texts) or type(booking.deal) is not int:
         raise TypeError

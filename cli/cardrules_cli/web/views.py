@@ -10,12 +10,12 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from cardrules import types as t
-from cardrules.cards.pictures import Picture
-from cardrules.engine import events
-from cardrules.engine.narration import Narrator
+from cardrules.decks.pictures import Picture
 from cardrules.faces import Faces
+from cardrules.ir import types as t
+from cardrules.knowledge import events
 from cardrules.table.session import Result, Session
+from cardrules.wording.narration import Narrator
 from cardrules_cli.web import limits
 from cardrules_cli.web.offers import offers_json
 from cardrules_cli.web.piles import Ids, Piles

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from cardrules import Game, Match
-from cardrules.engine.records import RULES_FIELDS, rulebook_from
+from cardrules.api.records import RULES_FIELDS, rulebook_from
 from cardrules.table.players import Player
 from cardrules.table.session import Session
 from cardrules_cli.web import limits

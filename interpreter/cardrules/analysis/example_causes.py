@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from cardrules import ir as p
+from cardrules.base.problems import Label, Problem, Span, listed
+from cardrules.base.tree import Placed, walk
 from cardrules.engine.state import State
-from cardrules.operations import OPERATIONS, Cost
-from cardrules.problems import Label, Problem, Span, listed
-from cardrules.tree import Placed, walk
+from cardrules.ir import program as p
+from cardrules.ir.operations import OPERATIONS, Cost
 
 _MOST_LABELS = 4
 

@@ -6,21 +6,21 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, assert_never, cast
 
-from cardrules import ir as p
-from cardrules import types as t
 from cardrules.analysis.example_causes import LastChanges, with_causes
+from cardrules.api.rulebook import Rulebook
+from cardrules.base.decimals import exact
+from cardrules.base.problems import Label, Problem, RulesError, Span, refusal
 from cardrules.check.checked import Checked
-from cardrules.check.files import Files
-from cardrules.decimals import exact
-from cardrules.engine.faults import blaming
-from cardrules.engine.move_text import legal_move
-from cardrules.engine.moves import IllegalMove
-from cardrules.engine.narration import Narrator
-from cardrules.engine.queries import function_of
-from cardrules.engine.rulebook import Rulebook
+from cardrules.compiler.queries import function_of
 from cardrules.engine.state import State
-from cardrules.engine.watcher import Watcher
-from cardrules.problems import Label, Problem, RulesError, Span, refusal
+from cardrules.ir import program as p
+from cardrules.ir import types as t
+from cardrules.loading.files import Files
+from cardrules.runtime.faults import blaming
+from cardrules.runtime.moves import IllegalMove
+from cardrules.runtime.watcher import Watcher
+from cardrules.wording.move_text import legal_move
+from cardrules.wording.narration import Narrator
 
 _COMPARISONS = ("is", "is not", "above", "below", "at least", "at most", "in", "not in")
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from cardrules.engine.moves import Move
+from cardrules.base.limits import STEPS
+from cardrules.base.problems import Problem, RulesError, Span
 from cardrules.engine.state import State
-from cardrules.engine.watching import Watcher
-from cardrules.limits import STEPS
-from cardrules.problems import Problem, RulesError, Span
+from cardrules.knowledge.tracker import Tracker
+from cardrules.runtime.moves import Move
 
 # A unit of work is about a microsecond on a laptop.
 STEPS_PER_UNIT = 8
@@ -87,7 +87,7 @@ class Meter:
             self.charge(state, len(state.legal or ()) // 2)
 
     def play(self, state: State, move: Move) -> None:
-        if isinstance(state.watcher, Watcher):
+        if isinstance(state.watcher, Tracker):
             with self._watching(state):
                 state.watcher.play(move)
             return
@@ -106,7 +106,7 @@ class Meter:
 
     @contextmanager
     def _watching(self, state: State) -> Iterator[None]:
-        memories = state.watcher.memories if isinstance(state.watcher, Watcher) else []
+        memories = state.watcher.memories if isinstance(state.watcher, Tracker) else []
         before = sum(memory.logged for memory in memories)
         try:
             yield

@@ -8,14 +8,14 @@ from __future__ import annotations
 from itertools import count
 from random import Random
 
-from cardrules import limits
 from cardrules.analysis.findings import Findings, Meter
 from cardrules.analysis.probes import Probes
-from cardrules.engine.moves import Move
-from cardrules.engine.rulebook import Rulebook
+from cardrules.api.rulebook import Rulebook
+from cardrules.base import limits
+from cardrules.base.problems import Problem, RulesError
 from cardrules.engine.state import State
-from cardrules.engine.watching import Watcher
-from cardrules.problems import Problem, RulesError
+from cardrules.knowledge.tracker import Tracker
+from cardrules.runtime.moves import Move
 from cardrules.syntax import nodes
 
 # How often a move is chosen by `aim` and not at random, in one game after another.
@@ -97,7 +97,7 @@ class _Table:
     def _game(self, seed: int, is_watched: bool, stop: int) -> None:
         meter, luck = self._meter, Random(seed)
         state = self._rulebook.set_out(self._players, seed)
-        state.watcher = Watcher(state) if is_watched else None
+        state.watcher = Tracker(state) if is_watched else None
         meter.start(state)
         guidance, long_game = GUIDANCE[(seed - 1) % len(GUIDANCE)], LONG_GAME
         for made in count():

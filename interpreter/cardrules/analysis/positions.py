@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from cardrules import ir as p
-from cardrules.check.files import Files
+from cardrules.api.match import Match, PathLike
+from cardrules.base.problems import RulesError
 from cardrules.check.game import check
-from cardrules.engine.knowing import as_seen
-from cardrules.engine.match import Match, PathLike
-from cardrules.problems import RulesError
+from cardrules.ir import program as p
+from cardrules.knowledge.to_belief import as_seen
+from cardrules.loading.files import Files
 
 
 def example_match(game: PathLike, title: str, moves: int | None = None) -> Match:

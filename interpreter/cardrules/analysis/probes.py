@@ -11,18 +11,18 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
-from cardrules import ir as p
 from cardrules.analysis.findings import Findings, Meter, replayable
-from cardrules.engine import events
-from cardrules.engine.belief import Belief
-from cardrules.engine.faults import blaming
-from cardrules.engine.knowing import belief_of
-from cardrules.engine.moves import Move
-from cardrules.engine.queries import function_of, refuser
+from cardrules.base.problems import Label, Problem, RulesError, Span
+from cardrules.base.tree import walk
+from cardrules.compiler.queries import function_of, refuser
 from cardrules.engine.state import State
-from cardrules.engine.watching import Watcher, watcher_of
-from cardrules.problems import Label, Problem, RulesError, Span
-from cardrules.tree import walk
+from cardrules.ir import program as p
+from cardrules.knowledge import events
+from cardrules.knowledge.belief import Belief
+from cardrules.knowledge.to_belief import belief_of
+from cardrules.knowledge.tracker import Tracker, watcher_of
+from cardrules.runtime.faults import blaming
+from cardrules.runtime.moves import Move
 
 # Each decision and action is probed the first few times, and then ever more seldom.
 FIRST_TIMES = 3
@@ -38,7 +38,7 @@ class Probes:
         self._times: Counter[tuple[int, str]] = Counter()
 
     def play(self, state: State, move: Move, luck: Random) -> None:
-        watcher = state.watcher if isinstance(state.watcher, Watcher) else None
+        watcher = state.watcher if isinstance(state.watcher, Tracker) else None
         mover = state.to_move
         assert mover is not None
         if watcher:
@@ -63,7 +63,7 @@ class Probes:
             for seat in state.code.everyone:
                 self._meter.aim(state, seat)
 
-    def leaks(self, state: State, watcher: Watcher) -> None:
+    def leaks(self, state: State, watcher: Tracker) -> None:
         """Cards that the engine had to hide from a text or a track."""
         for seat, memory in enumerate(watcher.memories[:-1]):
             for span in memory.leaks:
@@ -96,7 +96,7 @@ class Probes:
             self._findings.add(problem, state)
         self._meter.work += REPLAYED_MOVE_WORK * replay.moves_made if replay else 0
 
-    def _swapped(self, watcher: Watcher, seat: int, luck: Random) -> State | None:
+    def _swapped(self, watcher: Tracker, seat: int, luck: Random) -> State | None:
         """None if the guess is a deal that the rules could not have come to."""
         state = watcher.state
         self._meter.work += SWAP_WORK + 4 * state.code.deck_size
@@ -116,7 +116,7 @@ class Probes:
         tries = [(action, self._some_picks(state, action, luck)) for action in actions]
         if twin:
             odd = sorted(set(state.moves()) ^ set(twin.moves()))[:1]
-            tries += [(move._routine, move._values) for move in odd]
+            tries += [(move.routine, move.values) for move in odd]
         told = dict(self._told(state, tries))
         try:
             otherwise = dict(self._told(twin, tries)) if twin else told

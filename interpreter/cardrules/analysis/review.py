@@ -8,17 +8,17 @@ from contextlib import suppress
 from copy import copy
 from typing import NamedTuple
 
-from cardrules import limits
 from cardrules.analysis.examples import Examples
 from cardrules.analysis.playouts import playouts
+from cardrules.api.rulebook import Rulebook
+from cardrules.base import limits
+from cardrules.base.problems import Problem, RulesError, Source
 from cardrules.check.checked import Checked
-from cardrules.check.files import Files
 from cardrules.check.game import check
 from cardrules.check.lints import lints
 from cardrules.check.merging import BROUGHT_IN
 from cardrules.check.variant_labels import traced
-from cardrules.engine.rulebook import Rulebook
-from cardrules.problems import Problem, RulesError, Source
+from cardrules.loading.files import Files
 
 PathLike = str | os.PathLike[str]
 

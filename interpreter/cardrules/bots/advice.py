@@ -5,10 +5,10 @@ from __future__ import annotations
 from operator import index
 from typing import NamedTuple
 
+from cardrules.api.match import Seat, knowledge_of, state_of
 from cardrules.bots.kinds import WORK, ranking
-from cardrules.engine.match import Seat, knowledge_of, state_of
-from cardrules.engine.moves import Move
-from cardrules.engine.narration import Narrator
+from cardrules.runtime.moves import Move
+from cardrules.wording.narration import Narrator
 
 
 class Advice(NamedTuple):

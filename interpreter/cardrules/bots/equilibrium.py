@@ -1,7 +1,7 @@
 """Solves a game that is small enough, by regret matching, so that its bluffs cannot be read.
 
 The whole tree of one deal is built for every deal. Positions that look the same to the mover share
-one `Choice`, known by the cards in sight and the moves heard since the shuffle:
+one `InformationSet`, known by the cards in sight and the moves heard since the shuffle:
 
     my king, nothing heard                  check or bet
     my queen, the next seat said "bet"      call or fold
@@ -18,15 +18,15 @@ from math import fsum
 from operator import mul
 from typing import Any, NamedTuple
 
-from cardrules import ir as p
+from cardrules.api.match import Knowledge
+from cardrules.base.problems import RulesError
 from cardrules.bots.features import Features, nodes_under
 from cardrules.bots.playouts import FUEL_PER_WORK, Plan, Player, won
-from cardrules.engine import events
-from cardrules.engine.layout import ALL, NONE
-from cardrules.engine.match import Knowledge
-from cardrules.engine.moves import Move
 from cardrules.engine.state import Origin, State
-from cardrules.problems import RulesError
+from cardrules.ir import program as p
+from cardrules.knowledge import events
+from cardrules.runtime.layout import ALL, NONE
+from cardrules.runtime.moves import Move
 
 DEEPEST, WIDEST, MOST_DEALS, MOST_SWEEPS = 12, 6, 200, 100
 # The work of building a position beyond that of its move, and of visiting it in a sweep.
@@ -42,7 +42,7 @@ Heard = tuple[tuple[int, str, tuple[Any, ...]], ...]
 class _TooLarge(Exception): ...
 
 
-class Choice:
+class InformationSet:
     def __init__(self, moves: int) -> None:
         self.mix = [1 / moves] * moves
         # Over all the sweeps, what each move was worth, and how often play came here.
@@ -54,14 +54,14 @@ class Position(NamedTuple):
     """At the end of a deal there is no choice, and `after` holds each side's result."""
 
     side: int
-    choice: Choice | None
+    choice: InformationSet | None
     after: tuple[Any, ...]
 
 
 class Equilibrium:
     def __init__(self, features: Features) -> None:
         code, self.code = features.code, features.code
-        self.choices: dict[Hashable, Choice] = {}
+        self.choices: dict[Hashable, InformationSet] = {}
         self._sights = [code.sight(seat) for seat in code.everyone]
         self._secret = {action.name for action in features.secret_actions}
         self._picks_card = {
@@ -146,7 +146,7 @@ class _Builder(Player):
         super().__init__(plan)
         self.equilibrium, self.positions = equilibrium, 0
         self.most_fuel = work * FUEL_PER_WORK * 2 // 3
-        self.choosers: dict[int, list[Choice]] = {}
+        self.choosers: dict[int, list[InformationSet]] = {}
 
     def all_deals(self) -> Counter[Position]:
         """Deals that differ only in cards that never come into play are counted together."""
@@ -182,7 +182,7 @@ class _Builder(Player):
         for move in legal:
             twin = state.copy()
             self.make(twin, move)
-            after.append(self.build(twin, (*heard, (seat, move.action, move._values)), shuffles))
+            after.append(self.build(twin, (*heard, (seat, move.action, move.values)), shuffles))
         if len(legal) == 1:
             return after[0]
         key, choices = (
@@ -190,7 +190,7 @@ class _Builder(Player):
             self.equilibrium.choices,
         )
         if key not in choices:
-            choices[key] = Choice(len(legal))
+            choices[key] = InformationSet(len(legal))
             self.choosers.setdefault(code.team_of[seat], []).append(choices[key])
         return Position(code.team_of[seat], choices[key], tuple(after))
 
@@ -217,7 +217,7 @@ def _visit(position: Position, side: int, their_reach: float, own_reach: float) 
     return worth
 
 
-def _match_regrets(choices: Iterable[Choice], sweep: int) -> None:
+def _match_regrets(choices: Iterable[InformationSet], sweep: int) -> None:
     kept = sweep**1.5 / (sweep**1.5 + 1)
     for choice in choices:
         choice.regrets = [regret * (kept if regret > 0 else 0.5) for regret in choice.regrets]

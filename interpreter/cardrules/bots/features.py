@@ -15,15 +15,15 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from cardrules import ir as p
+from cardrules.base.limits import STEPS
+from cardrules.base.tree import Placed, walk
 from cardrules.bots.policy import LEVELS, CardTable, Gauge
-from cardrules.engine.compiled import Compiled
-from cardrules.engine.faults import CAUGHT
-from cardrules.engine.layout import ALL, NONE
-from cardrules.engine.queries import function_of
+from cardrules.compiler.compiled import Compiled
+from cardrules.compiler.queries import function_of
 from cardrules.engine.state import Origin, State
-from cardrules.limits import STEPS
-from cardrules.tree import Placed, walk
+from cardrules.ir import program as p
+from cardrules.runtime.faults import CAUGHT
+from cardrules.runtime.layout import ALL, NONE
 
 # Contexts times cards that are worth tabulating.
 MOST_ENTRIES = 4_000

@@ -9,12 +9,12 @@ from random import Random
 from traceback import walk_tb
 from typing import TYPE_CHECKING, Any, Protocol
 
-from cardrules.engine.chance import shuffled
-from cardrules.engine.match import Seat, detached, knowledge_of, rulebook_of
-from cardrules.engine.moves import Move
+from cardrules.api.match import Seat, detached, knowledge_of, rulebook_of
+from cardrules.runtime.chance import shuffled
+from cardrules.runtime.moves import Move
 
 if TYPE_CHECKING:
-    from cardrules.bots.racing import Verdict
+    from cardrules.bots.successive_elimination import Verdict
 
 # What each level may spend on one move. A unit of work is about a microsecond on a laptop.
 WORK = {"easy": 12_000, "bot": 600_000, "hard": 6_000_000}

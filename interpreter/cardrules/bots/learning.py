@@ -25,7 +25,7 @@ THRESHOLD = 0.6
 ENOUGH_PLAYS = 150
 
 
-class Choice(NamedTuple):
+class TrainingChoice(NamedTuple):
     """One choice in self-play."""
 
     reading: Reading
@@ -62,7 +62,7 @@ class Learner:
             self.centres = list(map(fmean, columns))
             self.scales = [1 / spread if spread else 0 for spread in map(pstdev, columns)]
 
-    def note(self, choice: Choice, advantage: float) -> None:
+    def note(self, choice: TrainingChoice, advantage: float) -> None:
         """Counts a choice that did this much better than others did on the same cards."""
         reading, actions, features, scores, chosen = choice
         best = max(scores)

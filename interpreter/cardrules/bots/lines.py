@@ -10,9 +10,9 @@ Otherwise the policy would choose the second move, and the first would be judged
 
 from __future__ import annotations
 
-from cardrules.engine.moves import Move
+from cardrules.base.problems import RulesError
 from cardrules.engine.state import State
-from cardrules.problems import RulesError
+from cardrules.runtime.moves import Move
 
 Line = tuple[Move, ...]
 
@@ -65,7 +65,7 @@ def _with_stops(moves: list[Move], sample: State) -> dict[Line, list[Move]]:
 
 
 def _picks_card(move: Move) -> bool:
-    return any(pick.kind in ("card", "cards") for pick in move._routine.picks)
+    return any(pick.kind in ("card", "cards") for pick in move.routine.picks)
 
 
 def without_copies(legal: list[Move], sample: State) -> dict[Move, list[Move]]:
@@ -81,7 +81,7 @@ def without_copies(legal: list[Move], sample: State) -> dict[Move, list[Move]]:
             group_of[card] = group_of[cards[place - 1]] if follows else (zone, place)
     groups: dict[tuple[object, ...], list[Move]] = {}
     for move in legal:
-        picks = zip(move._routine.picks, move._values, strict=True)
+        picks = zip(move.routine.picks, move.values, strict=True)
         key = (
             move.action,
             *(group_of[value] if pick.kind == "card" else value for pick, value in picks),

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any
 from cardrules.bots import playouts, weighing
 from cardrules.bots.playouts import FUEL_PER_WORK, Batch, Outcome, Plan, Player, Results, noise
 from cardrules.bots.policy import ActionScores, CardTable, Gauge, Habit, Policy
-from cardrules.bots.weighing import Clue, Weighing, odds
-from cardrules.engine.belief import Belief
-from cardrules.engine.native import Unsupported
-from cardrules.engine.native.choice import engines_of
-from cardrules.engine.native.memory import NOTHING
+from cardrules.bots.weighing import Evidence, Weighing, odds
+from cardrules.knowledge.belief import Belief
+from cardrules.native import Unsupported
+from cardrules.native.choice import engines_of
+from cardrules.native.memory import NOTHING
 
 if TYPE_CHECKING:
-    from cardrules.engine.native.machine import Machine
+    from cardrules.native.machine import Machine
 
 _GAUGE_KINDS = ("track", "top", "compare")
 _NO_SCORES = ActionScores(0, {}, -1, [], (), 0)
@@ -125,7 +125,7 @@ class Packer:
         clues = self._flat(map(self._clue, given.clues))
         return [given.belief.seat, given.first_seed, clues, *kept, belief]
 
-    def _clue(self, clue: Clue) -> tuple[int, ...]:
+    def _clue(self, clue: Evidence) -> tuple[int, ...]:
         habit, table = self._kept(clue.habit, self._habit), self._tables.state(clue.table)
         changes = self._flat(
             (zone, *map(self._list, cards)) for zone, cards in clue.changes.items()

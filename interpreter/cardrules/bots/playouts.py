@@ -17,14 +17,14 @@ from itertools import pairwise
 from math import log
 from typing import NamedTuple
 
+from cardrules.base.limits import STEPS
+from cardrules.base.problems import RulesError
 from cardrules.bots.policy import UNIT, Habit, Policy, Reading, applies
-from cardrules.engine.belief import Belief, resume
-from cardrules.engine.faults import CAUGHT
-from cardrules.engine.moves import Move
-from cardrules.engine.runtime.table import Halt
 from cardrules.engine.state import State
-from cardrules.limits import STEPS
-from cardrules.problems import RulesError
+from cardrules.knowledge.belief import Belief, resume
+from cardrules.runtime.faults import CAUGHT
+from cardrules.runtime.moves import Move
+from cardrules.runtime.table import Halt
 
 # Work is counted in fuel, and reported in units of this much: about a microsecond of Python.
 FUEL_PER_WORK = 16
@@ -228,11 +228,11 @@ class Player:
             move
             for before, move in pairwise(legal)
             if not (
-                move._routine is before._routine
-                and move._values
-                and move._routine.picks[-1].kind == "card"
-                and alike[move._values[-1]] == alike[before._values[-1]]
-                and move._values[:-1] == before._values[:-1]
+                move.routine is before.routine
+                and move.values
+                and move.routine.picks[-1].kind == "card"
+                and alike[move.values[-1]] == alike[before.values[-1]]
+                and move.values[:-1] == before.values[:-1]
             )
         ]
 
@@ -285,9 +285,9 @@ class Player:
     def aim_after(self, state: State, move: Move) -> float:
         """After the action's own lines alone, since what follows may turn hidden cards over."""
         after, seat = state.copy(), state.to_move or 0
-        perform = state.code.plain.performers[move._routine]
+        perform = state.code.plain.performers[move.routine]
         try:
-            perform(after, after.zones, after.values, seat, move._values)
+            perform(after, after.zones, after.values, seat, move.values)
         except Halt:
             pass
         except CAUGHT as error:

@@ -19,10 +19,10 @@ from dataclasses import dataclass, field
 from operator import add, mul
 from typing import Any, Literal, NamedTuple
 
-from cardrules import limits
-from cardrules.engine.faults import CAUGHT
-from cardrules.engine.moves import Move
+from cardrules.base import limits
 from cardrules.engine.state import State
+from cardrules.runtime.faults import CAUGHT
+from cardrules.runtime.moves import Move
 
 UNIT = 1024
 # A card's level, and a move's place among those of its action, run from -LEVELS to LEVELS.
@@ -153,14 +153,14 @@ class Habit:
                 if card_pick < 0:
                     last = first + sum(other.action == name for other in legal) - 1
             if card_pick >= 0:
-                card = move._values[card_pick]
+                card = move.values[card_pick]
                 beats = 2 if strength[card] > to_beat else 0
                 found.append((slot + kind[card] + beats, level[card], card))
             else:
                 along = (
                     2 * LEVELS * (place - first) // (last - first) - LEVELS if last > first else 0
                 )
-                found.append((slots.get(move._values[-1], slot) if slots else slot, along, -1))
+                found.append((slots.get(move.values[-1], slot) if slots else slot, along, -1))
         return found
 
     def scores(
@@ -193,7 +193,7 @@ Policy = Mapping[int, Habit]
 def applies(tip: Tip, state: State, move: Move) -> bool:
     """Spends the state's fuel, of which it is given a full load."""
     state.fuel = limits.STEPS
-    picked = move._values
+    picked = move.values
     if picked and type(picked[-1]) is tuple:
         picked = (*picked[:-1], list(picked[-1]))
     try:

@@ -13,16 +13,16 @@ from itertools import accumulate
 from math import fsum, sqrt
 from random import Random
 
-from cardrules.bots.kept_cards import improve, unseen_draws
+from cardrules.api.match import Knowledge
+from cardrules.base.problems import RulesError
 from cardrules.bots.native_playouts import weigh_deals
+from cardrules.bots.opponent_hands import improve, unseen_draws
 from cardrules.bots.playouts import FUEL_PER_WORK, LUCK_BITS, Plan, Player
-from cardrules.bots.weighing import Clue, Weighing
-from cardrules.engine import events
-from cardrules.engine.belief import resume
-from cardrules.engine.layout import ALL
-from cardrules.engine.match import Knowledge
+from cardrules.bots.weighing import Evidence, Weighing
 from cardrules.engine.state import State
-from cardrules.problems import RulesError
+from cardrules.knowledge import events
+from cardrules.knowledge.belief import resume
+from cardrules.runtime.layout import ALL
 
 # A pool of fewer deals than this would lose more by being small than it gained by its weights.
 SMALLEST_POOL, LARGEST_POOL = 24, 2_000
@@ -117,7 +117,7 @@ class Sampler:
                 pool.append(sample)
         self._improved = pool
 
-    def _clues(self) -> Iterator[Clue]:
+    def _clues(self) -> Iterator[Evidence]:
         code, known = self.belief.code, self._known
         if self.belief.needs_replay:
             return
@@ -137,7 +137,7 @@ class Sampler:
             ):
                 # What neither of us could see plays no part, so any card will do for it.
                 zones = [[max(card, 0) for card in zone] for zone in position.places]
-                yield Clue(resume(position, zones, 0), habit, move, changes)
+                yield Evidence(resume(position, zones, 0), habit, move, changes)
 
 
 def _changes(

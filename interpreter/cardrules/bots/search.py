@@ -9,17 +9,17 @@ from __future__ import annotations
 from contextlib import suppress
 from random import Random
 
-from cardrules.bots.circles import onward
+from cardrules.api.match import Knowledge
+from cardrules.base.problems import RulesError
 from cardrules.bots.lines import Line, lines_to_try, without_copies
 from cardrules.bots.playouts import Plan, Player
 from cardrules.bots.policy import UNIT, applies
-from cardrules.bots.racing import Race, Verdict
+from cardrules.bots.repetition import onward
 from cardrules.bots.sampling import Sampler
 from cardrules.bots.study import Study
-from cardrules.engine.match import Knowledge
-from cardrules.engine.moves import Move
+from cardrules.bots.successive_elimination import Race, Verdict
 from cardrules.engine.state import State
-from cardrules.problems import RulesError
+from cardrules.runtime.moves import Move
 
 # Lines of two moves are tried only if each can have this many playouts.
 LEAST_PLAYOUTS = 6

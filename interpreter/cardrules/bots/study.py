@@ -13,22 +13,22 @@ from math import fsum
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from cardrules import ir as p
+from cardrules.api.records import rules_record
+from cardrules.api.rulebook import Rulebook
+from cardrules.base.problems import RulesError
 from cardrules.bots.equilibrium import Equilibrium, solve
 from cardrules.bots.features import Features, nodes_under
 from cardrules.bots.forecasts import Peaks
-from cardrules.bots.learning import Choice, Learner
+from cardrules.bots.learning import Learner, TrainingChoice
 from cardrules.bots.playouts import FUEL_PER_WORK, Plan, won
 from cardrules.bots.policy import Policy
 from cardrules.bots.survey import GamePlayer, Survey, survey, winners_score_less
 from cardrules.bots.terms import DecisionTerms
-from cardrules.engine.compiled import Compiled
-from cardrules.engine.moves import Move
-from cardrules.engine.native.choice import engines_of
-from cardrules.engine.records import rules_record
-from cardrules.engine.rulebook import Rulebook
+from cardrules.compiler.compiled import Compiled
 from cardrules.engine.state import State
-from cardrules.problems import RulesError
+from cardrules.ir import program as p
+from cardrules.native.choice import engines_of
+from cardrules.runtime.moves import Move
 
 # Moves in a playout.
 LONGEST = 120
@@ -46,7 +46,7 @@ FEWEST_PLAYS = 60
 STUDIES_KEPT = 16
 
 # A choice, with first the mover's aim at the time, and then what the mover went on to gain.
-Noted = tuple[Learner, Choice, float]
+Noted = tuple[Learner, TrainingChoice, float]
 
 
 class Study(NamedTuple):
@@ -197,7 +197,7 @@ class _Student(GamePlayer):
         if habit is None:
             return super().choose(state)
         chosen, reading, features, scores = self.weigh(habit, state, legal)
-        choice = Choice(reading, [move.action for move in legal], features, scores, chosen)
+        choice = TrainingChoice(reading, [move.action for move in legal], features, scores, chosen)
         self._choices[seat].append((self._at_step[state.step], choice, self.aim(state, seat)))
         self.spent += NOTE_FUEL + HAND_FUEL * len(legal) * bool(reading.totals)
         return legal[chosen]

@@ -16,16 +16,16 @@ from random import Random
 from statistics import fmean
 from typing import Any
 
-from cardrules import ir as p
+from cardrules.base.problems import RulesError
 from cardrules.bots.features import nodes_under
 from cardrules.bots.forecasts import Peaks
 from cardrules.bots.playouts import FUEL_PER_WORK, Plan, Player
 from cardrules.bots.policy import UNIT
-from cardrules.engine.compiled import Compiled
-from cardrules.engine.layout import ALL, NONE
-from cardrules.engine.moves import Move
+from cardrules.compiler.compiled import Compiled
 from cardrules.engine.state import Origin, State
-from cardrules.problems import RulesError
+from cardrules.ir import program as p
+from cardrules.runtime.layout import ALL, NONE
+from cardrules.runtime.moves import Move
 
 # The usual gap between the best move's gain and the worst's makes the best e to this power times as
 # likely.
@@ -145,8 +145,8 @@ class _Surveyor(GamePlayer):
         found = self.surveys[actions]
         self._visits[actions] += 1
         for move in legal[:MOST_NOTED]:
-            if move._values and isinstance(move._values[-1], int | str):
-                found.values[move.action].add(move._values[-1])
+            if move.values and isinstance(move.values[-1], int | str):
+                found.values[move.action].add(move.values[-1])
         if len(found.tables) < MOST_NOTED:
             twin = state.copy()
             found.tables.append((state.to_move or 0, twin.zones, twin.values))

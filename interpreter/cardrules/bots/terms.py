@@ -13,11 +13,11 @@ from math import log
 from statistics import fmean, pstdev
 from typing import Any
 
-from cardrules import ir as p
-from cardrules import limits
+from cardrules.base import limits
 from cardrules.bots.features import GRADES, KINDS, MEASURES, Context, Features, has_bets
 from cardrules.bots.policy import UNIT, ActionScores, Gauge, Tip
 from cardrules.bots.survey import Survey
+from cardrules.ir import program as p
 
 # A liking for a whole action counts for little, or it would be given up before the hands that suit
 # it have been found.

@@ -10,19 +10,19 @@ from functools import cache
 from math import exp
 from typing import NamedTuple
 
+from cardrules.base.problems import RulesError
 from cardrules.bots.playouts import LUCK_BITS, Player
 from cardrules.bots.policy import UNIT, Habit
-from cardrules.engine.belief import Belief
-from cardrules.engine.moves import Move
 from cardrules.engine.state import State
-from cardrules.problems import RulesError
+from cardrules.knowledge.belief import Belief
+from cardrules.runtime.moves import Move
 
 # Other players are not the policy, so this share of their choices is taken to be made at random.
 WHIM = 0.1
 ODDS_STEP = UNIT // 32
 
 
-class Clue(NamedTuple):
+class Evidence(NamedTuple):
     """An earlier choice by another seat."""
 
     table: State
@@ -35,13 +35,13 @@ class Clue(NamedTuple):
     @property
     def is_open(self) -> bool:
         """An amount may not be listed, so all the amounts stand for it."""
-        picks = self.move._routine.picks
+        picks = self.move.routine.picks
         return bool(picks) and picks[-1].is_open
 
 
 class Weighing(NamedTuple):
     belief: Belief
-    clues: Sequence[Clue]
+    clues: Sequence[Evidence]
     first_seed: int
     most_deals: int
     # No deal is begun once the player has spent this.
@@ -75,7 +75,7 @@ def weight_of(given: Weighing, number: int, player: Player) -> float:
     return weight
 
 
-def _chance(clue: Clue, zones: list[list[int]], player: Player) -> float:
+def _chance(clue: Evidence, zones: list[list[int]], player: Player) -> float:
     table, move, by_gap = clue.table.copy(), clue.move, odds()
     for zone, (left, come) in clue.changes.items():
         table.zones[zone] = [card for card in zones[zone] if card not in come] + left

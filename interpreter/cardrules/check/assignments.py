@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from cardrules import ir as p
-from cardrules.tree import Placed, walk
+from cardrules.base.tree import Placed, walk
+from cardrules.ir import program as p
 
 # A variable, or a track by its name.
 Holder = p.Variable | str

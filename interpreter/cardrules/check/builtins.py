@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from cardrules import ir as p
-from cardrules import operations
-from cardrules import types as t
+from cardrules.base.problems import Problem, Span
 from cardrules.check.scope import Scope, local
-from cardrules.problems import Problem, Span
+from cardrules.ir import operations
+from cardrules.ir import program as p
+from cardrules.ir import types as t
 
 CONSTANTS = {"yes": True, "no": False, "nothing": None, "off": None}
 VALUES = {name: value for name, value in operations.VALUES.items() if not value.in_examples}

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from cardrules.cards.deck import Deck
-from cardrules.problems import closest
+from cardrules.base.problems import closest
+from cardrules.decks.deck import Deck
 
 
 def as_cards(

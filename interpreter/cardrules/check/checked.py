@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from cardrules import ir as p
-from cardrules.cards.deck import Deck
+from cardrules.base.problems import Problem, Span
 from cardrules.check.merging import Rules
 from cardrules.check.variant_labels import traced
-from cardrules.problems import Problem, Span
+from cardrules.decks.deck import Deck
+from cardrules.ir import program as p
+from cardrules.ir.types import Type
 from cardrules.syntax import nodes
-from cardrules.types import Type
 
 
 class Mention(NamedTuple):

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from cardrules import ir as p
-from cardrules import types as t
+from cardrules.base.languages import translatable
+from cardrules.base.problems import Span
+from cardrules.base.tree import Placed, walk
 from cardrules.check import names
 from cardrules.check.scope import Scope, local
 from cardrules.check.values import is_like, of_type
-from cardrules.languages import translatable
-from cardrules.problems import Span
+from cardrules.ir import program as p
+from cardrules.ir import types as t
 from cardrules.syntax import nodes
-from cardrules.tree import Placed, walk
 
 PASS, DONE = translatable("pass"), translatable("done")
 

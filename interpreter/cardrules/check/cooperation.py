@@ -10,9 +10,9 @@ none. Where that cannot be shown, the players are taken to be rivals.
 
 from __future__ import annotations
 
-from cardrules import ir as p
+from cardrules.base.tree import walk
 from cardrules.check.assignments import Holder, assignments, every_node
-from cardrules.tree import walk
+from cardrules.ir import program as p
 
 
 def is_cooperative(program: p.Program) -> bool:

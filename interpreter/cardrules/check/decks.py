@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from cardrules.cards.deck import Deck, FieldKind, Wanted
-from cardrules.cards.standard import WORDS, standard_deck
-from cardrules.check.files import Files
+from cardrules.base.problems import RulesError, Source, Span, closest, refusal
 from cardrules.check.listed_cards import listed_deck, listed_fields
 from cardrules.check.merging import Rules
-from cardrules.problems import RulesError, Source, Span, closest, refusal
+from cardrules.decks.deck import Deck, FieldKind, Wanted
+from cardrules.decks.standard import WORDS, standard_deck
+from cardrules.loading.files import Files
 from cardrules.syntax import nodes
 
 
@@ -78,7 +78,7 @@ def find_deck(rules: Rules, files: Files, instead: Source | None) -> Deck:
 
 
 def read_deck_file(source: Source, files: Files, wanted: list[Wanted]) -> Deck:
-    from cardrules.cards.reading import guesses_dropped, read_deck
+    from cardrules.decks.reading import guesses_dropped, read_deck
 
     folder = files.paths[source].parent if source in files.paths else None
     guessing = not (files.from_version_1 or files.dropped_guesses)

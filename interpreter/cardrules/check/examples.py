@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from cardrules import ir as p
-from cardrules import types as t
-from cardrules.cards.deck import Card, Deck, Value
 from cardrules.check.checked import Checked
 from cardrules.check.options import allowed, read_option, written
 from cardrules.check.routines import PartChecker
 from cardrules.check.scope import Scope
 from cardrules.check.statements import run
 from cardrules.check.values import of_type, value
+from cardrules.decks.deck import Card, Deck, Value
+from cardrules.ir import program as p
+from cardrules.ir import types as t
 from cardrules.syntax import nodes
 
 

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from cardrules import ir as p
-from cardrules import limits
-from cardrules import types as t
-from cardrules.cards.standard import standard_deck
+from cardrules.base import limits
+from cardrules.base.problems import Label, Problem, RulesError, Source, listed
 from cardrules.check import turn_order
 from cardrules.check.checked import Checked
 from cardrules.check.decks import find_deck, is_standard, wanted_fields
 from cardrules.check.examples import check_examples
-from cardrules.check.files import Files
 from cardrules.check.melds import check_meld, check_wild, declare_meld
 from cardrules.check.merging import DECKS_OWN, Rules, merge
 from cardrules.check.names import offered, option_type
@@ -24,7 +21,10 @@ from cardrules.check.statements import block
 from cardrules.check.texts import check_texts
 from cardrules.check.values import of_type, ranked, text
 from cardrules.check.variant_labels import traced
-from cardrules.problems import Label, Problem, RulesError, Source, listed
+from cardrules.decks.standard import standard_deck
+from cardrules.ir import program as p
+from cardrules.ir import types as t
+from cardrules.loading.files import Files
 from cardrules.syntax import nodes
 
 _MISSING = {

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from cardrules import ir as p
-from cardrules import limits
+from cardrules.base import limits
+from cardrules.base.problems import Label, Problem, Span, closest
+from cardrules.base.tree import Placed, walk
 from cardrules.check.checked import Checked
 from cardrules.check.merging import kind_of
 from cardrules.check.outdated_texts import outdated_texts
 from cardrules.check.reach import reach_problems
 from cardrules.check.ties import tie_problems
-from cardrules.problems import Label, Problem, Span, closest
+from cardrules.ir import program as p
 from cardrules.syntax import nodes
-from cardrules.tree import Placed, walk
 
 _TO_USE = {
     "action": "offer it with `choose`, or `add` it to a choice",

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from cardrules import limits
-from cardrules.cards.deck import Card, Deck, Field, Value, Wanted
+from cardrules.base import limits
+from cardrules.base.problems import closest, listed, refusal
 from cardrules.check.merging import Rules
-from cardrules.problems import closest, listed, refusal
+from cardrules.decks.deck import Card, Deck, Field, Value, Wanted
 from cardrules.syntax import nodes
 
 # The field of words that says which of the listed cards one is a copy of.

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from cardrules import ir as p
-from cardrules import types as t
+from cardrules.base.problems import Label
+from cardrules.base.tree import walk
 from cardrules.check import names
 from cardrules.check.routines import PartChecker
 from cardrules.check.scope import local
 from cardrules.check.values import fixed_field
-from cardrules.operations import OPERATIONS, Cost
-from cardrules.problems import Label
+from cardrules.ir import program as p
+from cardrules.ir import types as t
+from cardrules.ir.operations import OPERATIONS, Cost
 from cardrules.syntax import nodes
-from cardrules.tree import walk
 
 
 def declare_meld(checker: PartChecker, meld: nodes.Meld) -> p.Meld:

@@ -16,11 +16,11 @@ import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from cardrules import limits
-from cardrules.cards.standard import WORDS
-from cardrules.check.files import Files, Kind
-from cardrules.ir import own_name
-from cardrules.problems import Label, Problem, RulesError, Source, Span, closest, listed
+from cardrules.base import limits
+from cardrules.base.problems import Label, Problem, RulesError, Source, Span, closest, listed
+from cardrules.decks.standard import WORDS
+from cardrules.ir.program import own_name
+from cardrules.loading.files import Files, Kind
 from cardrules.syntax import nodes
 
 LANGUAGE = 1

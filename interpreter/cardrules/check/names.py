@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from itertools import islice, product
 
-from cardrules import ir as p
-from cardrules import limits
-from cardrules import types as t
+from cardrules.base import limits
+from cardrules.base.problems import Label, Span, closest, listed
+from cardrules.base.tree import walk
 from cardrules.check import builtins, turn_order
 from cardrules.check.checked import Mention
 from cardrules.check.merging import kind_of
 from cardrules.check.scope import HOW_TO_USE, Scope, choice_of, local
-from cardrules.problems import Label, Span, closest, listed
+from cardrules.ir import program as p
+from cardrules.ir import types as t
 from cardrules.syntax import nodes
-from cardrules.tree import walk
 
 # Words from English or from other languages, and what stands for them here.
 _OTHER_WORDS = {

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from cardrules import limits
-from cardrules import types as t
+from cardrules.base import limits
+from cardrules.base.problems import Problem, RulesError, Span, closest, listed
 from cardrules.check.names import option_type
-from cardrules.ir import OptionValue, Setting
-from cardrules.problems import Problem, RulesError, Span, closest, listed
+from cardrules.ir import types as t
+from cardrules.ir.program import OptionValue, Setting
 from cardrules.syntax import nodes
 
 _TRUTHS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}

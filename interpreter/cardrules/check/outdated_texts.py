@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from cardrules.base.problems import Label, Problem
 from cardrules.check.checked import Checked
 from cardrules.check.merging import is_setting
-from cardrules.problems import Label, Problem
 from cardrules.syntax import nodes
 
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from cardrules import ir as p
-from cardrules import limits
-from cardrules import types as t
+from cardrules.base import limits
 from cardrules.check.scope import Scope, local
 from cardrules.check.values import of_type, text, value
-from cardrules.substitution import mentions, substituted
+from cardrules.ir import program as p
+from cardrules.ir import types as t
+from cardrules.ir.substitution import mentions, substituted
 from cardrules.syntax import nodes
 
 

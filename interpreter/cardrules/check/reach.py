@@ -5,10 +5,10 @@ from __future__ import annotations
 from enum import Flag, auto
 from typing import assert_never
 
-from cardrules import ir as p
+from cardrules.base.problems import Label, Problem, Span
 from cardrules.check.checked import Checked
 from cardrules.check.statements import heading
-from cardrules.problems import Label, Problem, Span
+from cardrules.ir import program as p
 from cardrules.syntax import nodes
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from dataclasses import replace
 
+from cardrules.base.problems import Label, Problem
+from cardrules.base.tree import walk
 from cardrules.check.merging import Rules
-from cardrules.problems import Label, Problem
 from cardrules.syntax import nodes
-from cardrules.tree import walk
 
 _USES_SHOWN = 3
 

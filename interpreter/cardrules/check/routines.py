@@ -5,17 +5,17 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from cardrules import ir as p
-from cardrules import limits
-from cardrules import types as t
+from cardrules.base import limits
+from cardrules.base.problems import Label, Span, listed
+from cardrules.base.tree import walk
 from cardrules.check.checked import Checked, Mention
 from cardrules.check.picks import check_guards, check_picks, check_tips
 from cardrules.check.scope import Checker, Scope, local
 from cardrules.check.statements import block, heading, players_in
 from cardrules.check.values import fixed_field, of_type, ranked, value
-from cardrules.problems import Label, Span, listed
+from cardrules.ir import program as p
+from cardrules.ir import types as t
 from cardrules.syntax import nodes
-from cardrules.tree import walk
 
 KINDS = {
     "number": t.NUMBER,

@@ -6,16 +6,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from cardrules import ir as p
-from cardrules import limits
+from cardrules.base import limits
+from cardrules.base.problems import Label, Problem, RulesError, Source, Span, closest, listed
 from cardrules.check.card_names import as_cards
 from cardrules.check.checked import Checked, Mention
 from cardrules.check.merging import kind_of
-from cardrules.operations import OPERATIONS
-from cardrules.problems import Label, Problem, RulesError, Source, Span, closest, listed
+from cardrules.ir import program as p
+from cardrules.ir.operations import OPERATIONS
+from cardrules.ir.types import ANY, CARD, CARDS, PLAYER, TEXT, Type, common
 from cardrules.syntax import nodes
 from cardrules.syntax.mistakes import RESERVED
-from cardrules.types import ANY, CARD, CARDS, PLAYER, TEXT, Type, common
 
 # Unlike other built-in names, these cannot be hidden by a part of the same name.
 FIXED_NAMES = RESERVED | {"me", "my", "it", "yes", "no", "nothing", "off"}

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from cardrules import ir as p
-from cardrules import types as t
+from cardrules.base.problems import Span
+from cardrules.base.tree import walk
 from cardrules.check import choosing, names, turn_order
 from cardrules.check.scope import Scope, local
 from cardrules.check.values import of_type, text, value
-from cardrules.problems import Span
+from cardrules.ir import program as p
+from cardrules.ir import types as t
 from cardrules.syntax import nodes
-from cardrules.tree import walk
 
 _A_ZONE = t.zone("any")
 _FIRST = (

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from cardrules import ir as p
+from cardrules.base.problems import Problem, closest
+from cardrules.base.tree import walk
 from cardrules.check.routines import PartChecker
 from cardrules.check.values import holes, text, wording
-from cardrules.problems import Problem, closest
+from cardrules.ir import program as p
 from cardrules.syntax import nodes
-from cardrules.tree import walk
 
 
 def check_texts(checker: PartChecker) -> None:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from cardrules import ir as p
-from cardrules import types as t
+from cardrules.base.problems import Problem
+from cardrules.base.tree import Placed, walk
 from cardrules.check.checked import Checked
-from cardrules.problems import Problem
-from cardrules.tree import Placed, walk
+from cardrules.ir import program as p
+from cardrules.ir import types as t
 
 
 def tie_problems(program: Checked) -> Iterator[Problem]:

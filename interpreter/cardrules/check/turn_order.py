@@ -6,12 +6,12 @@ player must miss. Only a `turns` that can come to one of them pays them any heed
 
 from __future__ import annotations
 
-from cardrules import ir as p
-from cardrules import types as t
+from cardrules.base.languages import translatable
+from cardrules.base.problems import Span
+from cardrules.base.tree import walk
 from cardrules.check.scope import Scope, local
-from cardrules.languages import translatable
-from cardrules.problems import Span
-from cardrules.tree import walk
+from cardrules.ir import program as p
+from cardrules.ir import types as t
 
 DIRECTION = "turns." + translatable("direction")
 MISSES = "turns." + translatable("turns to miss")

@@ -8,12 +8,12 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Literal
 
-from cardrules import ir as p
-from cardrules import limits
-from cardrules import types as t
+from cardrules.base import limits
+from cardrules.base.problems import Span, listed
 from cardrules.check import builtins, names
 from cardrules.check.scope import Scope, local
-from cardrules.problems import Span, listed
+from cardrules.ir import program as p
+from cardrules.ir import types as t
 from cardrules.syntax import nodes
 
 _ORDERINGS = ("above", "below", "at least", "at most")

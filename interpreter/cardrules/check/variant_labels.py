@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from cardrules.base.problems import Label, Problem
 from cardrules.check.merging import Rules, parts_of
-from cardrules.problems import Label, Problem
 from cardrules.syntax import nodes
 
 # A sound base has none of these, so they come of something that the variant did.

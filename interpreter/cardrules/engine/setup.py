@@ -7,17 +7,17 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from cardrules import ir as p
-from cardrules import limits
-from cardrules.cards.deck import Deck
-from cardrules.cards.standard import standard_deck
-from cardrules.decimals import plain
-from cardrules.engine.columns import Columns
-from cardrules.engine.faults import blaming
-from cardrules.engine.layout import Layout, PlaceTable
-from cardrules.engine.queries import evaluate, function_of
-from cardrules.engine.runtime.values import Meter
-from cardrules.problems import RulesError, refusal
+from cardrules.base import limits
+from cardrules.base.decimals import plain
+from cardrules.base.problems import RulesError, refusal
+from cardrules.compiler.queries import evaluate, function_of
+from cardrules.decks.deck import Deck
+from cardrules.decks.standard import standard_deck
+from cardrules.ir import program as p
+from cardrules.runtime.columns import Columns
+from cardrules.runtime.faults import blaming
+from cardrules.runtime.layout import Layout, PlaceTable
+from cardrules.runtime.values import Meter
 
 
 def with_cards(program: p.Program, deck: Deck, options: Mapping[str, p.OptionValue]) -> Layout:

@@ -6,18 +6,18 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple, NoReturn
 
-from cardrules import ir as p
-from cardrules.decimals import plain
-from cardrules.engine.compiled import Compiled
-from cardrules.engine.faults import CAUGHT, Fault, problem_from
-from cardrules.engine.moves import Move, OpenPick
-from cardrules.engine.python import Function
-from cardrules.engine.queries import function_of, refuser
-from cardrules.engine.runtime.table import Halt
-from cardrules.engine.runtime.values import Meter, mask
-from cardrules.engine.watcher import Watcher
-from cardrules.limits import STEPS
-from cardrules.problems import Label, Problem, RulesError, Span, listed
+from cardrules.base.decimals import plain
+from cardrules.base.limits import STEPS
+from cardrules.base.problems import Label, Problem, RulesError, Span, listed
+from cardrules.compiler.compiled import Compiled
+from cardrules.compiler.python import Function
+from cardrules.compiler.queries import function_of, refuser
+from cardrules.ir import program as p
+from cardrules.runtime.faults import CAUGHT, Fault, problem_from
+from cardrules.runtime.moves import Move, OpenPick
+from cardrules.runtime.table import Halt
+from cardrules.runtime.values import Meter, mask
+from cardrules.runtime.watcher import Watcher
 
 Stack = tuple[tuple[int, ...], ...]
 # The earlier moves and the last one, so that a copy shares them however long the game is.
@@ -132,7 +132,7 @@ class State(Meter):
         self.legal = self.to_move = None
         self.fuel, steps = STEPS, runnable.steps
         try:
-            step = runnable.performers[move._routine](self, zones, values, me, move._values)
+            step = runnable.performers[move.routine](self, zones, values, me, move.values)
             while step:
                 step = steps[step](self, zones, values)
         except Halt:
@@ -156,9 +156,9 @@ class State(Meter):
     def open_picks(self) -> list[OpenPick]:
         """Each pick of several cards or of an amount that some legal move ends with."""
         starts = dict.fromkeys(
-            (move._routine, move._values[:-1])
+            (move.routine, move.values[:-1])
             for move in self.moves()
-            if move._values and move._routine.picks[-1].is_open
+            if move.values and move.routine.picks[-1].is_open
         )
         return [self._open_pick(*start) for start in starts]
 
@@ -176,8 +176,8 @@ class State(Meter):
 
     def tips(self, move: Move) -> list[tuple[p.Text, list[Any]]]:
         """The tips that favour a legal move, each with the values for its text."""
-        action, table = move._routine, (self, self.zones, self.values, self.to_move)
-        picked = [list(value) if type(value) is tuple else value for value in move._values]
+        action, table = move.routine, (self, self.zones, self.values, self.to_move)
+        picked = [list(value) if type(value) is tuple else value for value in move.values]
         found = []
         for tip, holds in zip(action.tips, self.code.tips.get(action, ()), strict=False):
             self.fuel = STEPS

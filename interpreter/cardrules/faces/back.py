@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from cardrules.faces import shapes
+from cardrules.faces import svg
 from cardrules.faces.colours import BLUE, darker, lighter
 from cardrules.faces.lettering import fitted
-from cardrules.faces.shapes import GOLD, WHITE, circle, path, rect, window
+from cardrules.faces.svg import GOLD, WHITE, circle, path, rect, window
 
 
 def back(title: str, ink_saving: bool) -> str:
@@ -22,10 +22,10 @@ def back(title: str, ink_saving: bool) -> str:
             rect(36, 36, 558, 808, ground, rx=22),
             window(60, 60, 510, 760, ornament),
             rect(60, 60, 510, 760, "none", rx=8, stroke=trim, stroke_width=5),
-            shapes.both_ways_up(
-                path(shapes.star(4, 58, 20, 315, 152), WHITE if ink_saving else GOLD, stroke=trim)
+            svg.both_ways_up(
+                path(svg.star(4, 58, 20, 315, 152), WHITE if ink_saving else GOLD, stroke=trim)
             ),
-            path(shapes.star(20, 200, 178, 315, 440), WHITE if ink_saving else GOLD, stroke=trim),
+            path(svg.star(20, 200, 178, 315, 440), WHITE if ink_saving else GOLD, stroke=trim),
             circle(315, 440, 168, ground),
             circle(315, 440, 157, "none", stroke=trim, stroke_width=3),
             name.drawn(315, 440, navy if ink_saving else WHITE),

@@ -5,16 +5,16 @@ from __future__ import annotations
 from functools import cached_property
 from pathlib import Path
 
-from cardrules.cards.pictures import Picture, UnusablePicture, read_picture
-from cardrules.cards.standard import RANKS, WORDS
-from cardrules.engine.narration import Narrator
+from cardrules.decks.pictures import Picture, UnusablePicture, read_picture
+from cardrules.decks.standard import RANKS, WORDS
 from cardrules.faces.back import back
 from cardrules.faces.contents import NO_SCORE, DeckContents
 from cardrules.faces.illustrated import Art, IllustratedFace
 from cardrules.faces.lettering import SANS
 from cardrules.faces.photographs import HEADER_BYTES, aspect_of
-from cardrules.faces.shapes import HEIGHT, SUITS, WHITE, WIDTH, rect, tag
 from cardrules.faces.standard import joker_face, standard_face
+from cardrules.faces.svg import HEIGHT, SUITS, WHITE, WIDTH, rect, tag
+from cardrules.wording.narration import Narrator
 
 
 class Faces:

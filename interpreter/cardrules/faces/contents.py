@@ -7,12 +7,12 @@ from bisect import bisect_left, bisect_right
 from functools import cached_property
 from typing import NamedTuple
 
-from cardrules.cards.deck import Card, Field
-from cardrules.cards.pictures import ADDRESS
-from cardrules.decimals import CURRENCIES, as_score
-from cardrules.engine.narration import Narrator
+from cardrules.base.decimals import CURRENCIES, as_score
+from cardrules.decks.deck import Card, Field
+from cardrules.decks.pictures import ADDRESS
 from cardrules.faces.colours import COLOURS, NAMED
-from cardrules.faces.shapes import BADGES
+from cardrules.faces.svg import BADGES
+from cardrules.wording.narration import Narrator
 
 NO_SCORE = "–"
 # A column with longer text than this tells a story. A shorter one is shown as a tag.

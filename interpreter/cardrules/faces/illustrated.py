@@ -19,7 +19,7 @@ from cardrules.faces import scenery
 from cardrules.faces.colours import YELLOW, darker, lighter
 from cardrules.faces.contents import Contents, Score
 from cardrules.faces.lettering import Block, fitted
-from cardrules.faces.shapes import INK, WHITE, at, circle, path, rect, tag, window
+from cardrules.faces.svg import INK, WHITE, at, circle, path, rect, tag, window
 
 LEFT, WIDE = 42, 546
 TOP, BOTTOM = 124, 838

@@ -14,8 +14,8 @@ from functools import lru_cache
 from html import escape
 from typing import NamedTuple
 
-from cardrules.faces.shapes import tag
-from cardrules.problems import printable
+from cardrules.base.problems import printable
+from cardrules.faces.svg import tag
 
 SANS = "Arial,Helvetica,Liberation Sans,sans-serif"
 SERIF = "Georgia,Times New Roman,Liberation Serif,serif"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from cardrules.cards.pictures import Picture
+from cardrules.decks.pictures import Picture
 
 # A JPEG's size comes after what the camera says about it, which can hold a small copy.
 HEADER_BYTES = 200_000

@@ -5,11 +5,11 @@ from __future__ import annotations
 from html import escape
 from random import Random
 
-from cardrules.faces import shapes
+from cardrules.base.problems import printable
+from cardrules.faces import svg
 from cardrules.faces.colours import darker, lighter, mixed
 from cardrules.faces.lettering import SERIF, width_of
-from cardrules.faces.shapes import GOLD, WHITE, circle, path, polygon, rect, tag
-from cardrules.problems import printable
+from cardrules.faces.svg import GOLD, WHITE, circle, path, polygon, rect, tag
 
 CREAM, DAWN = "#fff6dc", "#ffd98a"
 
@@ -33,14 +33,14 @@ def landscape(name: str, colour: str, width: float, height: float, ink_saving: b
 
 def backdrop(colour: str, width: float, height: float) -> str:
     """What shows round a picture, and through it."""
-    beams = shapes.rays(14, width / 2, height / 2, width + height)
+    beams = svg.rays(14, width / 2, height / 2, width + height)
     return rect(0, 0, width, height, lighter(colour, 0.9)) + path(beams, lighter(colour, 0.82))
 
 
 def badge(
     sign: str, shape: str, colour: str, x: float, y: float, across: float, ink_saving: bool
 ) -> str:
-    """A letter or a number, on one of `shapes.BADGES`."""
+    """A letter or a number, on one of `svg.BADGES`."""
     size = min(50, 52 / (width_of(sign, 1, bold=True) or 1))
     rim = path(shape, WHITE if ink_saving else GOLD, stroke=darker(colour, 0.5), stroke_width=1.6)
     middle = WHITE if ink_saving else CREAM
@@ -48,7 +48,7 @@ def badge(
     # Some serif fonts have figures that hang below the line.
     look = {"font_size": size, "font_family": SERIF if sign.isalpha() else None}
     letter = tag("text", escape(printable(sign)), y=size * 0.34, fill=colour, **look)
-    place = shapes.at(x, y, across)
+    place = svg.at(x, y, across)
     look = {"font_weight": "bold", "text_anchor": "middle", "stroke_linejoin": "round"}
     return tag("g", rim, field, letter, transform=place, **look)
 
@@ -58,14 +58,14 @@ def _beside_the_badge(chance: Random, width: float) -> float:
 
 
 def _sunburst(chance: Random, colour: str, width: float, height: float) -> str:
-    beams = shapes.rays(chance.choice((12, 16, 20)), width / 2, height * 0.46, width + height)
+    beams = svg.rays(chance.choice((12, 16, 20)), width / 2, height * 0.46, width + height)
     return rect(0, 0, width, height, CREAM) + path(beams, mixed(DAWN, lighter(colour, 0.7), 0.2))
 
 
 def _night(chance: Random, colour: str, width: float, height: float) -> str:
     dark, x, y = darker(colour, 0.62), _beside_the_badge(chance, width), height * 0.22
     stars = "".join(
-        shapes.star(4, size, size / 3, width * (n + chance.random()) / 14, height * up)
+        svg.star(4, size, size / 3, width * (n + chance.random()) / 14, height * up)
         for n in range(14)
         for size, up in [(chance.uniform(4, 10), chance.uniform(0.05, 0.55))]
     )
@@ -82,7 +82,7 @@ def _sunset(chance: Random, colour: str, width: float, height: float) -> str:
 def _clouds(chance: Random, colour: str, width: float, height: float) -> str:
     cloud = "M-50 14A15 15 0 0 1-36-8A22 22 0 0 1 6-16A17 17 0 0 1 34-6A12 12 0 0 1 48 14Z"
     places = (
-        shapes.at(width * x, height * chance.uniform(0.14, 0.4), chance.uniform(70, 130))
+        svg.at(width * x, height * chance.uniform(0.14, 0.4), chance.uniform(70, 130))
         for x in (0.07, 0.27, 0.72, 0.93)
     )
     clouds = (path(cloud, WHITE, transform=place) for place in places)

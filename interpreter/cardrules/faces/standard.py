@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from cardrules.faces import shapes
+from cardrules.faces import svg
 from cardrules.faces.lettering import fitted
-from cardrules.faces.shapes import GOLD, INK, WHITE, at, both_ways_up, circle, path, rect, tag
+from cardrules.faces.svg import GOLD, INK, WHITE, at, both_ways_up, circle, path, rect, tag
 
 RED, BLUE, SKIN = "#c4162a", "#24509a", "#fbe0c3"
 ROBES = {"hearts": RED, "diamonds": "#d9621c", "spades": BLUE, "clubs": "#26733f"}
@@ -27,7 +27,7 @@ PIPS = {
 
 def suit_sign(suit: str, x: float, y: float, across: float, turned: bool = False) -> str:
     place = at(x, y, across, turned)
-    return path(shapes.SUITS[suit], _colour(suit), transform=place, class_=f"suit {suit}")
+    return path(svg.SUITS[suit], _colour(suit), transform=place, class_=f"suit {suit}")
 
 
 def _colour(suit: str) -> str:
@@ -50,7 +50,7 @@ def standard_face(rank: str, suit: str, small: bool, ink_saving: bool) -> str:
         pips = (suit_sign(suit, 315 + 108 * x, 440 + 262 * y, 116, y > 0) for x, y in PIPS[rank])
         return corners + "".join(pips)
     if rank == "A":
-        wreath = path(shapes.star(24, 212, 196, 315, 440), "none", stroke=GOLD, stroke_width=5)
+        wreath = path(svg.star(24, 212, 196, 315, 440), "none", stroke=GOLD, stroke_width=5)
         ring = circle(315, 440, 182, "none", stroke=GOLD, stroke_width=3)
         return corners + wreath + ring + suit_sign(suit, 315, 440, 240)
     panel = rect(140, 96, 350, 688, WHITE if ink_saving else "#fff8e6", rx=16)
@@ -79,7 +79,7 @@ def _court(rank: str, robe: str) -> str:
     body = path("M-160 186C-160 96-110 72-44 62H44C110 72 160 96 160 186Z", robe)
     trim = path("M-84 72L-38 186H38L84 72L44 62H-44Z", GOLD) + path("M-44 62L0 160L44 62Z", WHITE)
     studs = "".join(
-        path(shapes.star(2, 13, 9, side * x, y), GOLD, stroke="none")
+        path(svg.star(2, 13, 9, side * x, y), GOLD, stroke="none")
         for side in (-1, 1)
         for x, y in ((104, 118), (128, 158), (84, 158))
     )
@@ -143,6 +143,6 @@ def joker_face(name: str, small: bool, ink_saving: bool) -> str:
         transform="translate(385 600)scale(1.7)" if small else "translate(315 420)scale(1.65)",
     )
     if small:
-        return path(shapes.star(5, 120, 50, 140, 160), RED) + jester
+        return path(svg.star(5, 120, 50, 140, 160), RED) + jester
     label = fitted(name, 340, 100, 76, 30, bold=True).drawn(315, 705, INK)
-    return both_ways_up(path(shapes.star(5, 52, 22, 78, 96), RED)) + jester + label
+    return both_ways_up(path(svg.star(5, 52, 22, 78, 96), RED)) + jester + label

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import lark
 
-from cardrules import limits
-from cardrules.problems import Span, refusal
+from cardrules.base import limits
+from cardrules.base.problems import Span, refusal
+from cardrules.base.tree import Placed
 from cardrules.syntax import nodes, quoting
 from cardrules.syntax.tokens import Token
-from cardrules.tree import Placed
 
 _LAYOUT = ("NEWLINE", "INDENT", "DEDENT")
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from cardrules.problems import RulesError, Source
+from cardrules.base.problems import RulesError, Source
+from cardrules.base.tree import walk
 from cardrules.syntax import nodes
 from cardrules.syntax.parser import parse
 from cardrules.syntax.tokens import TAB_WIDTH, Token, declarations, laid_out, scan
-from cardrules.tree import walk
 
 INDENT = " " * 4
 _CLOSERS = (")", "]")

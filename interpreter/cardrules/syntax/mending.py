@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from itertools import islice, takewhile
 from operator import eq
 
-from cardrules.problems import Problem, Source
+from cardrules.base.problems import Problem, Source
 from cardrules.syntax.tokens import Token, scan
 
 _LONGEST_LINE = 200

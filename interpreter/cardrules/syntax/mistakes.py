@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from cardrules.problems import Label, Problem, Span, closest, listed
+from cardrules.base.problems import Label, Problem, Span, closest, listed
 from cardrules.syntax.tokens import LAYOUT, Token
 
 # These can open a value, so a part with such a name could never be mentioned.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from cardrules.tree import Placed
+from cardrules.base.tree import Placed
 
 Owner = Literal["table", "player", "team"]
 Audience = Literal["all", "owner", "team", "others", "nobody"]

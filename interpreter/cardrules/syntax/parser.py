@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 import lark
 
-from cardrules import limits
-from cardrules.problems import Label, Problem, RulesError, Source
-from cardrules.syntax import nodes, tables
+from cardrules.base import limits
+from cardrules.base.problems import Label, Problem, RulesError, Source
+from cardrules.base.tree import Placed
+from cardrules.syntax import nodes, parser_tables
 from cardrules.syntax.building import Builder
 from cardrules.syntax.mistakes import unexpected
 from cardrules.syntax.tokens import LAYOUT, Line, Token, declarations, laid_out, scan
-from cardrules.tree import Placed
 
 if TYPE_CHECKING:
     from lark.parsers.lalr_interactive_parser import InteractiveParser
@@ -48,7 +48,7 @@ def parse(source: Source) -> tuple[nodes.RuleFile, list[Problem]]:
 @cache
 def keywords() -> dict[str, str]:
     """Every keyword and sign, with Lark's name for it."""
-    return {terminal.pattern.value: terminal.name for terminal in tables.parser().terminals}
+    return {terminal.pattern.value: terminal.name for terminal in parser_tables.parser().terminals}
 
 
 def expected(tokens: list[Token]) -> set[str]:
@@ -160,7 +160,7 @@ def _declared(lines: list[Line], problem: Problem) -> Iterator[str]:
 
 
 def _parsing(start: str) -> InteractiveParser:
-    return tables.parser().parse_interactive("", start=start)
+    return parser_tables.parser().parse_interactive("", start=start)
 
 
 def _parse(tokens: list[Token], start: str, guess: bool) -> Placed:

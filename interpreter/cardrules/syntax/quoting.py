@@ -6,11 +6,11 @@ import re
 from collections.abc import Callable
 from unicodedata import normalize
 
-from cardrules import limits
-from cardrules.problems import UNPRINTABLE, Span, refusal
+from cardrules.base import limits
+from cardrules.base.problems import UNPRINTABLE, Span, refusal
+from cardrules.base.tree import Placed
 from cardrules.syntax import nodes
 from cardrules.syntax.tokens import Token, scan
-from cardrules.tree import Placed
 
 ParseValue = Callable[[list[Token]], Placed]
 

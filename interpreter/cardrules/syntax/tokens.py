@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from unicodedata import normalize
 
-from cardrules import limits
-from cardrules.problems import Label, Problem, RulesError, Source, Span, refusal
+from cardrules.base import limits
+from cardrules.base.problems import Label, Problem, RulesError, Source, Span, refusal
 
 TAB_WIDTH = 4
 LAYOUT = ("NEWLINE", "INDENT", "DEDENT")

@@ -7,16 +7,16 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from cardrules import ir as p
-from cardrules import types as t
-from cardrules.engine import events
-from cardrules.engine.events import Event
-from cardrules.engine.layout import ALL, NONE
-from cardrules.engine.narration import Narrator
+from cardrules.base.tree import walk
+from cardrules.ir import program as p
+from cardrules.ir import types as t
+from cardrules.knowledge import events
+from cardrules.knowledge.events import Event
+from cardrules.runtime.layout import ALL, NONE
 from cardrules.table.menu import cards_picked
 from cardrules.table.scene import Pile, fixed_wild, owners_of, pile_of
 from cardrules.table.viewpoints import Viewpoint
-from cardrules.tree import walk
+from cardrules.wording.narration import Narrator
 
 # The most events before a cursor that are read to find who played the cards of a trick.
 _LOOK_BACK = 150

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import takewhile
 
+from cardrules.api.rulebook import Rulebook
+from cardrules.base.problems import RulesError, Source
 from cardrules.check.merging import Rules, is_setting
-from cardrules.engine.narration import Narrator
-from cardrules.engine.rulebook import Rulebook
-from cardrules.problems import RulesError, Source
 from cardrules.syntax import nodes
+from cardrules.wording.narration import Narrator
 
 # The parts that a player meets by name.
 _MET = nodes.Action | nodes.Zone | nodes.Ending

@@ -6,17 +6,17 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from cardrules import ir as p
-from cardrules import types as t
-from cardrules.engine.move_text import shape_of
-from cardrules.engine.narration import Narrator
-from cardrules.engine.rulebook import Rulebook
-from cardrules.problems import RulesError
+from cardrules.api.rulebook import Rulebook
+from cardrules.base.problems import RulesError
+from cardrules.base.tree import walk
+from cardrules.ir import program as p
+from cardrules.ir import types as t
 from cardrules.syntax import nodes
 from cardrules.table.differences import about_source, base_of, changed_rules, is_outdated
 from cardrules.table.faces import rules_on
 from cardrules.table.scene import stacks_of
-from cardrules.tree import walk
+from cardrules.wording.move_text import shape_of
+from cardrules.wording.narration import Narrator
 
 
 class Section(NamedTuple):

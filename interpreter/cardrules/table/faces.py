@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from cardrules.cards.deck import Deck
-from cardrules.cards.standard import WORDS
-from cardrules.engine.narration import Narrator
+from cardrules.decks.deck import Deck
+from cardrules.decks.standard import WORDS
+from cardrules.wording.narration import Narrator
 
 _LONGEST_PIP_NAME = 5
 

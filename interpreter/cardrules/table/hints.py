@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from cardrules.api.match import Seat, state_of
 from cardrules.bots.advice import Advice, advise
-from cardrules.engine.match import Seat, state_of
-from cardrules.engine.moves import Move
-from cardrules.engine.narration import Narrator
+from cardrules.runtime.moves import Move
 from cardrules.table.menu import entry_for, without_copies
+from cardrules.wording.narration import Narrator
 
 # A move that is made at least this often is not worth calling a mix.
 _NEARLY_ALWAYS = 0.95

@@ -6,12 +6,12 @@ from collections.abc import Collection, Sequence
 from math import comb
 from typing import Any, NamedTuple
 
-from cardrules import limits
-from cardrules.engine.layout import Layout
-from cardrules.engine.move_text import legal_move
-from cardrules.engine.moves import IllegalMove, Move, OpenPick
-from cardrules.engine.narration import Narrator
+from cardrules.base import limits
 from cardrules.engine.state import State
+from cardrules.runtime.layout import Layout
+from cardrules.runtime.moves import IllegalMove, Move, OpenPick
+from cardrules.wording.move_text import legal_move
+from cardrules.wording.narration import Narrator
 
 
 class Entry(NamedTuple):
@@ -38,14 +38,14 @@ def menu_of(moves: list[Move], narrator: Narrator) -> list[Entry]:
 
 def entry_words(move: Move, narrator: Narrator) -> list[str]:
     """The words for each pick. No cards at all are left unsaid, as in the move's own text."""
-    pairs = zip(move._routine.picks, move._values, strict=True)
+    pairs = zip(move.routine.picks, move.values, strict=True)
     return [narrator.value(pick.variable.type, value) for pick, value in pairs if value != ()]
 
 
 def entry_for(move: Move, narrator: Narrator, number: int = 0) -> Entry:
-    picks, words = move._routine.picks, entry_words(move, narrator)
-    card = move._values[0] if picks and picks[0].kind == "card" else None
-    cards = cards_picked([pick.kind for pick in picks], move._values)
+    picks, words = move.routine.picks, entry_words(move, narrator)
+    card = move.values[0] if picks and picks[0].kind == "card" else None
+    cards = cards_picked([pick.kind for pick in picks], move.values)
     verb = narrator.label(move.action)
     return Entry(number, verb, ", ".join(words), card, words[1:], move, cards)
 
@@ -62,7 +62,7 @@ def without_copies(menu: Sequence[Entry], code: Layout) -> list[Entry]:
     for entry in menu:
         picks = tuple(
             tuple(sorted(code.alike[card] for card in cards_picked([pick.kind], [value]))) or value
-            for pick, value in zip(entry.move._routine.picks, entry.move._values, strict=True)
+            for pick, value in zip(entry.move.routine.picks, entry.move.values, strict=True)
         )
         first.setdefault((entry.move.action, picks), entry)
     return list(first.values())

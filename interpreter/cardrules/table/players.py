@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cardrules import languages
-from cardrules.engine.compiled import Compiled
-from cardrules.engine.narration import Narrator
+from cardrules.base import languages
+from cardrules.compiler.compiled import Compiled
+from cardrules.wording.narration import Narrator
 
 HUMAN = "human"
 # So that a name fits beside a pile of cards.

@@ -16,19 +16,19 @@ from __future__ import annotations
 
 from random import Random
 
-from cardrules.engine.match import Match, rulebook_of, state_of
-from cardrules.engine.moves import Move
-from cardrules.engine.runtime.table import Halt
+from cardrules.api.match import Match, rulebook_of, state_of
+from cardrules.base.problems import RulesError
 from cardrules.engine.state import State
-from cardrules.engine.watching import Watcher, watcher_of
-from cardrules.problems import RulesError
+from cardrules.knowledge.tracker import Tracker, watcher_of
+from cardrules.runtime.moves import Move
+from cardrules.runtime.table import Halt
 
 # If the earlier seats' turns go on for longer than this, a later seat waits for them instead.
 MOST_MADE_UP_MOVES = 500
 
 
-class _StopsAtTheEnd(Watcher):
-    def __init__(self, watcher: Watcher, state: State) -> None:
+class _StopsAtTheEnd(Tracker):
+    def __init__(self, watcher: Tracker, state: State) -> None:
         vars(self).update(vars(watcher.copy_for(state)))
 
     def end_together(self) -> None:

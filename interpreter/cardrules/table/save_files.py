@@ -17,11 +17,11 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from cardrules import limits
-from cardrules.decoding import read_source
-from cardrules.engine.match import restore
-from cardrules.languages import is_code
-from cardrules.problems import RulesError, Source, printable, refusal
+from cardrules.api.match import restore
+from cardrules.base import limits
+from cardrules.base.languages import is_code
+from cardrules.base.problems import RulesError, Source, printable, refusal
+from cardrules.loading.decoding import read_source
 from cardrules.table.players import HUMAN, LONGEST_NAME, Player
 from cardrules.table.session import Session
 

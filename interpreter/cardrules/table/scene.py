@@ -7,19 +7,19 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from cardrules import ir as p
-from cardrules import types as t
-from cardrules.cards.melds import TooManyMelds
+from cardrules.base.problems import RulesError
+from cardrules.base.tree import walk
 from cardrules.check.turn_order import DIRECTION, MISSES
-from cardrules.engine import events
-from cardrules.engine.belief import Belief
-from cardrules.engine.layout import ALL, TOP, Layout, Place
-from cardrules.engine.narration import Narrator
-from cardrules.engine.queries import evaluate
+from cardrules.compiler.queries import evaluate
 from cardrules.engine.state import State
-from cardrules.problems import RulesError
+from cardrules.ir import program as p
+from cardrules.ir import types as t
+from cardrules.knowledge import events
+from cardrules.knowledge.belief import Belief
+from cardrules.melds.solver import TooManyMelds
+from cardrules.runtime.layout import ALL, TOP, Layout, Place
 from cardrules.table.viewpoints import Viewpoint
-from cardrules.tree import walk
+from cardrules.wording.narration import Narrator
 
 
 class Pile(NamedTuple):

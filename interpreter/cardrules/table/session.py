@@ -22,13 +22,11 @@ from hashlib import sha256
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from cardrules.api.match import Match, Seat, detached, state_of
+from cardrules.base.problems import RulesError
 from cardrules.bots.kinds import Bot, bot
-from cardrules.engine.match import Match, Seat, detached, state_of
-from cardrules.engine.move_text import legal_move
-from cardrules.engine.moves import IllegalMove, Move, OpenPick
-from cardrules.engine.narration import Narrator
 from cardrules.engine.state import History, State
-from cardrules.problems import RulesError
+from cardrules.runtime.moves import IllegalMove, Move, OpenPick
 from cardrules.table.account import Passage, Teller
 from cardrules.table.hints import Hint, hint_for
 from cardrules.table.menu import Entry, menu_of, why_not
@@ -38,6 +36,8 @@ from cardrules.table.scene import Scene, Scenes, category_in_play
 from cardrules.table.typed_moves import MoveReader
 from cardrules.table.undoing import before_last_move, has_heard_news, has_learnt_a_card
 from cardrules.table.viewpoints import Onlooker, Viewpoint, picks_in_secret, viewpoint
+from cardrules.wording.move_text import legal_move
+from cardrules.wording.narration import Narrator
 
 
 class StaleMove(IllegalMove):

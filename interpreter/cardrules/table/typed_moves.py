@@ -9,17 +9,17 @@ from operator import contains
 from typing import Any, NamedTuple
 from unicodedata import combining, normalize
 
-from cardrules import ir as p
-from cardrules import types as t
-from cardrules.cards.standard import SUIT_SIGNS
-from cardrules.decimals import exact
-from cardrules.engine.move_text import legal_move, move_of, shape_of
-from cardrules.engine.moves import IllegalMove, Move
-from cardrules.engine.narration import Narrator
+from cardrules.base.decimals import exact
+from cardrules.base.languages import available
+from cardrules.base.problems import printable
+from cardrules.decks.standard import SUIT_SIGNS
 from cardrules.engine.state import State
-from cardrules.languages import available
-from cardrules.problems import printable
+from cardrules.ir import program as p
+from cardrules.ir import types as t
+from cardrules.runtime.moves import IllegalMove, Move
 from cardrules.table.menu import entry_for, is_listed, what_to_type
+from cardrules.wording.move_text import legal_move, move_of, shape_of
+from cardrules.wording.narration import Narrator
 
 _LISTED = 6
 # With more ways than this to finish a pick of several cards, the person is asked to type it.
@@ -80,7 +80,7 @@ class Reading(NamedTuple):
     has_verb: bool
 
     def fits(self, move: Move) -> bool:
-        pairs = zip(move._values, self.picks, strict=False)
+        pairs = zip(move.values, self.picks, strict=False)
         return move.action == self.action and all(value in meant for value, meant in pairs)
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from cardrules.engine import events
-from cardrules.engine.layout import NONE
-from cardrules.engine.match import Match, knowledge_of, rulebook_of, state_of
+from cardrules.api.match import Match, knowledge_of, rulebook_of, state_of
+from cardrules.knowledge import events
+from cardrules.runtime.layout import NONE
 from cardrules.table.viewpoints import viewpoint
 
 

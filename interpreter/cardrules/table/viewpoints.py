@@ -5,13 +5,13 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import NamedTuple
 
-from cardrules.engine import events
-from cardrules.engine.belief import Belief
-from cardrules.engine.knowing import belief_of
-from cardrules.engine.match import Match, state_of
+from cardrules.api.match import Match, state_of
+from cardrules.base.problems import RulesError
 from cardrules.engine.state import History, State
-from cardrules.engine.watching import Watcher, watcher_of
-from cardrules.problems import RulesError
+from cardrules.knowledge import events
+from cardrules.knowledge.belief import Belief
+from cardrules.knowledge.to_belief import belief_of
+from cardrules.knowledge.tracker import Tracker, watcher_of
 
 
 class Viewpoint(NamedTuple):
@@ -44,7 +44,7 @@ def picks_in_secret(match: Match) -> bool:
             after.apply(move)
             for seat in range(match.players):
                 heard = viewpoint(after, seat).events(viewpoint(match, seat).logged)
-                if any(isinstance(e, events.Moved) and e.values != move._values for e in heard[:1]):
+                if any(isinstance(e, events.Moved) and e.values != move.values for e in heard[:1]):
                     return True
     return False
 
@@ -55,7 +55,7 @@ class Onlooker:
     def __init__(self, match: Match) -> None:
         code = state_of(match).code
         state = State(code, state_of(match).origin)
-        self._watcher = state.watcher = Watcher(state, onlooker=True)
+        self._watcher = state.watcher = Tracker(state, onlooker=True)
         state.run(state.step)
         self._followed: History = None
 

@@ -7,7 +7,7 @@ from cardrules.analysis.simulation.comparison import Comparison
 from cardrules.analysis.simulation.findings import findings
 from cardrules.analysis.simulation.measures import Sums
 from cardrules.analysis.simulation.playing import HELD, Played
-from cardrules.analysis.simulation.tables import Table
+from cardrules.analysis.simulation.seating import Table
 from small_games import write
 
 CLAIMS = {"seat_advantage", "player_advantage", "card_picks", "card_results"}

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from cardrules import bundled
+from cardrules.base import bundled
+from cardrules.base.tree import walk
 from cardrules.syntax import nodes
 from cardrules.syntax.tokens import scan
-from cardrules.tree import walk
 
 pytest.importorskip("pygls")
 

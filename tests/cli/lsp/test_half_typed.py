@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from cardrules import bundled
-from cardrules.problems import Source
+from cardrules.base import bundled
+from cardrules.base.problems import Source
+from cardrules.base.tree import walk
 from cardrules.syntax.parser import parse
-from cardrules.tree import walk
 from cardrules_cli.lsp.reparsing import reparse
 
 pytest.importorskip("pygls")

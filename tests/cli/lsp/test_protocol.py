@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from cardrules import bundled
 from cardrules.analysis.review import review
+from cardrules.base import bundled
 
 pytest_lsp = pytest.importorskip("pytest_lsp")
 from lsprotocol import types as lsp  # noqa: E402

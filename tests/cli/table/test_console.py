@@ -31,8 +31,8 @@ runpy.run_module("cardrules_cli", run_name="__main__")
     ("module", "how"),
     [
         ("click", "signal.raise_signal(signal.SIGINT)"),
-        ("cardrules.engine.match", "signal.raise_signal(signal.SIGINT)"),
-        ("cardrules.engine.match", "Finaliser()"),
+        ("cardrules.api.match", "signal.raise_signal(signal.SIGINT)"),
+        ("cardrules.api.match", "Finaliser()"),
     ],
 )
 def test_ctrl_c_while_starting_is_130_with_no_traceback(module, how):

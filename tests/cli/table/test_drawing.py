@@ -9,14 +9,14 @@ import pytest
 from rich.console import Console
 
 import cardrules
-from cardrules import bundled
-from cardrules.engine.match import state_of
-from cardrules.engine.narration import Narrator
+from cardrules.api.match import state_of
+from cardrules.base import bundled
 from cardrules.table.account import Teller
 from cardrules.table.menu import menu_of, without_copies
 from cardrules.table.scene import Scenes
 from cardrules.table.typed_moves import MoveReader
 from cardrules.table.viewpoints import viewpoint
+from cardrules.wording.narration import Narrator
 from cardrules_cli.table.compact import compact
 from cardrules_cli.table.drawing import Drawer
 from cardrules_cli.table.keys import keys_for

@@ -16,7 +16,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
 
-from cardrules.cards.deck import Deck
+from cardrules.decks.deck import Deck
 
 NO_SCORE = -inf
 # Cards whose rivals are held in one bit set. It bounds the memory that a large deck takes.

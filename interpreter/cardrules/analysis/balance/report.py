@@ -10,7 +10,7 @@ from cardrules.analysis.balance.cures import cures_for
 from cardrules.analysis.balance.flaws import Change, Flaw, flaws_of
 from cardrules.analysis.balance.limits import FINDINGS
 from cardrules.analysis.balance.odds import Odds, agreements
-from cardrules.cards.deck import Deck, Field
+from cardrules.decks.deck import Deck, Field
 
 Json = dict[str, Any]
 # For each kind of flaw: what is wrong, and what to do about it.

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from cardrules.analysis.simulation.measures import Measure, Sums
 from cardrules.analysis.simulation.playing import WHETHER, WHICH_END
 from cardrules.analysis.simulation.wording import FEWEST_DEALS, Finding, figure, interval, points
+from cardrules.base.problems import counted
 from cardrules.bots.kinds import WORK
-from cardrules.problems import counted
 
 # A search is noisy, so even a bot that is misled does something else now and then.
 NEARLY_ALWAYS = 0.98

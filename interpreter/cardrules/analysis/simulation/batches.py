@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, Protocol
 
 from cardrules.analysis.simulation.playing import Played, play
-from cardrules.analysis.simulation.tables import Table
+from cardrules.analysis.simulation.seating import Table
 
 # Long enough to be worth sending, and short enough for a lively progress bar.
 BATCH_SECONDS = 0.25

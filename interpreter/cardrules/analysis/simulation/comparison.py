@@ -12,8 +12,8 @@ from cardrules.analysis.simulation.findings import outstanding_cards, too_few
 from cardrules.analysis.simulation.intervals import RISK, Estimate, Products, Tally, difference
 from cardrules.analysis.simulation.measures import Measure, Parts, Sums
 from cardrules.analysis.simulation.playing import HELD, Pick
+from cardrules.analysis.simulation.seating import Table
 from cardrules.analysis.simulation.summary import Json, as_json, pick_json, picks_in_order, summary
-from cardrules.analysis.simulation.tables import Table
 from cardrules.analysis.simulation.wording import (
     FEWEST_DEALS,
     Finding,

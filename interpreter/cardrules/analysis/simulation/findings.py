@@ -21,7 +21,7 @@ from cardrules.analysis.simulation.wording import (
     percent,
     points,
 )
-from cardrules.problems import counted
+from cardrules.base.problems import counted
 
 # Nearly every card differs a little from the average. One stands out at this many times it.
 POPULAR = 2

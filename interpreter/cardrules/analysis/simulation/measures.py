@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from cardrules.analysis.simulation.intervals import GAP, SHARE, Bounds, Part, Tally
 from cardrules.analysis.simulation.playing import HELD, Pick, Played
-from cardrules.analysis.simulation.tables import Table
+from cardrules.analysis.simulation.seating import Table
 
 MEANS = ("score", "length", "choices", "per_game")
 GAPS = ("advantage", "over_random")

@@ -8,12 +8,12 @@ from hashlib import shake_128
 from random import Random
 from typing import Any, NamedTuple
 
-from cardrules.analysis.simulation.tables import PlainPick, Seating, Table
+from cardrules.analysis.simulation.seating import PlainPick, Seating, Table
+from cardrules.api.match import Match, state_of
+from cardrules.base.problems import RulesError, printable
 from cardrules.bots.kinds import WORK, Bot, bot
-from cardrules.engine.match import Match, state_of
-from cardrules.engine.moves import Move
-from cardrules.engine.native.choice import engine_name
-from cardrules.problems import RulesError, printable
+from cardrules.native.choice import engine_name
+from cardrules.runtime.moves import Move
 
 # Stands for the action in a game where no move names a card, and cards are only held.
 HELD = ""

@@ -11,7 +11,7 @@ from cardrules.analysis.simulation.findings import findings
 from cardrules.analysis.simulation.intervals import Estimate
 from cardrules.analysis.simulation.measures import Measure, Sums
 from cardrules.analysis.simulation.playing import Pick
-from cardrules.analysis.simulation.tables import Table
+from cardrules.analysis.simulation.seating import Table
 
 Json = dict[str, Any]
 HISTOGRAM_BARS = 12

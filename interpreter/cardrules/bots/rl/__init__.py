@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from cardrules import limits
-from cardrules.engine.match import PathLike, load
+from cardrules.api.match import PathLike, load
+from cardrules.base import limits
 
 if TYPE_CHECKING:
     from cardrules.bots.rl.environment import Environment

@@ -14,9 +14,9 @@ from fractions import Fraction
 from math import floor, inf, isinf, nextafter
 from typing import NamedTuple
 
-from cardrules import ir as p
 from cardrules.check.assignments import Holder, assignments
-from cardrules.engine.compiled import Compiled
+from cardrules.compiler.compiled import Compiled
+from cardrules.ir import program as p
 
 
 class Bounds(NamedTuple):

@@ -11,14 +11,14 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
+from cardrules.api.match import Game, Match, rulebook_of, state_of
+from cardrules.bots.rl.card_by_card import FINISH, MORE, first_steps, joined, next_steps, steps_of
 from cardrules.bots.rl.numbering import Numbering
 from cardrules.bots.rl.observing import Observer
 from cardrules.bots.rl.rewards import is_shared, rewards
-from cardrules.bots.rl.steps import FINISH, MORE, first_steps, joined, next_steps, steps_of
-from cardrules.engine.match import Game, Match, rulebook_of, state_of
-from cardrules.engine.move_text import legal_move
-from cardrules.engine.moves import IllegalMove
-from cardrules.engine.narration import Narrator
+from cardrules.runtime.moves import IllegalMove
+from cardrules.wording.move_text import legal_move
+from cardrules.wording.narration import Narrator
 
 RENDER_MODES = ("ansi", "human")
 

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from itertools import product
 from math import ceil, floor, isinf, prod
 
-from cardrules import ir as p
-from cardrules import limits
-from cardrules import types as t
+from cardrules.base import limits
 from cardrules.bots.rl.bounds import UNKNOWN, Bounder, Bounds
-from cardrules.bots.rl.steps import FINISH, MORE, card_step
-from cardrules.engine.compiled import Compiled
+from cardrules.bots.rl.card_by_card import FINISH, MORE, card_step
+from cardrules.compiler.compiled import Compiled
+from cardrules.ir import program as p
+from cardrules.ir import types as t
 
 
 def all_of(code: Compiled, type: t.Type) -> Sequence[object] | None:

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardrules import ir as p
-from cardrules import limits
-from cardrules import types as t
+from cardrules.base import limits
+from cardrules.base.decimals import plain
 from cardrules.bots.rl.numbering import all_of
 from cardrules.check.assignments import every_node
-from cardrules.decimals import plain
-from cardrules.engine.compiled import Compiled
-from cardrules.engine.layout import Place
-from cardrules.engine.openness import openness
+from cardrules.compiler.compiled import Compiled
+from cardrules.facts.openness import openness
+from cardrules.ir import program as p
+from cardrules.ir import types as t
+from cardrules.runtime.layout import Place
 
 Row = NDArray[np.float32]
 # The keys that lead to a zone or a track in a view.

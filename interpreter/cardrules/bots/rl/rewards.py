@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from cardrules.check.cooperation import is_cooperative
-from cardrules.engine.compiled import Compiled
+from cardrules.compiler.compiled import Compiled
 
 
 def is_shared(code: Compiled) -> bool:

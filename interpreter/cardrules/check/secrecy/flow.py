@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 
-from cardrules import ir as p
-from cardrules import limits
+from cardrules.base import limits
+from cardrules.base.problems import Span
 from cardrules.check.secrecy.published import LookAlikes
 from cardrules.check.secrecy.tracing import PUBLIC, Frame, Read, Reads, Trace, either, secret
-from cardrules.problems import Span
+from cardrules.ir import program as p
 
 
 @dataclass

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
-from cardrules import ir as p
+from cardrules.base.problems import Label, Problem, Span
 from cardrules.check.secrecy.tracing import NO_READS, Read, Reads
-from cardrules.problems import Label, Problem, Span
+from cardrules.ir import program as p
 
 Use = Literal["pick", "guard", "refusal", "status", "tip", "say", "point", "track", "let", "loop"]
 

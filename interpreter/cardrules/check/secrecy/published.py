@@ -12,8 +12,8 @@ from __future__ import annotations
 from collections.abc import Hashable
 from itertools import count
 
-from cardrules import ir as p
-from cardrules.shapes import shape
+from cardrules.ir import program as p
+from cardrules.ir.equivalence import shape
 
 
 class LookAlikes:

@@ -11,8 +11,8 @@ from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from typing import assert_never
 
-from cardrules import ir as p
-from cardrules import types as t
+from cardrules.base.problems import Problem, Span
+from cardrules.base.tree import walk
 from cardrules.check.secrecy.flow import Flow, joined
 from cardrules.check.secrecy.leaks import Leaks, Use
 from cardrules.check.secrecy.published import LookAlikes
@@ -33,9 +33,9 @@ from cardrules.check.secrecy.tracing import (
     holds_cards,
     secret,
 )
-from cardrules.problems import Problem, Span
-from cardrules.shapes import shape
-from cardrules.tree import walk
+from cardrules.ir import program as p
+from cardrules.ir import types as t
+from cardrules.ir.equivalence import shape
 
 # In place of a player: whoever a loop over all the players has come to.
 _EACH = "each player"

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import assert_never
 
-from cardrules import ir as p
+from cardrules.base.problems import Label, Problem, Source, Span
 from cardrules.check.secrecy.tracing import ANYWHERE, Frame, Tracer
-from cardrules.problems import Label, Problem, Source, Span
+from cardrules.ir import program as p
 
 _AFTERWARDS = "do it before or after the `together` block"
 _OWN = "use a zone or track that is `per player`, as `my.…`, and gather them after the block"

@@ -18,10 +18,10 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple, assert_never
 
-from cardrules import ir as p
-from cardrules import limits
-from cardrules import types as t
-from cardrules.problems import Span
+from cardrules.base import limits
+from cardrules.base.problems import Span
+from cardrules.ir import program as p
+from cardrules.ir import types as t
 
 # How widely cards are known. Who was told is not kept: any one player may have been.
 UNSEEN, TOLD, PUBLIC = range(3)

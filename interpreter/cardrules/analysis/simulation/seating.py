@@ -1,0 +1,148 @@
+"""A game with its players: who sits where, who is on whose side, and what can be counted."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from cardrules.api.match import Game, rulebook_of
+from cardrules.base.bundled import RULE_SUFFIXES
+from cardrules.check.cooperation import is_cooperative
+from cardrules.compiler.compiled import Compiled
+
+# For each seat, a name and a kind of bot. One name is one player.
+Seating = tuple[tuple[str, str], ...]
+
+
+class PlainPick(NamedTuple):
+    """Such as the `category` of `call(category from categories)`, which is argument 0."""
+
+    place: int
+    name: str
+    kind: str
+
+
+@dataclass(frozen=True)
+class Table:
+    game: Game
+    # As they sit in the first game.
+    players: Seating
+    max_moves: int
+    # Whether some games are played again with `random` in a bot's place, to test the bot.
+    tests_bots: bool = False
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # Leaves the cached properties behind.
+        return Table, (self.game, self.players, self.max_moves, self.tests_bots)
+
+    @cached_property
+    def code(self) -> Compiled:
+        return rulebook_of(self.game).code(len(self.players))
+
+    @property
+    def title(self) -> str:
+        return self.code.program.title
+
+    @cached_property
+    def games_per_deal(self) -> int:
+        """A deal is played again, with everyone one seat on, until the seating repeats."""
+        turns = range(1, len(self.players) + 1)
+        return next(turn for turn in turns if self._turned(turn) == self.players)
+
+    def _turned(self, turn: int) -> Seating:
+        return self.players[-turn:] + self.players[:-turn]
+
+    def seated(self, number: int) -> Seating:
+        return self._turned(number % self.games_per_deal)
+
+    @cached_property
+    def sides(self) -> list[int]:
+        """Each seat's team. Where the rules can only let all win or all lose, there is one."""
+        return [0] * len(self.players) if is_cooperative(self.code.program) else self.code.team_of
+
+    @cached_property
+    def rivals(self) -> list[list[int]]:
+        return [
+            [seat for seat, other in enumerate(self.sides) if other != side] for side in self.sides
+        ]
+
+    @cached_property
+    def endings(self) -> list[str]:
+        routines = self.code.program.routines
+        return list(dict.fromkeys(each.name for each in routines if each.kind == "ending"))
+
+    @cached_property
+    def actions(self) -> list[str]:
+        """Those that some `choose` offers."""
+        decisions = self.code.decisions.values()
+        offered = {action.name for decision in decisions for action in decision.actions}
+        return [name for name in self.code.program.actions if name in offered]
+
+    @cached_property
+    def card_arguments(self) -> dict[str, list[int]]:
+        """For each action that takes cards, their places among a move's arguments."""
+        actions = self.code.program.actions
+        places = {
+            name: [
+                place
+                for place, pick in enumerate(actions[name].picks)
+                if pick.kind in ("card", "cards")
+            ]
+            for name in self.actions
+        }
+        return {name: found for name, found in places.items() if found}
+
+    @cached_property
+    def plain_picks(self) -> dict[str, list[PlainPick]]:
+        """For each action, what it asks for besides cards."""
+        actions = self.code.program.actions
+        return {
+            name: [
+                PlainPick(place, pick.variable.name, pick.kind)
+                for place, pick in enumerate(actions[name].picks)
+                if pick.kind not in ("card", "cards")
+            ]
+            for name in self.actions
+        }
+
+    def written(self, action: str, name: str, value: Any) -> str:
+        """A pick's value as a person would name it."""
+        kind = next(pick.kind for pick in self.plain_picks[action] if pick.name == name)
+        if kind in ("player", "team"):
+            return f"{'seat' if kind == 'player' else kind} {value + 1}"
+        return ("yes" if value else "no") if kind == "truth" else str(value)
+
+    @cached_property
+    def cards(self) -> dict[str, str]:
+        """Each card's name, by its id. The first of a card's copies stands for them all."""
+        cards = self.game.cards
+        return {id: cards[id]["name"] for id in self.first_copy.values()}
+
+    @cached_property
+    def first_copy(self) -> dict[str, str]:
+        """By id. Cards added by `copies` and `jokers` stand alone: programs look up their rows."""
+        ids, own = self.code.card_ids, {card.id for card in self.code.program.deck.cards}
+        firsts = zip(ids, self.code.alike, strict=True)
+        return {id: ids[first] if id in own else id for id, first in firsts}
+
+    @property
+    def deck_name(self) -> str | None:
+        """The deck's file, without its folder. None if the cards come from no file."""
+        rulebook = rulebook_of(self.game)
+        names = [
+            source.name for source in [rulebook.deck_file, *rulebook.files.sources[1:]] if source
+        ]
+        decks = (name for name in names if not name.lower().endswith(RULE_SUFFIXES))
+        return next(map(os.path.basename, decks), None)
+
+    @property
+    def has_aim(self) -> bool:
+        return self.code.program.aim is not None
+
+    @cached_property
+    def owned_zones(self) -> list[tuple[int, int]]:
+        """Each zone that has an owner, with its seat. A team's number is its first seat."""
+        places = enumerate(self.code.zones.places)
+        return [(zone, place.owner) for zone, place in places if place.owner is not None]

@@ -1,0 +1,1 @@
+"""What every stage shares: problems, limits, exact numbers, languages and the bundled files."""

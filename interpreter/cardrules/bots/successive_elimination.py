@@ -1,0 +1,183 @@
+"""Races some lines of play against each other, on the same samples with the same luck.
+
+A line that is clearly behind drops out, so the work goes to the close calls. The policy's own
+liking for a line counts as a few samples, so it decides where the playouts are few, or cannot tell
+the lines apart.
+"""
+
+from __future__ import annotations
+
+from math import ceil, fsum, sqrt
+from operator import mul, sub
+from typing import NamedTuple
+
+from cardrules.bots.features import has_bets
+from cardrules.bots.lines import Line
+from cardrules.bots.native_playouts import play_out
+from cardrules.bots.playouts import Batch, Outcome, Plan
+from cardrules.bots.sampling import Sampler
+from cardrules.runtime.moves import Move
+
+MOST_SAMPLES, GLANCE_SAMPLES = 2_000, 16
+# The work is spent in about this many batches, of at least so much. A batch has at most this many
+# times the samples of all those before it.
+BATCHES, LEAST_BATCH, GROWTH = 8, 12_000, 3
+# How many standard errors behind the leader a move must be to drop out, and on how many samples.
+CLEARLY, FEWEST_SAMPLES = 2.8, 8
+# Moves that have done just the same on this many samples are level. Lots are drawn among those
+# whose likings are within so many factors of e, which is less than a tip's worth.
+LEVEL_AFTER, LEVEL_LIKING = 24, 1
+# Each factor of e in the policy's liking counts as this many samples that the move wins by the
+# usual gap, up to so many factors.
+LIKING, MOST_LIKING = 1.5, 4
+# Standard errors taken off each line, or the wildest gamble would too often lead by luck.
+CAUTION = 0.7
+# What a bet gains rests on how the others answer it, which no number of samples can tell. So where
+# there is betting, each factor of e against a line takes off this share of its standard deviation.
+DOUBT = 0.1
+
+
+class Verdict(NamedTuple):
+    """`advice.Advice` says what each field means."""
+
+    move: Move
+    estimate: float | None = None
+    margin: float | None = None
+    playouts: int = 0
+    chance: float | None = None
+
+
+class Race:
+    def __init__(self, likings: dict[Line, float], sampler: Sampler, plan: Plan) -> None:
+        self.likings, self.sampler, self.plan = likings, sampler, plan
+        self.outcomes: dict[Line, list[Outcome]] = {line: [] for line in likings}
+        # The best first. Those after the first `running` have dropped out.
+        self.order, self.running = list(likings), len(likings)
+        self._spent = self._playouts = self._samples = 0
+        self._has_bets = has_bets(sampler.belief.code)
+        self._doubts = {line: -DOUBT * self._has_bets * each for line, each in likings.items()}
+
+    def run(self, work: int) -> Race:
+        while self._spent < work and self._samples < MOST_SAMPLES:
+            left, samples = work - self._spent, self._samples
+            allowance = min(max(work // BATCHES, LEAST_BATCH), left)
+            rows_wanted = round(allowance * self._playouts / (self._spent * self.running or 1))
+            if samples and not rows_wanted and allowance == left:
+                break
+            rows = max(1, min(rows_wanted, GROWTH * samples + FEWEST_SAMPLES))
+            # The first row must be whole if it can be, and its lines are the most liked first.
+            self._play(rows, left + (work // 4 if samples else work))
+            room = max(2, ceil(len(self.order) ** min(1.0, 1.2 - 1.3 * self._spent / work)))
+            if self._samples and not self._sort_and_cut(room):
+                break
+            if self._samples > 1 and work - self._spent < work // (2 * BATCHES):
+                break
+        if self._samples >= LEVEL_AFTER and not self.plan.turns:
+            self._draw_lots()
+        return self
+
+    def _draw_lots(self) -> None:
+        """Among the lines that are level with the first.
+
+        Otherwise a quirk of the learned weights would pick the same one in every game, and a
+        balance report would take that for a finding.
+        """
+        first = self.order[0]
+        level = [
+            line
+            for line in self.order[: self.running]
+            if self.outcomes[line] == self.outcomes[first]
+            and self.likings[first] - self.likings[line] < LEVEL_LIKING
+        ]
+        drawn = level[self.sampler.draw_lot(len(level))]
+        self.order.sort(key=lambda line: line != drawn)
+
+    def glance(self, work: int) -> Race:
+        """One batch, since with so little work a second would cost more than its playouts."""
+        self._play(FEWEST_SAMPLES if self.sampler.belief.needs_replay else GLANCE_SAMPLES, work)
+        if self._samples:
+            self._sort_and_cut(len(self.order))
+        return self
+
+    def _play(self, count: int, most_work: int) -> None:
+        lines, (seeds, ready) = self.order[: self.running], self.sampler.draw(count)
+        rows, cost = play_out(Batch(self.sampler.belief, seeds, lines, self.plan, most_work, ready))
+        self._spent += cost + 1 + self.sampler.take_work()
+        for row in filter(None, rows):
+            self._playouts += len(row)
+            if len(row) == len(lines) or not self._samples:
+                self._samples, self.running = self._samples + 1, len(row)
+                for line, outcome in zip(lines, row, strict=False):
+                    self.outcomes[line].append(outcome)
+
+    def _sort_and_cut(self, room: int) -> bool:
+        """Whether the race is still worth running."""
+        lines, samples = self.order[: self.running], self._samples
+        aims = [aim for line in lines for aim, _ in self.outcomes[line]]
+        # Winning the game is worth as much as the whole spread of the aim, whatever its scale is.
+        prize = max(aims) - min(aims) or 1
+        worths = {line: _worths(self.outcomes[line], prize) for line in lines}
+        # Unlike `sum`, `fsum` rounds alike on every Python.
+        totals = {line: fsum(worths[line]) for line in lines}
+        first = worths[max(lines, key=totals.__getitem__)]
+        spreads = {line: _spread(list(map(sub, first, worths[line]))) for line in lines}
+        usual = fsum(spreads.values()) / max(1, len(lines) - 1)
+        if samples == 1:
+            usual = (max(totals.values()) - min(totals.values())) / 2
+        liked = {
+            line: totals[line]
+            + LIKING * usual * max(self.likings[line], -MOST_LIKING)
+            - _spread(worths[line]) * (CAUTION * sqrt(samples) + self._doubts[line] * samples)
+            for line in lines
+        }
+        lines.sort(key=lambda line: (-liked[line], -self.likings[line]))
+        lead, noise = totals[lines[0]], CLEARLY * sqrt(samples)
+        close = [
+            line
+            for line in lines
+            if samples < FEWEST_SAMPLES
+            or lead - totals[line] <= noise * max(spreads[line], usual / 2)
+        ][:room]
+        if self._has_bets:
+            # A bluff can win many times running, so the policy's own choice must stay in.
+            close += {max(lines, key=self.likings.__getitem__)}.difference(close)
+        self.order[: self.running] = close + [line for line in lines if line not in close]
+        self.running = len(close)
+        return len(close) > 1 and (samples < LEVEL_AFTER or any(map(spreads.get, close)))
+
+    def verdicts(self, before: float | None) -> dict[Line, Verdict]:
+        """The best first. They have estimates if the aim `before` is given."""
+        if before is None:
+            return {line: Verdict(line[0]) for line in self.order}
+        return {line: self._verdict(line, before) for line in self.order}
+
+    def _verdict(self, line: Line, before: float) -> Verdict:
+        """A line that dropped out is judged by its gap to the first, unless that is the noisier."""
+        move = line[0]
+        best, own = ([aim for aim, _ in self.outcomes[each]] for each in (self.order[0], line))
+        if not own:
+            return Verdict(move)
+        gaps = list(map(sub, best, own))
+        margin = 1.96 * _spread(gaps) / sqrt(len(gaps)) if len(gaps) >= FEWEST_SAMPLES else None
+        aim = fsum(best) / len(best) - fsum(gaps) / len(gaps)
+        if _spread(own) <= _spread(gaps):
+            aim = fsum(own) / len(own)
+        return Verdict(move, aim - before, margin, len(own))
+
+
+def _worths(outcomes: list[Outcome], prize: float) -> list[float]:
+    """The prize shrinks for a line that seldom ends the game.
+
+    Otherwise a gamble that can win the game, but only nearly lose it, would always look good.
+    """
+    aims, wins = zip(*outcomes, strict=True)
+    prize *= (1 - wins.count(0) / len(wins)) ** 2
+    return [aim + prize * won for aim, won in outcomes] if prize else list(aims)
+
+
+def _spread(gaps: list[float]) -> float:
+    """The standard deviation."""
+    if len(gaps) == 1:
+        return 0.0
+    squares = fsum(map(mul, gaps, gaps)) - fsum(gaps) ** 2 / len(gaps)
+    return sqrt(max(squares, 0) / (len(gaps) - 1))

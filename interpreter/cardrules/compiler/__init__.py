@@ -1,0 +1,1 @@
+"""Turns a checked program into the step form, and that into Python. Start at `compiled.py`."""

@@ -1,0 +1,1 @@
+"""Reads deck files. Start at `reading.py`."""

@@ -1,0 +1,64 @@
+"""Opens the pictures that a deck names. Only files in or under the deck's folder can be opened."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
+
+from cardrules.decks.limits import PICTURE_BYTES
+
+# A picture's kind is told by how it starts, whatever its name says.
+OPENINGS = {
+    "image/png": re.compile(rb"\x89PNG\r\n\x1a\n"),
+    "image/jpeg": re.compile(rb"\xff\xd8\xff"),
+    "image/webp": re.compile(rb"RIFF....WEBP", re.DOTALL),
+    "image/svg+xml": re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<[?!].*?)?<svg[\s>]", re.DOTALL),
+}
+OPENING_BYTES = 4_096
+ADDRESS = re.compile(r"[a-z][a-z0-9+.-]+:|//|www\.", re.IGNORECASE)
+PUT_IT_BESIDE = "put the picture in or under the deck's folder, and write its name from there"
+
+
+class Picture(NamedTuple):
+    data: bytes
+    media_type: str
+
+
+class UnusablePicture(Exception):
+    def __init__(self, why: str, help: str) -> None:
+        super().__init__(why)
+        self.why, self.help = why, help
+
+
+def read_picture(folder: Path, written: str, most_bytes: int = PICTURE_BYTES) -> Picture:
+    """Raises `UnusablePicture`. To check a picture without reading it all, lower `most_bytes`."""
+    path = _find(folder, written.replace("\\", "/"))
+    try:
+        if path.stat().st_size > PICTURE_BYTES:
+            why = f"is larger than the limit of {PICTURE_BYTES:,} bytes"
+            raise UnusablePicture(why, "shrink it: a card needs about 750 × 600 pixels")
+        with path.open("rb") as file:
+            data = file.read(most_bytes)
+    except OSError:
+        raise UnusablePicture("cannot be read", "check that you may open it") from None
+    for media_type, opening in OPENINGS.items():
+        if opening.match(data[:OPENING_BYTES]):
+            return Picture(data, media_type)
+    raise UnusablePicture("is not a PNG, JPEG, WebP or SVG picture", "save it as one of those")
+
+
+def _find(folder: Path, relative: str) -> Path:
+    if ADDRESS.match(relative):
+        raise UnusablePicture("is an address, and nothing is fetched", PUT_IT_BESIDE)
+    outside = UnusablePicture("is outside the deck's folder", PUT_IT_BESIDE)
+    if PureWindowsPath(relative).anchor:
+        raise outside
+    root = Path(os.path.realpath(folder))
+    path = Path(os.path.realpath(root / relative))
+    if not path.is_relative_to(root):
+        raise outside
+    if not os.path.isfile(path):
+        raise UnusablePicture("is missing", PUT_IT_BESIDE)
+    return path

@@ -1,0 +1,162 @@
+"""A deck as it is written, before any cell has a meaning. YAML and CSV both arrive here."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from cardrules.base import limits
+from cardrules.base.problems import Label, Problem, RulesError, Span
+
+# Columns that say which card this is, and so are no fields.
+CAPTIONS = ("id", "name", "about")
+LANGUAGE = re.compile(r"[a-z]{2,3}(?:[-_][a-z0-9]{2,4})?")
+CAPTION_IN_LANGUAGE = re.compile(r"(name|about)_([a-z]{2}(?:_[a-z]{2})?)")
+BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+LOWER_WINS = re.compile(
+    r"\b(?:low(?:er|est)?|small(?:er|est)|less|least|fewe(?:r|st))[ _-]"
+    r"(?:wins?|(?:is )?(?:better|best))\b"
+    r"|\b(?:yr? )?(?:isaf|lleiaf) (?:yn|sy['’]n) ennill\b",
+    re.IGNORECASE,
+)
+HIGHER_WINS = re.compile(
+    r"(?:high(?:er|est)?|bigge(?:r|st)|large(?:r|st)|more|most)[ _-]"
+    r"(?:wins?|(?:is )?(?:better|best))"
+    r"|(?:yr? )?(?:uchaf|mwyaf) (?:yn|sy['’]n) ennill"
+)
+NO_CATEGORY = re.compile(r"not?[ _-](?:a[ _-])?category")
+# Text pasted from a web page brings these along unseen.
+INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+# Chinese and Japanese keyboards type wide digits and brackets.
+NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
+
+
+class Findings:
+    """The problems found so far. Reading stops when there are too many to be of use."""
+
+    def __init__(self) -> None:
+        self.problems: list[Problem] = []
+        # Guesses and warnings, which do not stop the deck from being played.
+        self.notes: list[Problem] = []
+
+    def add(self, code: str, message: str, span: Span, help: str, *labels: Label) -> None:
+        self.problems.append(Problem(code, message, span, help, labels=labels))
+        if len(self.problems) >= limits.PROBLEMS:
+            raise self.error()
+
+    def guess(self, message: str, span: Span, help: str) -> None:
+        """`help` says how to overrule the guess."""
+        self.notes.append(Problem("deck-guess", message, span, help, "note"))
+
+    def fatal(self, code: str, message: str, span: Span, help: str) -> RulesError:
+        self.add(code, message, span, help)
+        return self.error()
+
+    def too_many(self, things: str, limit: int, span: Span) -> RulesError:
+        message = f"this deck has more than {limit:,} {things}, which is the limit"
+        return self.fatal("limit", message, span, f"take some {things} out")
+
+    def error(self) -> RulesError:
+        return RulesError(sorted(self.problems, key=lambda found: (found.line, found.column)))
+
+
+@dataclass
+class Heading:
+    name: str
+    span: Span
+    # Of a name or an about line.
+    language: str = ""
+    labels: dict[str, str] = field(default_factory=dict)
+    unit: str = ""
+    lower_wins: bool = False
+    # Whether the heading says so. The highest also wins where it says nothing.
+    higher_wins: bool = False
+    # None leaves it to the cells: numbers make a category.
+    category: bool | None = None
+    text: bool = False
+
+
+@dataclass
+class Column:
+    heading: Heading
+    # By the card's place in the deck. A blank cell has no entry.
+    cells: dict[int, str]
+    locate: Callable[[int], Span]
+
+
+@dataclass
+class Sheet:
+    columns: list[Column]
+    cards: list[Span]
+    # Whether this kind of file, left to itself, means a decimal by `1.234`.
+    decimal_point: bool
+    spreadsheet: bool
+    # Fields that the file puts in an order on purpose.
+    order: list[str] = field(default_factory=list)
+
+    def remark(self, in_brackets: str, setting: str) -> str:
+        """How to say something about a column in this kind of file."""
+        if self.spreadsheet:
+            return f"put `({in_brackets})` after its heading"
+        return f"give it `{setting}` under `fields`"
+
+
+def tidy(text: str) -> str:
+    """A cell on one line, with single spaces and composed accents."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", INVISIBLE.sub("", text))
+    return " ".join(text.split())
+
+
+def shown(text: str) -> str:
+    """A cell as a message quotes it."""
+    return f"`{text}`" if len(text) <= 40 else f"`{text[:39]}…`"
+
+
+def one_word(text: str, joiner: str = "_") -> str:
+    """`Top Speed` as `top_speed`."""
+    kept = (
+        letter if letter.isalnum() or unicodedata.category(letter)[0] == "M" else " "
+        for letter in text.lower()
+        if letter not in "'’"
+    )
+    return joiner.join("".join(kept).split())
+
+
+def language_code(text: str) -> str | None:
+    return text.lower().replace("_", "-") if LANGUAGE.fullmatch(text.lower()) else None
+
+
+def read_heading(text: str, span: Span) -> Heading:
+    """`Weight (kg, lower wins)`: a label, then remarks in brackets."""
+    text = text[: limits.TEXT_LENGTH].translate(NARROW)
+    label = tidy(LOWER_WINS.sub(" ", BRACKETS.sub(" ", text))).strip(" ,:;-")
+    name = "number" if label in ("#", "№") else one_word(label[: limits.NAME_LENGTH])
+    remarks = [part for inside in BRACKETS.findall(text) for part in re.split("[,;]", inside)]
+    if caption := CAPTION_IN_LANGUAGE.fullmatch(name):
+        return Heading(caption[1], span, caption[2].replace("_", "-"))
+    if name in CAPTIONS:
+        language = language_code(remarks[0].strip()) if remarks and name != "id" else None
+        return Heading(name, span, language or "")
+    label = label.replace("_", " ")
+    heading = Heading(name, span, labels={"": label.capitalize() if label.islower() else label})
+    heading.lower_wins = bool(LOWER_WINS.search(text))
+    for remark in remarks:
+        _take_remark(heading, tidy(LOWER_WINS.sub(" ", remark)).strip(" -–:"))
+    return heading
+
+
+def _take_remark(heading: Heading, remark: str) -> None:
+    code, colon, label = remark.partition(":")
+    if NO_CATEGORY.fullmatch(remark.lower()):
+        heading.category = False
+    elif remark.lower() == "text":
+        heading.text = True
+    elif colon and label.startswith(" ") and (language := language_code(code)):
+        heading.labels[language] = label.strip()
+    elif HIGHER_WINS.fullmatch(remark.lower()):
+        heading.higher_wins = True
+    elif remark:
+        heading.unit = f"{heading.unit}, {remark}" if heading.unit else remark

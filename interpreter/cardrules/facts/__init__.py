@@ -1,0 +1,1 @@
+"""What follows from the checked program alone, such as who can tell what."""

@@ -1,0 +1,82 @@
+"""What happened, as one seat saw it. A card that the seat did not see is None."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from cardrules.ir.program import Text
+from cardrules.ir.types import Type
+
+Seen = tuple[int | None, ...]
+# In a text, where None would be "nothing".
+HIDDEN = -1
+
+
+class Moved(NamedTuple):
+    """`values` are the move's own, but for unseen cards and secret picks, which are None."""
+
+    seat: int
+    action: str
+    kinds: tuple[str, ...]
+    values: tuple[Any, ...]
+
+
+class CardsWent(NamedTuple):
+    cards: Seen
+    sources: tuple[int, ...]
+    target: int
+
+
+class Shuffled(NamedTuple):
+    zone: int
+
+
+class Shown(NamedTuple):
+    cards: Seen
+    zone: int
+
+
+class Noted(NamedTuple):
+    track: int
+    value: Any
+    # Whether it has been set to something that the seat was not told.
+    is_secret: bool = False
+
+
+class Rolled(NamedTuple):
+    type: Type
+    value: Any
+
+
+class PointedOut(NamedTuple):
+    """Of `out_of` cards of the zone, `passing` are among those of `mask`, and the rest are not."""
+
+    zone: int
+    mask: int
+    passing: int
+    out_of: int
+    # The places of those that pass, unless the zone is sorted.
+    places: tuple[int, ...]
+
+
+class Said(NamedTuple):
+    text: Text
+    values: tuple[Any, ...]
+
+
+class Ended(NamedTuple):
+    outcome: str
+    winners: tuple[int, ...]
+
+
+Event = Moved | CardsWent | Shuffled | Shown | Noted | Rolled | PointedOut | Said | Ended
+# The earlier events and the last one, shared between copies.
+Log = tuple["Log", Event] | None
+
+
+def unrolled(log: Log, last: int) -> list[Event]:
+    events: list[Event] = []
+    while log is not None and len(events) < last:
+        log, event = log
+        events.append(event)
+    return events[::-1]

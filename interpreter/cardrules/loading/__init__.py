@@ -1,0 +1,1 @@
+"""Opens rule files, decks and saved games."""

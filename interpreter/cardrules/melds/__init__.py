@@ -1,0 +1,1 @@
+"""Finds melds among cards. Start at `solver.py`."""

@@ -1,0 +1,81 @@
+"""A move, and its text."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from cardrules.base import limits
+from cardrules.base.decimals import Number, exact, plain, written
+from cardrules.ir import program as p
+
+
+class Move(str):
+    """A move is its own text, such as "play 5D", so it compares, hashes and prints as that.
+
+    `action` is the action's name. `args` are card ids, seats, numbers and words, and for several
+    cards a tuple of ids. `routine` and `values` are the same as the engine holds them, and are not
+    part of the Python API.
+    """
+
+    __slots__ = ("action", "args", "routine", "values")
+    action: str
+    args: tuple[Any, ...]
+    routine: p.Routine
+    values: tuple[Any, ...]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _remade, (str(self), self.action, self.args)
+
+
+def _remade(text: str, action: str, args: tuple[Any, ...]) -> Move:
+    move = Move(text)
+    move.action, move.args = action, args
+    return move
+
+
+class IllegalMove(ValueError):
+    """The move cannot be made now. The message gives the reason, and nothing has changed."""
+
+
+class OpenPick(NamedTuple):
+    """The last pick of an action, where there may be more ways to make it than are listed.
+
+    `values` are the picks before it. It is from `fewest` to `most` of the `items` if its `kind`
+    is "cards", and a whole number in that range if it is "amount". The guards still apply.
+    """
+
+    action: p.Routine
+    values: tuple[Any, ...]
+    kind: str
+    items: list[int]
+    fewest: Number
+    most: Number
+
+
+class Moves(dict[tuple[Any, ...], Move]):
+    """The moves of one action, by their values, made as they are first offered."""
+
+    def __init__(self, action: p.Routine, ids: list[str]) -> None:
+        self.action, self.ids = action, ids
+        self.kinds = [pick.kind for pick in action.picks]
+
+    def __missing__(self, values: tuple[Any, ...]) -> Move:
+        args: list[Any] = []
+        words = [self.action.name]
+        for kind, value in zip(self.kinds, values, strict=True):
+            if kind == "cards":
+                args.append(tuple(self.ids[card] for card in value))
+                words += args[-1]
+            elif kind == "number":
+                args.append(plain(value))
+                words.append(written(value))
+            else:
+                args.append(self.ids[value] if kind == "card" else value)
+                words.append(str(value + 1) if kind in ("player", "team") else args[-1])
+        move = _remade(" ".join(words), self.action.name, tuple(args))
+        move.values = tuple(x if type(x) is float else exact(x) for x in values)
+        move.routine = self.action
+        if len(self) >= limits.CACHE_ENTRIES:
+            self.clear()
+        self[values] = move
+        return move
