@@ -9,12 +9,19 @@ from pathlib import Path
 import pytest
 
 from cardrules.analysis.review import review
+from cardrules.base import bundled
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"`([\w-]+\.(?:cardrules|csv|yaml))`")
+# The snippets on the pages beside this one are variants of its game.
+LANGUAGE = ROOT / "docs/reference/language/README.md"
 RUNNABLE = ("cardrules", "console", "python")
+
+
+def short(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def blocks(page):
@@ -43,11 +50,11 @@ def save_rules(text, name, base):
 @pytest.mark.parametrize(
     "page",
     [
-        pytest.param(page, marks=[pytest.mark.slow] * (page.name != "README.md"))
+        pytest.param(page, marks=[pytest.mark.slow] * (page != PAGES[0]))
         for page in PAGES
         if any(language in RUNNABLE for language, _, _ in blocks(page))
     ],
-    ids=lambda page: page.name,
+    ids=short,
 )
 def test_what_a_page_shows_works(page, tmp_path, monkeypatch):
     if page.name == "pettingzoo.md":
@@ -55,6 +62,8 @@ def test_what_a_page_shows_works(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     base, names = None, {}
+    if page.parent == LANGUAGE.parent:
+        base = save_rules(next(blocks(LANGUAGE))[1], None, None)
     for language, text, name in blocks(page):
         if language == "cardrules":
             base = save_rules(text, name, base)
@@ -78,7 +87,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=short)
 def test_links_lead_somewhere(page):
     words = re.sub("`[^`\n]*`", "", BLOCK.sub("", page.read_text(encoding="utf-8")))
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)", words):
@@ -87,16 +96,24 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
 
 
-def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+def test_every_page_is_in_a_table_of_contents():
+    def is_listed(page):
+        contents = LANGUAGE if page.parent == LANGUAGE.parent and page != LANGUAGE else PAGES[0]
+        return f"({page.relative_to(contents.parent).as_posix()})" in contents.read_text("utf-8")
+
+    assert [short(page) for page in PAGES[1:] if not is_listed(page)] == []
+
+
+def test_the_guide_has_every_bundled_game():
+    page = (ROOT / "docs/guide/games.md").read_text(encoding="utf-8").lower()
+    assert [name for name in bundled.games() if not re.search(rf"(`|\*\*|## ){name}\b", page)] == []
 
 
 def test_the_reference_has_every_keyword_and_function():
     from cardrules.check import builtins
     from cardrules.syntax.parser import keywords
 
-    reference = (ROOT / "docs/language.md").read_text(encoding="utf-8")
+    reference = "".join(page.read_text("utf-8") for page in LANGUAGE.parent.glob("*.md"))
     code = " ".join(re.findall(r"```cardrules.*?```|`[^`]+`", reference, re.DOTALL))
     wanted = [*keywords(), *builtins.FUNCTIONS, *builtins.VALUES, *builtins.EXAMPLE_VALUES]
     assert [

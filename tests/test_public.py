@@ -23,7 +23,7 @@ def test_the_public_names():
 
 
 def test_the_manual_has_every_public_name():
-    page = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/python.md").read_text(encoding="utf-8")
     kinds = cardrules.Game, cardrules.Match, cardrules.Seat, cardrules.Move
     members = {name for kind in kinds for name in vars(kind) if not name.startswith("_")}
     members -= {"routine", "values"}  # The engine's own form of a move.
@@ -33,7 +33,7 @@ def test_the_manual_has_every_public_name():
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_has_an_example_and_is_in_the_manual(command):
     assert f"  cardrules {command}" in CliRunner().invoke(program, [command, "--help"]).stdout
-    assert f"| `{command}" in (ROOT / "docs/commands.md").read_text(encoding="utf-8")
+    assert f"| `{command}" in (ROOT / "docs/reference/commands.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def test_the_catalogue_holds_just_the_codes_in_the_source():
 
 
 def test_the_manual_has_each_code_as_the_catalogue_does():
-    page = (ROOT / "docs" / "problems.md").read_text("utf-8")
+    page = (ROOT / "docs/reference/problems.md").read_text("utf-8")
     rows = re.findall(r"^\| `([a-z-]+)` \| [a-z, ]+ \| (.*) \| (.*) \|$", page, re.MULTILINE)
     assert {code: (summary, remedy) for code, summary, remedy in rows} == CODES
 

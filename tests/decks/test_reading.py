@@ -301,7 +301,7 @@ def test_a_damaged_deck_loads_or_has_problems_inside_the_file(name, clean, eithe
 
 
 def test_the_decks_in_the_manual_load():
-    manual = (Path(__file__).parents[2] / "docs" / "decks.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/decks.md").read_text(encoding="utf-8")
     decks = re.findall(r"```(csv|yaml)\n(.*?)```", manual, re.DOTALL)
     assert [read(text, f"deck.{ending}").categories for ending, text in decks] == [
         ("length", "top_speed", "year_named"),

@@ -1,4 +1,4 @@
-"""Plays a cardrules match and an OpenSpiel state side by side. See docs/oracle.md."""
+"""Plays a cardrules match and an OpenSpiel state side by side. See docs/contributors/oracle.md."""
 
 import os
 import random

@@ -1,4 +1,4 @@
-"""Hold'em's showdowns, beside the hand evaluator `treys`. See docs/oracle.md."""
+"""Hold'em's showdowns, beside the hand evaluator `treys`. See docs/contributors/oracle.md."""
 
 import os
 import random

@@ -1,4 +1,4 @@
-"""Every limit of the server. docs/browser.md lists those that a player can meet."""
+"""Every limit of the server. docs/reference/limits.md lists those that a player can meet."""
 
 # Tables that are kept. When there is no room, the one longest unused makes way; its save stays.
 TABLES = 500

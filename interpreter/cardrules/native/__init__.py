@@ -1,4 +1,4 @@
-"""The second engine: a game's step form as WebAssembly, for playouts. See docs/engines.md."""
+"""The second engine: a game as WebAssembly, for playouts. See docs/contributors/engines.md."""
 
 
 class Unsupported(Exception):

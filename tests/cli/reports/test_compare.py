@@ -120,7 +120,7 @@ def test_a_change_in_what_is_picked_is_found():
 
 @pytest.mark.slow
 def test_the_tutorials_comparison_shows_a_real_difference():
-    page = (Path(__file__).parents[3] / "docs" / "tutorial.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[3] / "docs/guide/tutorial.md").read_text(encoding="utf-8")
     line = re.search(r"^\$ cardrules (compare .*)", page, re.MULTILINE)[1]
     for name in line.split()[1:3]:
         rules = re.search(rf"`{name}`.*?```cardrules\n(.*?)```", page, re.DOTALL)[1]
