@@ -11,6 +11,7 @@ from cardrules.base import limits
 from cardrules.base.problems import Span, refusal
 from cardrules.base.tree import Placed
 from cardrules.syntax import nodes, quoting
+from cardrules.syntax.gallery_line import gallery_line
 from cardrules.syntax.tokens import Token
 
 _LAYOUT = ("NEWLINE", "INDENT", "DEDENT")
@@ -173,6 +174,8 @@ _RULES: dict[str, Callable[..., Any]] = {
     "game": lambda span, title, base: nodes.Title(span, title, False, base),
     "library": lambda span, title: nodes.Title(span, title, True, None),
     "use": nodes.Use,
+    "gallery": gallery_line,
+    "detail": nodes.Detail,
     "replace": nodes.Replace,
     "remove": nodes.Remove,
     "addition": nodes.Addition,

@@ -34,6 +34,7 @@ _KINDS = {"NAME": "a name", "NUMBER": "a number", "STRING": "a text in double qu
 _SHAPES = {
     "language": "language 1",
     "game": 'game "Title"`, or `game "Title" extends GAME',
+    "gallery": "gallery age 6, level easy, minutes 10, family tricks",
     "players": "players 2 to 4",
     "deck": 'deck standard`, or `deck "cards.csv"',
     "option": 'option NAME = 10, from 1 to 20, "What it does."',

@@ -452,6 +452,15 @@ class Replace(Declaration):  # replace part
     part: Part | CardFields
 
 
+class Detail(Placed):  # age 6
+    name: Name
+    value: Name | Number | Quoted
+
+
+class Gallery(Declaration):  # gallery age 6, level easy, minutes 10, family tricks
+    details: tuple[Detail, ...]
+
+
 class Remove(Declaration):  # remove name [from holder]
     name: Name
     holder: Name | None
