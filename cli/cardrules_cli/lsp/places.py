@@ -33,7 +33,3 @@ class Places:
                 break
             column, left = column + 1, left - self._units(character)
         return source.at(line + 1, column, 0)
-
-
-def touches(span: Span, cursor: Span) -> bool:
-    return span.source is cursor.source and span[1:3] <= cursor[1:3] <= span[3:5]

@@ -16,12 +16,13 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path, uri_scheme
 
 from cardrules.base.problems import Problem, RulesError, Span
+from cardrules.editing import meanings
+from cardrules.editing.completion import completions
+from cardrules.editing.draft import Draft
+from cardrules.editing.hover import described, described_plainly
 from cardrules.syntax.formatting import formatted
-from cardrules_cli.lsp import meanings
-from cardrules_cli.lsp.completion import completions
+from cardrules_cli.lsp.completion import completion_item
 from cardrules_cli.lsp.diagnostics import diagnostics, quick_fix
-from cardrules_cli.lsp.draft import Draft
-from cardrules_cli.lsp.hover import described, described_plainly
 from cardrules_cli.lsp.outline import flattened, outline
 from cardrules_cli.lsp.places import Places
 
@@ -143,7 +144,8 @@ async def changed_on_disk(params: lsp.DidChangeWatchedFilesParams) -> None:
 
 @server.feature(lsp.TEXT_DOCUMENT_COMPLETION, lsp.CompletionOptions(trigger_characters=["."]))
 def complete(params: lsp.CompletionParams) -> list[lsp.CompletionItem]:
-    return completions(*server.at(params.text_document.uri, params.position))
+    found = completions(*server.at(params.text_document.uri, params.position))
+    return list(map(completion_item, found))
 
 
 @server.feature(lsp.TEXT_DOCUMENT_HOVER)

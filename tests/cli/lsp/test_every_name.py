@@ -13,9 +13,9 @@ pytest.importorskip("pygls")
 
 from pygls.workspace import PositionCodec
 
-from cardrules_cli.lsp import meanings
-from cardrules_cli.lsp.completion import completions
-from cardrules_cli.lsp.draft import Draft
+from cardrules.editing import meanings
+from cardrules.editing.completion import completions
+from cardrules.editing.draft import Draft
 from cardrules_cli.lsp.outline import outline
 from cardrules_cli.lsp.places import Places
 

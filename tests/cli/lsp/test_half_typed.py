@@ -7,18 +7,18 @@ import pytest
 from cardrules.base import bundled
 from cardrules.base.problems import Source
 from cardrules.base.tree import walk
+from cardrules.editing.reparsing import reparse
 from cardrules.syntax.parser import parse
-from cardrules_cli.lsp.reparsing import reparse
 
 pytest.importorskip("pygls")
 from lsprotocol.types import Position
 from pygls.workspace import PositionCodec
 
-from cardrules_cli.lsp import meanings
-from cardrules_cli.lsp.completion import completions
+from cardrules.editing import meanings
+from cardrules.editing.completion import completions
+from cardrules.editing.draft import Draft
+from cardrules.editing.hover import described
 from cardrules_cli.lsp.diagnostics import diagnostics
-from cardrules_cli.lsp.draft import Draft
-from cardrules_cli.lsp.hover import described
 from cardrules_cli.lsp.outline import outline
 from cardrules_cli.lsp.places import Places
 

@@ -14,13 +14,12 @@ from cardrules.check.choosing import DONE, PASS
 from cardrules.check.decks import wanted_fields
 from cardrules.check.merging import is_setting, kind_of
 from cardrules.check.names import option_type
+from cardrules.editing.draft import Draft
+from cardrules.editing.reparsing import declaration_lines
 from cardrules.ir import program as p
 from cardrules.ir import types as t
 from cardrules.syntax import nodes
 from cardrules.syntax.tokens import Token, scan
-from cardrules_cli.lsp.draft import Draft
-from cardrules_cli.lsp.places import touches
-from cardrules_cli.lsp.reparsing import declaration_lines
 
 _WITH_PARAMETERS = {"define", "phase", "action"}
 _ACTING = t.PLAYER, "The player who is acting."
@@ -118,6 +117,10 @@ def _comment_above(span: Span) -> str:
     above = (span.source.lines[index] for index in range(span.line - 2, -1, -1))
     comments = list(takewhile(lambda line: line.startswith("#"), above))
     return " ".join(line.lstrip("#").strip() for line in reversed(comments))
+
+
+def touches(span: Span, cursor: Span) -> bool:
+    return span.source is cursor.source and span[1:3] <= cursor[1:3] <= span[3:5]
 
 
 def lines_around(cursor: Span) -> range:

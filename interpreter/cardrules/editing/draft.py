@@ -13,10 +13,10 @@ from cardrules.base.problems import RulesError, Source, Span
 from cardrules.base.tree import walk
 from cardrules.check.checked import Checked, Mention
 from cardrules.check.merging import is_setting
+from cardrules.editing.reparsing import reparse
 from cardrules.ir import program as p
 from cardrules.loading.files import Files, Kind
 from cardrules.syntax import nodes
-from cardrules_cli.lsp.reparsing import reparse
 
 
 class Link(NamedTuple):

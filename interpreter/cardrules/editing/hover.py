@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from cardrules.base.problems import printable
+from cardrules.editing.meanings import Meaning
 from cardrules.ir import types as t
-from cardrules_cli.lsp.meanings import Meaning
 
 
 def summary(meaning: Meaning) -> str:
