@@ -66,10 +66,9 @@ def test_nobody_sees_what_another_has_chosen_until_all_have():
 def test_moves_chosen_ahead_are_saved_and_can_be_taken_back():
     session = session_of("hearts")
     fresh = session.view(2).scene
-    session.extra["note"] = 1
     session.submit(2, session.view(2).menu[0].move)
     again = session_from(json.loads(session.saved()))
-    assert again.view(2) == session.view(2) and again.extra == {"note": 1}
+    assert again.view(2) == session.view(2)
     assert not again.undo(1) and again.undo(2)
     assert again.view(2).scene == fresh != session.view(2).scene
 

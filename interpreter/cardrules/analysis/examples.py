@@ -74,7 +74,7 @@ class Examples:
         _, state = self.start(example)
         for step in example.steps:
             self.take(state, step)
-        self.reached.update(move.action for move in state.moves_since(None))
+        self.reached.update(move.action for move in state.moves_since())
         self.reached.update(filter(None, [state.outcome]))
 
     def _with_causes(self, problem: Problem, example: p.Example) -> Problem:

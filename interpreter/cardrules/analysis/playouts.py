@@ -143,7 +143,7 @@ class _Table:
     def _entry(self, state: State, trap: set[str]) -> State:
         """The same game, at its first position in the trap."""
         earlier = self._rulebook.start(self._players, state.origin.seed)
-        for move in state.moves_since(None):
+        for move in state.moves_since():
             if _position(earlier) in trap:
                 break
             self._meter.play(earlier, move)

@@ -191,7 +191,7 @@ class Seat:
         """What this seat has seen happen, leaving out the first `since` events."""
         known = knowledge_of(self)
         narrator = Narrator(known.belief.code)
-        return list(map(narrator.as_json, events.unrolled(known.log, known.logged - since)))
+        return list(map(narrator.as_json, known.log.since(since)))
 
     def sample(self, seed: int = 0) -> Match:
         """A match that fits what this seat knows, with all else dealt afresh."""

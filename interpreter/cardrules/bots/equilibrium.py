@@ -104,9 +104,7 @@ class Equilibrium:
         for cards, sight in zip(now.places, self._sights[now.seat], strict=False):
             if sight != ALL and any(card >= 0 for card in cards[sight != NONE :]):
                 return None
-        log = known.log
-        while log is not None and not isinstance(log[1], events.Shuffled):
-            log, event = log
+        for event in events.back_to_shuffle(known.log):
             if isinstance(event, events.Moved):
                 heard.append((event.seat, event.action, tuple(event.values)))
         choice = self.choices.get(self.choice_key(now.seat, now.places, tuple(heard[::-1]), legal))

@@ -26,9 +26,8 @@ def unseen_draws(known: Knowledge) -> Counter[tuple[int, int, int]]:
         Counter[tuple[int, int, int]](),
         Counter[int](),
     )
-    log, latest = known.log, []
-    while log is not None and not isinstance(log[1], events.Shuffled):
-        log, event = log
+    latest = []
+    for event in events.back_to_shuffle(known.log):
         if isinstance(event, events.CardsWent) and len(event.sources) == 1:
             latest.append(event)
         elif isinstance(event, events.Moved):

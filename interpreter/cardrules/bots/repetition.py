@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from itertools import islice
 from typing import Any
 
 from cardrules.base.problems import RulesError
@@ -65,16 +66,11 @@ def _looking_back(
     found: set[Difference] = set()
     elsewhere: dict[int, int] = {}
     have_moved = False
-    for _ in range(MOST_EVENTS):
-        if log is None:
-            break
-        log, event = log
+    for event in islice(events.back_to_shuffle(log), MOST_EVENTS):
         if isinstance(event, events.Moved) and event.seat == seat:
             picks_cards = "card" in event.kinds or "cards" in event.kinds
             made[event.action, tuple(event.values)] += picks_cards and have_moved
             found.add(frozenset(elsewhere.items()))
-        elif isinstance(event, events.Shuffled):
-            break
         elif isinstance(event, events.CardsWent):
             if None in event.cards or len(event.sources) != 1:
                 break

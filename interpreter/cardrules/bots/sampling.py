@@ -130,7 +130,7 @@ class Sampler:
                 continue
             seen = code.sight(chooser)
             hidden = [zone for zone, ours in enumerate(mine) if seen[zone] > ours]
-            changes = _changes(hidden, events.unrolled(known.log, known.logged - logged))
+            changes = _changes(hidden, known.log.since(logged))
             # Where only the top is seen, the card that the choice rested on may have gone.
             if changes and not any(
                 left and seen[zone] != ALL for zone, (left, _) in changes.items()

@@ -6,8 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple, NoReturn
 
+from cardrules.base.chain import EMPTY, Chain
 from cardrules.base.decimals import plain
 from cardrules.base.limits import STEPS
+from cardrules.base.masks import mask_of
 from cardrules.base.problems import Label, Problem, RulesError, Span, listed
 from cardrules.compiler.compiled import Compiled
 from cardrules.compiler.python import Function
@@ -16,12 +18,11 @@ from cardrules.ir import program as p
 from cardrules.runtime.faults import CAUGHT, Fault, problem_from
 from cardrules.runtime.moves import Move, OpenPick
 from cardrules.runtime.table import Halt
-from cardrules.runtime.values import Meter, mask
+from cardrules.runtime.values import Meter
 from cardrules.runtime.watcher import Watcher
 
 Stack = tuple[tuple[int, ...], ...]
-# The earlier moves and the last one, so that a copy shares them however long the game is.
-History = tuple["History", Move] | None
+History = Chain[Move]
 
 
 class Origin(NamedTuple):
@@ -68,7 +69,7 @@ class State(Meter):
         self.rolls: tuple[Any, ...] = ()
         self.to_move: int | None = None
         self.legal: list[Move] | None = None
-        self.history: History = None
+        self.history: History = EMPTY
         self.winners: list[int] = []
         self.outcome: str | None = None
         self.fault: Problem | None = None
@@ -126,7 +127,7 @@ class State(Meter):
 
     def play(self, move: Move) -> None:
         """Makes a legal move, and plays on to the next decision."""
-        self.history = self.history, move
+        self.history = self.history.plus(move)
         me, zones, values = self.to_move, self.zones, self.values
         runnable = self.code.watched() if self.watcher else self.code.plain
         self.legal = self.to_move = None
@@ -190,7 +191,7 @@ class State(Meter):
 
     def wild(self) -> int:
         """The mask of the cards that melds take as wild now."""
-        return mask(self.ask(self.code.program.wild)) if self.code.program.wild else 0
+        return mask_of(self.ask(self.code.program.wild)) if self.code.program.wild else 0
 
     def fail(self, error: BaseException) -> NoReturn:
         """After a fault in the rules, the match cannot go on."""
@@ -230,16 +231,11 @@ class State(Meter):
                 reasons = [refuse(*table, item)[0] for item in items]
         return [test.span for test, text in action.guards if any(text is r for r in reasons)]
 
-    def moves_since(self, earlier: History) -> list[Move]:
-        moves = []
-        history = self.history
-        while history is not earlier and history is not None:
-            history, move = history
-            moves.append(move)
-        return moves[::-1]
+    def moves_since(self, earlier: History = EMPTY) -> list[Move]:
+        return self.history.since(len(earlier))
 
     def move_texts(self) -> list[str]:
-        return list(map(str, self.moves_since(None)))
+        return list(map(str, self.moves_since()))
 
     def ask(self, value: p.Value | p.Text, me: p.Variable | None = None, seat: int = 0) -> Any:
         """Works a value out for the whole table, even from inside `among`."""

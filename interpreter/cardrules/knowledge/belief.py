@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Protocol
 from weakref import WeakKeyDictionary
 
 from cardrules.base.decimals import plain
+from cardrules.base.masks import cards_in
 from cardrules.base.problems import RulesError, Span
 from cardrules.compiler.compiled import Compiled
 from cardrules.compiler.queries import refuser
@@ -315,7 +316,7 @@ class Belief:
         remembered: dict[int, list[int]] = {}
         for cards, spots in self.pools:
             if spots[0][0] == spots[-1][0]:
-                remembered.setdefault(spots[0][0], []).extend(dealing.cards_in(cards & now.seen))
+                remembered.setdefault(spots[0][0], []).extend(cards_in(cards & now.seen))
         for zone, known in remembered.items():
             if zone < len(code.zones.places) and (order := code.order(code.zones[zone].slot.type)):
                 known.sort(key=order)
@@ -348,7 +349,7 @@ class Belief:
         for zone, index in pool.spots:
             positions.setdefault(zone, []).append(index)
         return {
-            "cards": [self.code.card_ids[card] for card in dealing.cards_in(seen)],
+            "cards": [self.code.card_ids[card] for card in cards_in(seen)],
             "places": [
                 self.code.zones[zone].as_json("zone") | {"positions": at}
                 for zone, at in positions.items()

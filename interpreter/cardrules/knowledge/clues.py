@@ -14,7 +14,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from cardrules.knowledge.dealing import cards_in
+from cardrules.base.masks import cards_in
 
 # Each makes samples slower to deal. Past this, the oldest that are not of every card are dropped.
 MOST_CLUES = 16

@@ -20,6 +20,8 @@ from functools import lru_cache
 from math import prod
 from typing import NamedTuple
 
+from cardrules.base.masks import cards_in, mask_of
+
 # A graph of this many nodes takes about as long to build as 30 walks take.
 MOST_NODES = 4_000
 # Changes tried in a walk, for each place. A fair shuffle of 52 cards needs about 3.
@@ -58,22 +60,6 @@ class Walk(NamedTuple):
 
 
 Plan = Graph | Walk
-
-
-def cards_in(mask: int) -> list[int]:
-    cards = []
-    while mask > 0:
-        cards.append(card := mask.bit_length() - 1)
-        mask ^= 1 << card
-    cards.reverse()
-    return cards
-
-
-def mask_of(cards: Sequence[int]) -> int:
-    mask = 0
-    for card in cards:
-        mask |= 1 << card
-    return mask
 
 
 def draws(seed: int) -> Iterator[int]:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any, NamedTuple
 
+from cardrules.base.chain import Chain
 from cardrules.ir.program import Text
 from cardrules.ir.types import Type
 
@@ -70,13 +73,9 @@ class Ended(NamedTuple):
 
 
 Event = Moved | CardsWent | Shuffled | Shown | Noted | Rolled | PointedOut | Said | Ended
-# The earlier events and the last one, shared between copies.
-Log = tuple["Log", Event] | None
+Log = Chain[Event]
 
 
-def unrolled(log: Log, last: int) -> list[Event]:
-    events: list[Event] = []
-    while log is not None and len(events) < last:
-        log, event = log
-        events.append(event)
-    return events[::-1]
+def back_to_shuffle(log: Log) -> Iterator[Event]:
+    """The events since the last shuffle, latest first."""
+    return takewhile(lambda event: not isinstance(event, Shuffled), reversed(log))

@@ -17,12 +17,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
+from cardrules.base.chain import EMPTY
+from cardrules.base.masks import cards_in, mask_of
 from cardrules.base.problems import Span
 from cardrules.ir import program as p
 from cardrules.ir import types as t
 from cardrules.knowledge import events
 from cardrules.knowledge.clues import Clues, after_mixing, after_seeing, all_of, tidied
-from cardrules.knowledge.dealing import cards_in, mask_of
 from cardrules.runtime.layout import ALL, TOP
 
 EXACT = 0
@@ -89,8 +90,7 @@ class Memory:
         # Tracks that the seat sees otherwise than they are, and what each secret one may hold.
         self.masked: dict[int, Any] = {}
         self.unknown: dict[int, tuple[Any, ...]] = {}
-        self.log: events.Log = None
-        self.logged = 0
+        self.log: events.Log = EMPTY
         # Kept only where samples may need to be replayed, and begun afresh at each move.
         self.trail: Trail | None = None
         # Lines that tried to name a card that this seat has not seen.
@@ -215,15 +215,18 @@ class Memory:
         if any(map(self.set_of.__getitem__, cards)):
             self.mix(cards)
 
+    @property
+    def logged(self) -> int:
+        return len(self.log)
+
     def events_since(self, logged: int = 0) -> list[events.Event]:
-        return events.unrolled(self.log, self.logged - logged)
+        return self.log.since(logged)
 
     def tell(self, event: events.Event) -> None:
         if self._move:
             self._move.events.append(event)
         else:
-            self.log = self.log, event
-            self.logged += 1
+            self.log = self.log.plus(event)
 
     def transfer(self, moved: Transfer) -> None:
         is_deck = len(moved.cards) == len(self.set_of)
@@ -369,10 +372,8 @@ class Memory:
         if self._clues_if_told and heard == move:
             self.clues = tidied(self.clues + self._clues_if_told)
         self._clues_if_told = ()
-        self.log = self.log, heard
-        for event in during:
-            self.log = self.log, event
-        self.logged += 1 + len(during)
+        for event in (heard, *during):
+            self.log = self.log.plus(event)
 
 
 def _as_heard(move: events.Moved, known: int) -> events.Moved:

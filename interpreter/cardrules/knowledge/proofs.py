@@ -14,6 +14,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, assert_never
 
+from cardrules.base.masks import mask_of
 from cardrules.facts.formulas import (
     Count,
     Either,
@@ -27,7 +28,6 @@ from cardrules.facts.formulas import (
 )
 from cardrules.ir import program as p
 from cardrules.knowledge.clues import Clue, Clues, all_of
-from cardrules.knowledge.dealing import mask_of
 
 # A proof is given up once it has worked out this many values.
 MOST_VALUES = 5_000

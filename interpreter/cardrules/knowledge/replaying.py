@@ -18,6 +18,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
+from cardrules.base.masks import mask_of
 from cardrules.base.problems import RulesError, Span
 from cardrules.engine.state import State
 from cardrules.knowledge import dealing, events
@@ -79,7 +80,7 @@ class Replay:
         self._plans: dict[tuple[int, int], dealing.Plan | None] = {}
 
     def shuffle_plan(self, number: int, zone: list[int]) -> dealing.Plan | None:
-        key = number, dealing.mask_of(zone)
+        key = number, mask_of(zone)
         if key not in self._plans:
             masks = self._shuffles[number] if number < len(self._shuffles) else []
             fits = len(masks) == len(zone)
@@ -107,7 +108,7 @@ class Replay:
                 fitting = self._play(state, luck)
             except RulesError:
                 fitting = None
-            self.moves_made += MOVES_A_TRY + len(state.moves_since(None))
+            self.moves_made += MOVES_A_TRY + len(state.history)
             if fitting:
                 yield fitting
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from cardrules.base.masks import cards_in, mask_of
 from cardrules.engine.state import State
 from cardrules.knowledge.belief import (
     Belief,
@@ -16,7 +17,6 @@ from cardrules.knowledge.belief import (
     stops_of,
 )
 from cardrules.knowledge.clues import Clues, all_of
-from cardrules.knowledge.dealing import cards_in, mask_of
 from cardrules.knowledge.memory import EXACT, Memory, Trail
 from cardrules.knowledge.replaying import Replay
 from cardrules.knowledge.tracker import Moment, TogetherBlock, Tracker

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from cardrules.base import limits
+from cardrules.base.masks import mask_of
 from cardrules.compiler.queries import evaluate, function_of
 from cardrules.engine.state import State
 from cardrules.facts.formulas import Formulas
@@ -16,7 +17,6 @@ from cardrules.ir import program as p
 from cardrules.knowledge import events
 from cardrules.knowledge.belief import Position, resume
 from cardrules.knowledge.clues import Clue, Clues, all_of
-from cardrules.knowledge.dealing import mask_of
 from cardrules.knowledge.memory import EXACT, Departure, Memory, Transfer
 from cardrules.knowledge.proofs import Prover, Unprovable
 from cardrules.runtime.faults import CAUGHT

@@ -43,22 +43,6 @@ class Effort:
             charge(self.steps * self._weight)
 
 
-def mask_of(cards: Iterable[int]) -> int:
-    mask = 0
-    for card in cards:
-        mask |= 1 << card
-    return mask
-
-
-def cards_in(mask: int) -> list[int]:
-    cards = []
-    while mask:
-        lowest = mask & -mask
-        cards.append(lowest.bit_length() - 1)
-        mask ^= lowest
-    return cards
-
-
 class Cover:
     """One search. It shares nothing with the last, so a limit is always met at the same point."""
 

@@ -21,7 +21,8 @@ from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
 
-from cardrules.melds.cover import Effort, cards_in, mask_of
+from cardrules.base.masks import cards_in, mask_of
+from cardrules.melds.cover import Effort
 from cardrules.melds.shapes import Shape
 
 # Some cards that stand for themselves: their mask, the cards in order, and their places in a run.

@@ -20,7 +20,8 @@ from math import lcm
 from typing import TYPE_CHECKING, cast
 
 from cardrules.base import limits
-from cardrules.melds.cover import Charge, Cover, Effort, TooManyMelds, cards_in, mask_of
+from cardrules.base.masks import cards_in, mask_of
+from cardrules.melds.cover import Charge, Cover, Effort, TooManyMelds
 from cardrules.melds.shapes import Shape
 
 if TYPE_CHECKING:

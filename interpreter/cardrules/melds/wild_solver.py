@@ -16,7 +16,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from cardrules.melds.cover import Effort, cards_in, mask_of
+from cardrules.base.masks import cards_in, mask_of
+from cardrules.melds.cover import Effort
 from cardrules.melds.frames import Frame, Frames
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate, chain
 from typing import Any
 
+from cardrules.base.masks import mask_of
 from cardrules.compiler.compiled import Compiled
 from cardrules.engine.state import State
 from cardrules.knowledge import dealing
@@ -104,7 +105,7 @@ class Tables:
             wilds = cards if shape.wilds is None else min(shape.wilds, cards)
             fields += [min(max(shape.least, 1), cards + 1), most, shape.is_plain]
             fields += [shape.consecutive is not None, shape.wraps, wilds]
-            groups = [dealing.mask_of(group) for group in melds.groups(range(cards), number)]
+            groups = [mask_of(group) for group in melds.groups(range(cards), number)]
             steps = shape.consecutive or () if shape.is_plain else ()
             if not all(type(step) is int for step in steps):
                 raise Unsupported("its runs have decimals")
@@ -136,7 +137,7 @@ class Tables:
 
     def _saved(self, at: State | Position, rest: Sequence[int], zones: list[list[int]]) -> int:
         """As `saved` in state.rs has it. `rest` is the registers that follow `winners`."""
-        winners = NOTHING if at.outcome is None else dealing.mask_of(at.winners)
+        winners = NOTHING if at.outcome is None else mask_of(at.winners)
         cells = [at.step, -1 if at.to_move is None else at.to_move, winners, *rest]
         cells += map(self.memory.value, at.values)
         for zone in zones:

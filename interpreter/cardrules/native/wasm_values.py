@@ -12,8 +12,8 @@ from __future__ import annotations
 from typing import Protocol, assert_never
 
 from cardrules.base import limits
+from cardrules.base.masks import cards_in
 from cardrules.compiler import stepform as s
-from cardrules.knowledge.dealing import cards_in
 from cardrules.native.memory import LARGEST, LIST, NOTHING
 from cardrules.native.packing import Tables
 

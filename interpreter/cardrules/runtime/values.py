@@ -248,10 +248,6 @@ def costing(cards: list[int], costs: Sequence[Number], least: Number) -> list[in
     return [card for card in cards if costs[card] >= least]
 
 
-def mask(cards: list[int]) -> int:
-    return sum(1 << card for card in cards)
-
-
 def sorted_by(items: Items, keys: Items, descending: bool) -> Items:
     """Equals keep their order."""
     order = sorted(range(len(items)), key=keys.__getitem__, reverse=descending)

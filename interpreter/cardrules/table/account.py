@@ -53,14 +53,11 @@ class Teller:
     def _lead_up(self, eyes: Viewpoint, happened: list[Event]) -> list[Event]:
         """The turns before these events, back to where any trick that they end may have begun."""
         wanted: set[int | None] = set()
-        log, earlier = eyes.log, list[Event]()
-        for age in range(len(happened) + _LOOK_BACK):
+        earlier: list[Event] = []
+        for age, event in zip(range(len(happened) + _LOOK_BACK), reversed(eyes.log), strict=False):
             is_new = age < len(happened)
-            if log is None or not (
-                is_new or wanted or (earlier and not isinstance(earlier[-1], events.Moved))
-            ):
+            if not (is_new or wanted or (earlier and not isinstance(earlier[-1], events.Moved))):
                 break
-            log, event = log
             if isinstance(event, events.CardsWent):
                 wanted.difference_update(event.cards)
                 wanted.update(event.cards if is_new and self._could_be_a_trick(event) else ())

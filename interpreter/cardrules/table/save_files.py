@@ -186,7 +186,6 @@ def session_from(record: Any, path: Path = Path("saved game")) -> Session:
     language, undos = table.get("language"), table.get("undos")
     language = str(language) if is_code(language) else ""
     session = Session(match, players, language, undos if type(undos) is int else 0)
-    session.extra = _object_in(table, "extra")
     ahead = {seat: _object_in(table, "ahead").get(str(seat)) for seat in range(match.players)}
     session.choose_ahead(
         {seat: list(map(str, moves)) for seat, moves in ahead.items() if isinstance(moves, list)}

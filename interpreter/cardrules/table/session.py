@@ -23,6 +23,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from cardrules.api.match import Match, Seat, detached, state_of
+from cardrules.base.chain import EMPTY
 from cardrules.base.problems import RulesError
 from cardrules.bots.kinds import Bot, bot
 from cardrules.engine.state import History, State
@@ -92,8 +93,6 @@ class Session:
     ) -> None:
         # `language` is for calls that name none. It is empty if a saved game did not say.
         self.players, self.language = list(players), language
-        # A client's own JSON data, which is saved with the game.
-        self.extra: dict[str, Any] = {}
         self._undos = undos
         self._bots: dict[int, Bot] = {}
         self._narrators: dict[str, Narrator] = {}
@@ -113,7 +112,7 @@ class Session:
         # The match before each human's last move, with the latest of them last.
         self._before: dict[int, Match] = {}
         self._record_start = b""
-        self._recorded: History = None
+        self._recorded: History = EMPTY
 
     @property
     def over(self) -> bool:
@@ -397,7 +396,7 @@ class Session:
             comma = b", " if self._recorded else b""
             self._record_start += comma + json.dumps(fresh)[1:-1].encode()
         self._recorded = state.history
-        optional = {"undos": self._undos, "ahead": self.chosen_ahead(), "extra": self.extra}
+        optional = {"undos": self._undos, "ahead": self.chosen_ahead()}
         table = {
             "players": [player._asdict() for player in self.players],
             "language": self.language,

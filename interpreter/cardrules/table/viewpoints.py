@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from cardrules.api.match import Match, state_of
+from cardrules.base.chain import EMPTY
 from cardrules.base.problems import RulesError
 from cardrules.engine.state import History, State
 from cardrules.knowledge import events
@@ -25,7 +26,7 @@ class Viewpoint(NamedTuple):
     belief: Belief
 
     def events(self, since: int = 0) -> list[events.Event]:
-        return events.unrolled(self.log, self.logged - since)
+        return self.log.since(since)
 
 
 def viewpoint(match: Match, seat: int | None) -> Viewpoint:
@@ -57,7 +58,7 @@ class Onlooker:
         state = State(code, state_of(match).origin)
         self._watcher = state.watcher = Tracker(state, onlooker=True)
         state.run(state.step)
-        self._followed: History = None
+        self._followed: History = EMPTY
 
     def viewpoint(self, match: Match) -> Viewpoint:
         for move in state_of(match).moves_since(self._followed):

@@ -7,12 +7,12 @@ from typing import Any
 
 from cardrules.base.decimals import CURRENCIES, Number, as_score, plain
 from cardrules.base.languages import catalogue
+from cardrules.base.masks import cards_in
 from cardrules.compiler.queries import evaluate
 from cardrules.ir import program as p
 from cardrules.ir import types as t
 from cardrules.knowledge import events
 from cardrules.knowledge.belief import as_json, fields_of, json_fields
-from cardrules.knowledge.dealing import cards_in
 from cardrules.runtime.layout import Layout, Place
 from cardrules.runtime.values import Stage
 

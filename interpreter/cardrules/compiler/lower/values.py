@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import assert_never
 
 from cardrules.base import limits
+from cardrules.base.masks import mask_of
 from cardrules.compiler import stepform as s
 from cardrules.compiler.lower.loops import Loops, is_loop
 from cardrules.compiler.lower.nothing import ITEMS, ITSELF
@@ -12,7 +13,7 @@ from cardrules.compiler.stepform import Const, Expr, prim
 from cardrules.ir import program as p
 from cardrules.ir import types as t
 from cardrules.ir.operations import OPERATIONS, Cost
-from cardrules.runtime.values import mask, seats_from
+from cardrules.runtime.values import seats_from
 
 # The depths at which an operand of each kind must be something. For any other, just itself.
 _NEEDED = {"ANY": 0, "TRUTH": 0, "LIST?": 0} | dict.fromkeys(
@@ -259,7 +260,7 @@ class Values(Loops):
             return Const(0)
         if isinstance(wild.test, p.Field):
             column = self.layout.column(wild.test.name)
-            return Const(mask([card for card, is_wild in enumerate(column) if is_wild]))
+            return Const(mask_of([card for card, is_wild in enumerate(column) if is_wild]))
         return prim("mask", self(wild))
 
     def zones(self, each: p.Each) -> Expr:

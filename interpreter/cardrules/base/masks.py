@@ -1,0 +1,22 @@
+"""Sets of cards as bit masks: card n is the bit `1 << n`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+
+def mask_of(cards: Iterable[int]) -> int:
+    mask = 0
+    for card in cards:
+        mask |= 1 << card
+    return mask
+
+
+def cards_in(mask: int) -> list[int]:
+    """From the lowest up."""
+    cards = []
+    while mask > 0:
+        cards.append(card := mask.bit_length() - 1)
+        mask ^= 1 << card
+    cards.reverse()
+    return cards
