@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from cardrules.base import limits
 from cardrules.base.decimals import Number, exact, written
+from cardrules.base.masks import mask_of
 from cardrules.ir.types import Type
 from cardrules.runtime.faults import Fault, out_of_steps
 
@@ -246,6 +247,10 @@ def in_seat_order(players: list[int]) -> list[int]:
 
 def costing(cards: list[int], costs: Sequence[Number], least: Number) -> list[int]:
     return [card for card in cards if costs[card] >= least]
+
+
+def mask(cards: list[int]) -> int:
+    return mask_of(cards)
 
 
 def sorted_by(items: Items, keys: Items, descending: bool) -> Items:
