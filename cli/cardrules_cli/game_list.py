@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,14 +12,7 @@ from cardrules.base import bundled
 from cardrules.base.problems import RulesError, Source, printable
 from cardrules.loading.files import Files
 from cardrules.syntax import nodes
-from cardrules.syntax.parser import parse
-
-# Parsing only these lines keeps a list quick.
-_HEADING = re.compile(
-    r"^(?:game\b.*|(?:replace )?(?:players\b.*|option \w+ = [0-9]+)|text \w+:)"
-    r'|^[ \t]+(?:about )?game ".*(?:\n[ \t]{5,}".*)*',
-    re.MULTILINE,
-)
+from cardrules.syntax.heading import heading
 
 
 class Listing(NamedTuple):
@@ -90,26 +82,14 @@ def listing(name: str, path: Path) -> Listing | None:
 
 
 def _read(name: str, files: Files, source: Source, variants: tuple[Source, ...]) -> Listing:
-    heading = Source(source.name, "\n".join(_HEADING.findall(source.text)))
-    files.paths[heading] = files.paths[source]
-    titles, players, base = dict[str, str](), tuple[int, ...](), None
-    abouts, defaults = dict[str, nodes.Template](), dict[str, str]()
-    for line in parse(heading)[0].declarations:
-        part = line.part if isinstance(line, nodes.Replace) else line
-        if isinstance(part, nodes.Players):
-            players = tuple(sorted({int(part.fewest.value), int(part.most.value)}))
-        elif isinstance(part, nodes.Texts):
-            labels = (entry for entry in part.entries if isinstance(entry, nodes.Label))
-            titles |= {part.language.text.lower(): label.text.text for label in labels}
-            told = (entry for entry in part.entries if isinstance(entry, nodes.About))
-            abouts |= {part.language.text.lower(): about.text for about in told}
-        elif isinstance(part, nodes.Option):
-            defaults[part.name.text] = part.default.span.text
-        elif isinstance(part, nodes.Title):
-            titles[""] = part.title.text
-            if part.base and source not in variants:
-                base = _read("", files, files.named(part.base, "game"), (*variants, source))
-    if base:
-        players, abouts = players or base.players, abouts or base.abouts
-        defaults = base.defaults | defaults
-    return Listing(name, titles, players, base, abouts, defaults)
+    own, base = heading(source), None
+    titles = own.titles | (
+        {"": own.title.title.text} if own.title and not own.title.library else {}
+    )
+    if own.title and own.title.base and source not in variants:
+        files.paths[own.title.span.source] = files.paths[source]
+        base = _read("", files, files.named(own.title.base, "game"), (*variants, source))
+    if not base:
+        return Listing(name, titles, own.players, None, own.abouts, own.defaults)
+    players, abouts = own.players or base.players, own.abouts or base.abouts
+    return Listing(name, titles, players, base, abouts, base.defaults | own.defaults)

@@ -6,7 +6,6 @@ A browser knows each by a key, and so never names a path.
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from hashlib import sha256
@@ -19,6 +18,7 @@ from cardrules.api.rulebook import Rulebook
 from cardrules.base import bundled
 from cardrules.base.languages import translatable
 from cardrules.loading.files import Files
+from cardrules.syntax.heading import heading
 from cardrules_cli.game_list import Listing, listing
 from cardrules_cli.web import limits
 from cardrules_cli.web.refusals import Refusal
@@ -44,7 +44,7 @@ class Gallery:
         self._files: dict[tuple[str, str | None], set[Path]] = {}
         self._read = lru_cache(limits.CACHED_GAMES)(self._read_version)
         self._own: dict[str, Path] = {}
-        self._first_with: dict[str, str] = {}
+        self._first_with: dict[object, str] = {}
         self._search()
 
     def key_of(self, path: Path) -> str:
@@ -112,11 +112,9 @@ class Gallery:
         """Bundled games that name their deck alike share one reading of it, for their covers."""
         if game not in bundled.games():
             return game
-        text = bundled.games()[game].read_text(encoding="utf-8")
-        named = re.search(r"^(?:replace )?deck .*", text, re.MULTILINE)
-        named = named or re.search(r"^use .*|extends .*", text, re.MULTILINE)
-        is_inline = re.search(r"^(?:replace )?deck:", text, re.MULTILINE)
-        return self._first_with.setdefault(named[0], game) if named and not is_inline else game
+        found = heading(Files().given(bundled.games()[game], "game"))
+        named = found.deck or (*found.uses, found.title and found.title.base)
+        return self._first_with.setdefault(named, game) if named != (None,) else game
 
     def version(self, game: str, deck: str | None) -> str | None:
         """It changes when one of the game's files is saved. None if all are bundled."""
@@ -181,6 +179,7 @@ def _listing_at(path: Path, _version: str) -> Listing:
 
 def _is_library(path: Path) -> bool:
     try:
-        return any(line.startswith("library ") for line in Files().given(path, "game").lines)
+        title = heading(Files().given(path, "game")).title
     except RulesError:
         return False
+    return bool(title and title.library)
