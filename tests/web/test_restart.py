@@ -3,12 +3,14 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
 
 import psutil
+import pytest
 from click.testing import CliRunner
 
 from cardrules_cli.main import cardrules as program
@@ -61,3 +63,24 @@ def test_no_acknowledged_move_is_lost_and_everybody_returns_to_their_seat(tmp_pa
     assert CliRunner().invoke(program, ["replay", str(save), "--plain"]).exit_code == 0
     kept = "".join(path.read_text() for path in tmp_path.rglob("*.json"))
     assert not any(device.identity["token"] in kept for device in devices)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+def test_ctrl_c_stops_it_quietly_while_a_worker_is_starting(tmp_path):
+    command = [sys.executable, "-m", "cardrules_cli", "serve", "--no-browser", "--port=0"]
+    settings = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "start_new_session": True}
+    environment = os.environ | {"XDG_DATA_HOME": str(tmp_path)}
+    with subprocess.Popen(command, cwd=tmp_path, env=environment, text=True, **settings) as server:
+        try:
+            links = (re.search(r"(http://\S+)/#host=(\w+)", line) for line in server.stdout)
+            host = seated(Device(*next(filter(None, links)).groups()), "gin", 2)[0]
+            host.socket.send(json.dumps({"do": "hint"}))
+            # One child is the standard library's tracker of resources.
+            while len(children := psutil.Process(server.pid).children()) < 2:
+                time.sleep(0.01)
+            # The hint never comes, so the server has to give up on it.
+            children[-1].suspend()
+            os.killpg(server.pid, signal.SIGINT)
+            assert server.communicate(timeout=PATIENCE)[1].strip() == ""
+        finally:
+            server.kill()

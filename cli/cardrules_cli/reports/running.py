@@ -13,9 +13,10 @@ import click
 
 import cardrules
 from cardrules.analysis.simulation.batches import Deal, Plan, WorkersFailed, shared_out
-from cardrules.analysis.simulation.processes import Processes, cores
+from cardrules.analysis.simulation.processes import Processes
 from cardrules.analysis.simulation.seating import Table
 from cardrules.analysis.simulation.wording import FEWEST_DEALS
+from cardrules.base.pool import cores
 from cardrules.base.problems import printable
 from cardrules_cli.arguments import set_option
 from cardrules_cli.players import read_players

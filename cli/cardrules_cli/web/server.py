@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import errno
 import logging
 import os
@@ -55,6 +56,13 @@ class _OneLine(logging.Formatter):
         )
 
 
+def _tells_of_cancelling(record: logging.LogRecord) -> bool:
+    """At Ctrl-C, uvicorn cancels requests that still wait for a bot, and logs that as errors."""
+    if record.exc_info:
+        return isinstance(record.exc_info[1], asyncio.CancelledError)
+    return "graceful shutdown" in record.getMessage()
+
+
 def server_for(app: Starlette) -> uvicorn.Server:
     """Call its `run` with the listening socket."""
     config = uvicorn.Config(
@@ -73,9 +81,10 @@ def server_for(app: Starlette) -> uvicorn.Server:
 
 def run(app: Starlette, listener: socket.socket) -> None:
     """Until it is interrupted."""
-    handler = logging.StreamHandler()
+    server, handler = server_for(app), logging.StreamHandler()
+    handler.addFilter(lambda record: not (server.should_exit and _tells_of_cancelling(record)))
     handler.setFormatter(_OneLine())
     logging.basicConfig(level=logging.ERROR, handlers=[handler])
     # A thread that is saving makes many system calls, and waits this long for the GIL after each.
     sys.setswitchinterval(0.001)
-    server_for(app).run([listener])
+    server.run([listener])

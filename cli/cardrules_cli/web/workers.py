@@ -4,19 +4,16 @@ from __future__ import annotations
 
 import asyncio
 import json
-import multiprocessing
-import os
-import signal
-import threading
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 from cardrules import Game, Match
 from cardrules.api.records import RULES_FIELDS, rulebook_from
-from cardrules.table.players import Player
+from cardrules.base.pool import Pool, WorkerDied, cores
+from cardrules.table.save_files import session_at
 from cardrules.table.session import Session
 from cardrules_cli.web import limits
 from cardrules_cli.web.offers import spots_of
@@ -26,48 +23,24 @@ T = TypeVar("T")
 
 
 class Workers:
-    """Two pools, started as they are needed. Quick work never queues behind slow work."""
+    """Two pools, so that quick work never queues behind slow work."""
 
     def __init__(self) -> None:
-        self._pools: dict[bool, ProcessPoolExecutor] = {}
+        self._quick, self._slow = (Pool(min(max(cores(), 2), 4), niceness=5) for _ in range(2))
 
     async def run(self, work: Callable[..., T], *arguments: Any, is_slow: bool) -> T:
-        try:
-            return await self._run(work, arguments, is_slow)
-        except BrokenExecutor:
-            # The system has killed a worker. A new pool gets one try.
-            return await self._run(work, arguments, is_slow)
-
-    async def _run(self, work: Callable[..., T], arguments: tuple[Any, ...], is_slow: bool) -> T:
-        if is_slow not in self._pools:
-            context = multiprocessing.get_context("spawn")
-            size = min(max(os.cpu_count() or 2, 2), 4)
-            self._pools[is_slow] = ProcessPoolExecutor(size, context, _start_worker)
-        pool = self._pools[is_slow]
-        try:
-            return await asyncio.wrap_future(pool.submit(work, *arguments))
-        except BrokenExecutor:
-            if self._pools.get(is_slow) is pool:
-                del self._pools[is_slow]
-            raise
+        pool = self._slow if is_slow else self._quick
+        # The system may have killed any of the workers.
+        for _ in range(pool.size):
+            with suppress(WorkerDied):
+                return await asyncio.wrap_future(pool.submit(work, *arguments))
+            if pool.is_closed:
+                raise asyncio.CancelledError
+        return await asyncio.wrap_future(pool.submit(work, *arguments))
 
     def stop(self) -> None:
-        for pool in self._pools.values():
-            pool.shutdown(cancel_futures=True)
-
-
-def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
-        os.nice(5)
-    threading.Thread(target=_end_with_server, daemon=True).start()
-
-
-def _end_with_server() -> None:
-    """A server that is killed cannot stop its workers."""
-    if server := multiprocessing.parent_process():
-        server.join()
-        os._exit(0)
+        self._quick.close()
+        self._slow.close()
 
 
 @lru_cache(limits.CACHED_GAMES)
@@ -91,10 +64,7 @@ def _session(saved: bytes) -> Session:
     _matches[key] = match, moves
     if len(_matches) > limits.CACHED_MATCHES:
         del _matches[next(iter(_matches))]
-    table = record["table"]
-    session = Session(match, [Player(**player) for player in table["players"]])
-    session.choose_ahead({int(each): ahead for each, ahead in table.get("ahead", {}).items()})
-    return session
+    return session_at(match, record)
 
 
 def bot_move(saved: bytes) -> str:

@@ -17,7 +17,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from cardrules.api.match import restore
+from cardrules.api.match import Match, restore
 from cardrules.base import limits
 from cardrules.base.languages import is_code
 from cardrules.base.problems import RulesError, Source, printable, refusal
@@ -176,6 +176,11 @@ def session_from(record: Any, path: Path = Path("saved game")) -> Session:
             replace(problem, span=here) if problem.code == "bad-record" else problem
             for problem in error.problems
         ) from None
+    return session_at(match, record, path)
+
+
+def session_at(match: Match, record: Any, path: Path = Path("saved game")) -> Session:
+    """For a record whose match has been restored already."""
     table = _object_in(record, "table")
     seats = table.get("players", [{"kind": HUMAN}] + [{"kind": "bot"}] * (match.players - 1))
     if not (isinstance(seats, list) and len(seats) == match.players and all(map(_is_seat, seats))):
