@@ -29,6 +29,7 @@ _ICONS = {
     "phase": Icon.Function,
     "play": Icon.Function,
     "text": Icon.String,
+    "table": Icon.Namespace,
     "tip": Icon.String,
     "track": Icon.Variable,
     "zone": Icon.Struct,
@@ -75,6 +76,8 @@ def _entries(line: nodes.Declaration) -> Iterator[tuple[str, str, Span]]:
             yield line.language.text, "text", line.language.span
         case nodes.Tip():
             yield f"tip {line.action.text}", "tip", line.action.span
+        case nodes.Table():
+            yield "table", "table", line.span.source.at(line.span.line, 1, len("table"))
         case nodes.ExampleTable():
             yield "examples", "examples", line.span.source.at(line.span.line, 1, len("examples"))
         case nodes.Example():

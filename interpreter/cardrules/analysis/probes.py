@@ -155,9 +155,9 @@ class Probes:
     ) -> Iterator[tuple[object, tuple[Span, Any]]]:
         """The statuses, and the answer to each of these moves, each with the line that gives it."""
         code, seat = state.code, state.to_move or 0
-        for name, me, test, text in code.program.statuses:
+        for number, (_, me, test, text, _) in enumerate(code.program.statuses):
             if test is None or state.ask(test, me, seat):
-                yield name, (text.span, _in_any_order(state.ask(text, me, seat)))
+                yield f"status {number}", (text.span, _in_any_order(state.ask(text, me, seat)))
             self._meter.charge(state)
         for number, (action, picked) in enumerate(tries):
             if picked is None:

@@ -18,6 +18,7 @@ from cardrules.check.root_causes import root_causes
 from cardrules.check.routines import PartChecker, blank_slot
 from cardrules.check.secrecy import secrecy_problems
 from cardrules.check.statements import block
+from cardrules.check.table_lines import check_table
 from cardrules.check.texts import check_texts
 from cardrules.check.values import of_type, ranked, text
 from cardrules.check.variant_labels import traced
@@ -85,6 +86,7 @@ def _check_game(checker: PartChecker, examples: bool) -> None:
     for name, old in checker.rules.replaced.items():
         _check_replacement(checker, old, checker.parts[name])
     _check_turn_order(checker)
+    check_table(checker)
     check_texts(checker)
     if examples:
         program.examples = check_examples(checker)

@@ -43,6 +43,7 @@ class Rules:
     hooks: dict[str, list[nodes.Hook]] = field(default_factory=dict)
     texts: list[nodes.Texts] = field(default_factory=list)
     tips: list[nodes.Tip] = field(default_factory=list)
+    table: list[nodes.TableLine] = field(default_factory=list)
     # Words that `add WORD to FIELD` puts beside a field's own.
     added_words: dict[str, list[nodes.Name]] = field(default_factory=dict)
     # Those of `source` alone.
@@ -237,6 +238,8 @@ class _Merger:
                     self.extend(line)
                 case nodes.Hook() if self.find(line.name, nodes.Phase, nodes.Action, nodes.Ending):
                     rules.hooks.setdefault(rules.key(line.name), []).append(line)
+                case nodes.Table():
+                    rules.table += line.lines
                 case nodes.Texts():
                     self.rules.texts.append(line)
                 case nodes.Tip() if self.find(line.action, nodes.Action):

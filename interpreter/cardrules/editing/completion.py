@@ -22,6 +22,14 @@ from cardrules.syntax.tokens import Token, declarations, laid_out, scan
 _OFFERS = ("action", "choice")
 _VALUE_PARTS = ("zone", "track", "option", "define", "card field", "meld")
 _VALUES = (*_VALUE_PARTS, "variable", "word", "function", "built-in")
+_NAMED_AT_THE_TABLE = {
+    "result": ("phase", "action"),
+    "facing": ("zone",),
+    "together": ("zone", "track", "define"),
+    "always": ("track", "define"),
+    "highlight": ("card field", "track", "define"),
+    **dict.fromkeys(("confirm", "prompt", "button"), ("action", "built-in move")),
+}
 _PARTS = (*_VALUE_PARTS, *_OFFERS, "ranking", "phase", "ending", "status", "require")
 # The closed texts and the code before the cursor, and then any text or comment that is still open.
 _OPEN_END = re.compile(r'(?:[^"#]|"(?:[^"\\]|\\.)*")*+(.*)')
@@ -145,6 +153,8 @@ def _soft_words(line: list[str], block: str) -> tuple[str, ...]:
 
 def _kinds(line: list[str], block: str) -> tuple[str, ...]:
     """The kinds of name that can come after these words."""
+    if block == "table" and "if" not in line and (kinds := _NAMED_AT_THE_TABLE.keys() & line[:2]):
+        return _NAMED_AT_THE_TABLE[next(word for word in line if word in kinds)]
     match line:
         case [*_, "do"]:
             return ("phase",)

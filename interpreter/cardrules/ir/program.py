@@ -447,10 +447,25 @@ class Meld(NamedTuple):
 
 
 class Status(NamedTuple):
+    """Something that is worked out for a player to see: a `status`, or a line of `table:`.
+
+    A prompt and a button are named for their action. An "always show" and a highlight are named
+    for their define or track, which is the text's one value.
+    """
+
     name: str
     me: Variable
     test: Value | None
     text: Text
+    kind: str = "status"
+
+
+class Role(NamedTuple):
+    """A line of `table:` that gives some parts a role, such as "result", or denies it to them."""
+
+    keyword: str
+    names: tuple[str, ...]
+    is_denied: bool
 
 
 class Language(NamedTuple):
@@ -522,6 +537,8 @@ class Program:
     aim: Routine | None = None
     scores: Routine | None = None
     statuses: list[Status] = field(default_factory=list)
+    # A later one overrules an earlier one. `facts/looks.py` lays them over the defaults.
+    roles: list[Role] = field(default_factory=list)
     # By language code; "" holds the descriptions written beside options.
     wordings: dict[str, Language] = field(default_factory=dict)
     examples: list[Example] = field(default_factory=list)

@@ -429,6 +429,11 @@ class Tracker:
             for memory in self.memories:
                 memory.trail = []
 
+    def entered(self, phase: p.Routine) -> None:
+        """Nobody learns anything from this. It is for a table, which stops at results."""
+
+    def left(self, phase: p.Routine) -> None: ...
+
     def acted(self) -> None:
         self._notify(Memory.end_move)
 

@@ -43,6 +43,11 @@ class Watcher(Protocol):
     def proved(self, line: p.If | p.Loop | p.Move, given: list[Any], holds: bool) -> None:
         """For a line in `openness.proofs`: its variables' values, and how its test came out."""
 
+    def entered(self, phase: p.Routine) -> None:
+        """A phase that the table shows as a result is about to run."""
+
+    def left(self, phase: p.Routine) -> None: ...
+
     def acted(self) -> None:
         """The move's own lines are over."""
 

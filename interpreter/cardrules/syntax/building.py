@@ -82,6 +82,10 @@ class Builder:
                 return nodes.Formula(span, _keyword(words), *values)
             case "play":
                 return nodes.Play(span, _keyword(words), (), *values)
+            case "table_keyword":
+                return " ".join(word.text for word in words)
+            case "table_words":
+                return nodes.TableLine(span, words[0].text, (values[0],), False, *values[1:])
             case "listed_deck":
                 return nodes.ListedDeck(span, _keyword(words), tuple(values))
             case "deck":
@@ -242,6 +246,16 @@ _RULES: dict[str, Callable[..., Any]] = {
     "phase": lambda span, name, parameters, body: nodes.Phase(span, name, parameters or (), body),
     "ending": lambda span, name, after, body: nodes.Ending(span, name, after or (), body),
     "status": nodes.Status,
+    "table": lambda span, *lines: nodes.Table(span, lines),
+    "table_role": lambda span, no, role, names: nodes.TableLine(
+        span, role, names, bool(no), None, None
+    ),
+    "table_highlight": lambda span, names, test: nodes.TableLine(
+        span, "highlight", names, False, None, test
+    ),
+    "table_no_highlight": lambda span, _, names: nodes.TableLine(
+        span, "highlight", names, True, None, None
+    ),
     "texts": lambda span, language, *entries: nodes.Texts(span, language, entries),
     "label": lambda span, word, text: nodes.Label(span, _word(word), text),
     "about": nodes.About,

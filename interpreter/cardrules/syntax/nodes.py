@@ -497,6 +497,18 @@ class Texts(Declaration):  # text cy:
     entries: tuple[Label | About | Translation, ...]
 
 
+class TableLine(Placed):  # [no] result a, b;   prompt action "text" [if test]
+    keyword: str
+    names: tuple[Name, ...]
+    is_denied: bool
+    text: Template | None
+    test: Expr | None
+
+
+class Table(Declaration):  # table:
+    lines: tuple[TableLine, ...]
+
+
 class Step(Placed): ...
 
 

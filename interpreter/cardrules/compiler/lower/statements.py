@@ -12,6 +12,7 @@ from cardrules.compiler.lower.moving import Moving
 from cardrules.compiler.lower.nothing import ITEMS, ITSELF
 from cardrules.compiler.lower.values import Values
 from cardrules.compiler.stepform import Const, Expr, Lines, Report, Run, Set, Var, prim, when
+from cardrules.facts.looks import looks
 from cardrules.facts.openness import openness
 from cardrules.ir import program as p
 from cardrules.ir import types as t
@@ -54,6 +55,10 @@ class Statements:
     def reached(self, line: p.Statement) -> Lines:
         is_watched = id(line) in openness(self.value.unit.program).watched
         return [Report("reached", (Const(line),))] if is_watched else []
+
+    def at_result(self, line: p.Do, report: str) -> Lines:
+        is_result = line.routine.name in looks(self.value.unit.program).results
+        return [Report(report, (Const(line.routine),))] if is_result else []
 
     def proved(self, line: p.If | p.Loop | p.Move, holds: bool) -> Lines:
         """Lets a watcher work out what the line proves about hidden cards."""
@@ -107,7 +112,8 @@ class Statements:
             case p.Do():
                 arguments = tuple(map(self.kept, line.arguments))
                 call = s.Call(unit.routine(line.routine), arguments, span)
-                return [value.write(line.into, call) if line.into else Run(call)]
+                done = value.write(line.into, call) if line.into else Run(call)
+                return [*self.at_result(line, "entered"), done, *self.at_result(line, "left")]
             case p.Give():
                 return self.leave(self.kept(line.value) if line.value else s.NOTHING)
             case p.Break():

@@ -167,8 +167,9 @@ class Steps:
                 call = self._call_slots(line.routine)
                 pairs = zip(line.routine.parameters, line.arguments, strict=True)
                 lines = [self.value.write(name, plain.kept(given)) for name, given in pairs]
-                back = Store(Const(call.back), Const(self._step_for(line, rest)))
-                return [*lines, back, *_jump(call.entry)]
+                after = self._step_for(line, plain.at_result(line, "left") + rest)
+                back = Store(Const(call.back), Const(after))
+                return [*lines, *plain.at_result(line, "entered"), back, *_jump(call.entry)]
             case p.If():
                 rest = self._short(span, rest)
                 then, otherwise = (

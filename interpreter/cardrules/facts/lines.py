@@ -1,0 +1,47 @@
+"""Small questions about the lines of a program, which several facts ask."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from cardrules.base.tree import Placed, walk
+from cardrules.ir import program as p
+
+_JOINS = ("joined", "followed_by")
+
+
+def reach(*roots: Placed) -> Iterator[Placed]:
+    """These nodes, and those of every phase that they do and define that they use, once each."""
+    waiting, seen = list(roots), set[p.Routine]()
+    while waiting:
+        for node in walk(waiting.pop(0)):
+            yield node
+            if isinstance(node, p.Do | p.Use) and node.routine not in seen:
+                seen.add(node.routine)
+                waiting += node.routine.trees()
+
+
+def whole_zones(cards: p.Value) -> set[str]:
+    """The zones that a value takes whole: `table` in `players.table + [card]`."""
+    match cards:
+        case p.Zone():
+            return {cards.name}
+        case p.Each(value=value, test=None) if value:
+            return whole_zones(value)
+        case p.Operation(name=name) if name in _JOINS:
+            return set().union(*map(whole_zones, cards.operands))
+    return set()
+
+
+def is_deal(line: Placed) -> bool:
+    """Whether it deals, or gathers up the whole deck."""
+    return isinstance(line, p.Deal) or (
+        isinstance(line, p.Move)
+        and isinstance(line.cards, p.Operation)
+        and line.cards.name == "deck"
+    )
+
+
+def scoring_tracks(program: p.Program) -> list[str]:
+    read = reach(*program.scores.trees()) if program.scores else ()
+    return list(dict.fromkeys(node.name for node in read if isinstance(node, p.Track)))
