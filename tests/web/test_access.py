@@ -13,7 +13,7 @@ from websockets.sync.client import connect
 
 from cardrules.table.session import Session
 from cardrules_cli.main import cardrules as program
-from cardrules_cli.web import access, limits, server
+from cardrules_cli.web import access, limits, network, server
 from cardrules_cli.web.viewer import Viewer
 from served import HOST, PATIENCE, Device, Refused, fetch, running, seated
 
@@ -54,12 +54,9 @@ def serve(monkeypatch, tmp_path):
     """Runs the command up to the point of serving, with no socket opened."""
     asked = []
     listener = SimpleNamespace(getsockname=lambda: ("", 8642))
-    ips = [
-        SimpleNamespace(ip=ip) for ip in ("127.0.0.1", "172.17.0.1", ("::1", 0, 0), "192.168.1.5")
-    ]
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("ifaddr.get_adapters", lambda: [SimpleNamespace(ips=ips)])
+    monkeypatch.setattr(network, "network_addresses", lambda: ["192.168.1.5", "172.17.0.1"])
     monkeypatch.setattr(server, "listen", lambda host, port: asked.append(host) or listener)
     monkeypatch.setattr(server, "run", lambda app, _: asked.append(app.state.rooms.services.site))
 
@@ -92,10 +89,11 @@ def test_it_listens_on_loopback_unless_it_is_shared(serve):
     assert (address, site.is_shared) == ("127.0.0.1", False)
     assert f"http://127.0.0.1:8642/game/gin#host={site.host_token}\n" in result.output
     result, address, again = serve("--share")
-    assert (address, again.url, again.is_shared) == ("0.0.0.0", "http://192.168.1.5:8642", True)
+    assert (address, again.is_shared) == ("0.0.0.0", True)
     assert again.host_token == site.host_token and "join at http://192.168.1.5" in result.output
     _, address, site = serve("--url", "https://Cards.example/")
     assert (address, site.url) == ("127.0.0.1", "https://cards.example")
+    assert serve("--url", "https://gêm.example:443")[2].url == "https://xn--gm-eja.example"
     assert serve("no-such-game")[0].exit_code == 1 and serve("--url", "cards")[0].exit_code == 2
 
 
@@ -171,6 +169,10 @@ def test_a_malformed_message_is_refused_and_play_goes_on(host, text):
 def test_messages_and_requests_have_a_size_and_a_rate(host, monkeypatch):
     with pytest.raises(Refused, match="too large"):
         host.ask("home", padding="x" * limits.REQUEST_BYTES)
+    long = json.dumps(host.identity | {"padding": "x" * limits.REQUEST_BYTES}).encode()
+    for token, status in ((HOST, 200), (HOST[::-1], 413)):
+        headers = {"Origin": host.url, "Cardrules-Host": token}
+        assert fetch(f"{host.url}/api/device", long, **headers)[0] == status
     host.start("kuhn-poker", "here", "guest").socket.send("x" * (limits.MESSAGE_BYTES + 1))
     with pytest.raises(ConnectionClosed, match="1009"):
         host.hear()

@@ -21,11 +21,18 @@ def _url(ctx: click.Context, param: click.Parameter, given: str | None) -> str |
         return None
     try:
         parts = urlsplit(given.lower())
+        name, port = (parts.hostname or "").encode("idna").decode(), parts.port
     except ValueError as error:
         raise click.BadParameter(str(error)) from None
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/"):
+    if parts.scheme not in ("http", "https") or not name or parts.path.strip("/"):
         raise click.BadParameter("give an address with no path, such as https://cards.example.org")
-    return f"{parts.scheme}://{parts.netloc}"
+    return _origin(parts.scheme, name, port)
+
+
+def _origin(scheme: str, name: str, port: int | None) -> str:
+    """As a browser writes it, which is with no port if that is the scheme's own."""
+    is_usual = port in (None, {"http": 80, "https": 443}[scheme])
+    return f"{scheme}://{f'[{name}]' if ':' in name else name}{'' if is_usual else f':{port}'}"
 
 
 @click.command("serve")
@@ -62,7 +69,6 @@ def command(
     import threading
     import webbrowser
 
-    from cardrules.table.save_files import saves_folder
     from cardrules_cli.web import access, server
     from cardrules_cli.web.app import make_app
     from cardrules_cli.web.gallery import Gallery
@@ -80,26 +86,25 @@ def command(
         raise click.ClickException(printable(f"{message}; try another --port or --host")) from None
     port = listener.getsockname()[1]
     is_everywhere = host in _EVERY_ADDRESS
-    names = access.network_addresses() if is_everywhere else [host]
-    here, *joins = [
-        f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
-        for name in ("127.0.0.1" if is_everywhere else host, *names)
-    ]
-    joins = [url] if url else joins
-    # Browsers keep their tokens by port, so the server keeps its tables by port too.
-    folder = saves_folder().with_name("tables") / str(port)
-    is_shared = bool(share or url or not access.is_loopback(host))
-    site = access.Site([*joins, here][0], folder, access.host_token(folder), is_shared, is_open)
+    here = url or _origin("http", "127.0.0.1" if is_everywhere else host, port)
+    folder, is_shared = (
+        server.tables_folder(port),
+        bool(share or url or not access.is_loopback(host)),
+    )
+    token = access.host_token(folder)
+    site = access.Site(here, folder, token, is_shared, is_open, is_everywhere and not url)
     gallery = Gallery(Path("." if is_bundled else game or served), site.signature)
     app = make_app(Services(site, gallery, Workers()))
 
     page = "" if game is None else f"game/{game.stem if is_bundled else gallery.key_of(game)}"
-    link = f"{url or here}/{page}#host={site.host_token}"
+    link = f"{here}/{page}#host={token}"
     click.echo(f"Open this link to play. It makes you the host, so keep it to yourself:\n  {link}")
     if not is_shared:
         click.echo("Only this computer can join. For phones, add --share.")
-    elif joins:
-        click.echo(f"Others join at {' or '.join(joins)}")
+    elif joins := site.addresses():
+        click.echo(f"Others join at {joins[0]}")
+        if joins[1:]:
+            click.echo(f"If a phone cannot connect, try {' or '.join(joins[1:])}")
     else:
         click.echo("This computer is on no network, so nobody else can join yet.")
     click.echo("Every move is saved. Ctrl-C stops the server.")

@@ -7,7 +7,6 @@ import ipaddress
 import os
 import re
 import secrets
-import socket
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from cardrules.base import languages
+from cardrules_cli.web import network
 from cardrules_cli.web.refusals import MALFORMED, Refusal, field
 
 
@@ -31,7 +31,7 @@ class Device(NamedTuple):
 
 @dataclass(frozen=True)
 class Site:
-    # What a link to a table starts with.
+    # The address in the host's link.
     url: str
     # Holds the host's token and a file for each table.
     folder: Path
@@ -39,6 +39,19 @@ class Site:
     # Whether other devices can reach it, and whether they may start tables of their own.
     is_shared: bool = False
     is_open: bool = False
+    # Whether it listens on all of this computer's addresses, with no proxy in front.
+    is_everywhere: bool = False
+
+    def addresses(self) -> list[str]:
+        """What a link to a table can start with, as the networks are now. The best is first."""
+        if not self.is_everywhere:
+            return [self.url]
+        numbers = network.network_addresses()
+        names = [*numbers, network.own_names()[0]] if numbers else []
+        return [self.url.replace("127.0.0.1", name) for name in names]
+
+    def is_host_token(self, token: str) -> bool:
+        return token.isascii() and hmac.compare_digest(token, self.host_token)
 
     def answers_to(self, host: str) -> bool:
         """Whether a `Host` header names this server, and not a stranger's name that leads here."""
@@ -48,8 +61,7 @@ class Site:
             return False
         if is_loopback(name) or name == urlsplit(self.url).hostname:
             return True
-        own = socket.gethostname().lower()
-        return self.is_shared and (_address(name) is not None or name in (own, f"{own}.local"))
+        return self.is_shared and (_address(name) is not None or name in network.own_names())
 
     def is_own_page(self, origin: str, host: str) -> bool:
         return origin in (f"http://{host}", f"https://{host}", self.url)
@@ -58,9 +70,8 @@ class Site:
         token, host = field(request, "token", str), field(request, "host", str, "")
         if not re.fullmatch("[0-9a-f]{32}", token):
             raise Refusal(MALFORMED)
-        is_owner = host.isascii() and hmac.compare_digest(host, self.host_token)
         language = language_for(field(request, "language", str, ""))
-        return Device(sha256(token.encode()).hexdigest(), is_owner, language)
+        return Device(sha256(token.encode()).hexdigest(), self.is_host_token(host), language)
 
     def signature(self, text: str) -> str:
         """A name for something that only this server can work out."""
@@ -107,14 +118,3 @@ def _address(name: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
 def is_loopback(name: str) -> bool:
     address = _address(name)
     return address.is_loopback if address else name == "localhost"
-
-
-def network_addresses() -> list[str]:
-    """This computer's addresses, read from its adapters, with the likeliest home network first."""
-    import ifaddr
-
-    listed = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips)
-    found = [ipaddress.IPv4Address(ip) for ip in listed if isinstance(ip, str)]
-    usable = [str(ip) for ip in found if not (ip.is_loopback or ip.is_link_local)]
-    # Containers and virtual machines mostly take 172.x.
-    return sorted(usable, key=lambda ip: (not ip.startswith("192.168."), ip.startswith("172.")))

@@ -15,6 +15,7 @@ from cardrules.wording.narration import Narrator
 from cardrules_cli.web import limits, page_data
 from cardrules_cli.web.access import Device
 from cardrules_cli.web.gallery import GameRequest, listing_of
+from cardrules_cli.web.invitations import invitation
 from cardrules_cli.web.refusals import HOST_ONLY, MALFORMED, Rate, Refusal, field
 from cardrules_cli.web.rooms import Rooms
 from cardrules_cli.web.workers import problems_in
@@ -34,6 +35,12 @@ class Api:
         may_start = device.is_owner or self._site.is_open
         if name == "home":
             return await self._home(device, may_start)
+        if name == "device":
+            return {"isHost": device.is_owner}
+        if name == "invitation":
+            table = self._rooms.find(field(request, "table", str)).table.booking.id
+            asked = field(request, "address", str, ""), field(request, "origin", str, "")
+            return await run_in_threadpool(invitation, self._site, table, *asked, device.language)
         if name == "join":
             room = self._rooms.find_by_code(field(request, "code", str), address)
             return {"table": room.table.booking.id}

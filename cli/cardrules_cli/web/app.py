@@ -4,25 +4,24 @@ from __future__ import annotations
 
 import asyncio
 import hmac
-import io
+import re
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from pathlib import Path
+from urllib.parse import quote
 
 from starlette.applications import Starlette
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from cardrules.base import languages
 from cardrules.base.languages import translatable
-from cardrules_cli.web import limits
-from cardrules_cli.web.access import Site, language_for
+from cardrules_cli.web import limits, page_files
+from cardrules_cli.web.access import Site
 from cardrules_cli.web.api import Api
 from cardrules_cli.web.refusals import Rate, Refusal
 from cardrules_cli.web.room import Services
@@ -30,14 +29,8 @@ from cardrules_cli.web.rooms import Rooms
 from cardrules_cli.web.sockets import Sockets, json_object
 from cardrules_cli.web.viewer import encoded
 
-STATIC = Path(__file__).parent / "static"
-# Named here because Windows can have `.js` registered as plain text, which no browser will run.
-_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _PICTURE_POLICY = {"Content-Security-Policy": "sandbox; default-src 'none'"}
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
-    "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
-    "frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     # A table's address is its invitation, so no other site may learn it.
     "Referrer-Policy": "same-origin",
@@ -58,7 +51,7 @@ class OwnPagesOnly:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                for name, value in _HEADERS.items():
+                for name, value in (_HEADERS | _policy(scope)).items():
                     headers.setdefault(name, value)
             await send(message)
 
@@ -80,44 +73,48 @@ class OwnPagesOnly:
         return None
 
 
+def _policy(scope: Scope) -> dict[str, str]:
+    """Before version 16, Safari does not count a WebSocket to this server as `'self'`."""
+    host = Headers(scope=scope).get("host", "")
+    sockets = f" ws://{host} wss://{host}" if re.fullmatch(r"[\w.:-]+", host, re.ASCII) else ""
+    policy = (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+        f"connect-src 'self'{sockets}; frame-src 'self'; base-uri 'none'; form-action 'none'; "
+        "frame-ancestors 'self'"
+    )
+    return {"Content-Security-Policy": policy}
+
+
 class Routes:
     def __init__(self, rooms: Rooms) -> None:
         self._rooms, self._site, self._api = rooms, rooms.services.site, Api(rooms)
         self._requests = Rate(*limits.REQUESTS)
-        self._static = {path.name: path for path in STATIC.iterdir() if path.suffix in _TYPES}
+        self._files = page_files.page_files()
 
     def all(self) -> list[Route | WebSocketRoute]:
         return [
-            *(Route(path, self.page) for path in ("/", "/game/{game}", "/table/{table}")),
-            Route("/static/{name}", self.static),
-            Route("/api/words", self.words),
             Route("/api/{name}", self.api, methods=["POST"]),
-            Route("/covers/{game}", self.cover),
-            Route("/qr/{table}", self.qr),
+            Route("/covers/{game}.svg", self.cover),
             Route("/pictures/{table}/{deal:int}-{card:int}-{signature}", self.picture),
             WebSocketRoute("/socket/{table}", Sockets(self._rooms).serve),
+            Route("/{path:path}", self.file),
         ]
 
-    async def page(self, request: Request) -> Response:
-        return Response((STATIC / "index.html").read_bytes(), media_type="text/html")
-
-    async def static(self, request: Request) -> Response:
-        if not (path := self._static.get(request.path_params["name"])):
+    async def file(self, request: Request) -> Response:
+        """Any other path, such as /table/ID, goes to the page as a route."""
+        path = request.path_params["path"] or "index.html"
+        if path in self._files:
+            return Response(self._files[path], media_type=page_files.media_type(path))
+        if "." in path:
             return PlainTextResponse("Not Found", 404)
-        return Response(path.read_bytes(), media_type=_TYPES[path.suffix])
-
-    async def words(self, request: Request) -> Response:
-        language = language_for(request.query_params.get("wanted", ""))
-        forms = getattr(languages.catalogue(language), "forms", {})
-        words = {message: translations[0] for message, translations in forms.items()}
-        return JSONResponse(
-            {"language": language, "languages": languages.available(), "words": words}
-        )
+        return RedirectResponse(f"/?at=/{quote(path)}")
 
     async def api(self, request: Request) -> Response:
         address, language = request.client.host if request.client else "", "en"
         try:
-            asked = json_object(await _body(request))
+            is_host = self._site.is_host_token(request.headers.get("cardrules-host", ""))
+            most = limits.HOST_REQUEST_BYTES if is_host else limits.REQUEST_BYTES
+            asked = json_object(await _body(request, most))
             device = self._site.device(asked)
             language = device.language
             if not device.is_owner:
@@ -135,15 +132,6 @@ class Routes:
         svg = self._api.cover(request.path_params["game"])
         return Response(svg, media_type="image/svg+xml", headers=_PICTURE_POLICY)
 
-    def qr(self, request: Request) -> Response:
-        import segno
-
-        table = self._rooms.find(request.path_params["table"]).table
-        svg = io.BytesIO()
-        link = f"{self._site.url}/table/{table.booking.id}"
-        segno.make_qr(link).save(svg, kind="svg", light="#fff", omitsize=True)
-        return Response(svg.getvalue(), media_type="image/svg+xml", headers=_PICTURE_POLICY)
-
     def picture(self, request: Request) -> Response:
         table, card = (
             self._rooms.find(request.path_params["table"]).table,
@@ -157,13 +145,13 @@ class Routes:
         return Response(picture.data, media_type=picture.media_type, headers=headers)
 
 
-async def _body(request: Request) -> bytes:
-    body = b""
+async def _body(request: Request, most: int) -> bytes:
+    body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        if len(body) > limits.REQUEST_BYTES:
+        if len(body) > most:
             raise Refusal(translatable("That request is too large."), 413)
-    return body
+    return bytes(body)
 
 
 def _refused(request: Request, refusal: Exception) -> Response:

@@ -6,7 +6,8 @@ TABLES = 500
 SECONDS_BEFORE_EVICTION = 3600
 # A table with nobody at it leaves memory, and is read from its save when somebody comes back.
 SECONDS_IN_MEMORY = 120
-# Under the 1,024 open files that a process is usually allowed.
+# The server asks the system for this many open files. Each connection is one.
+OPEN_FILES = 4_096
 CONNECTIONS = 800
 # The most players that a game can have, and as many screens again.
 CONNECTIONS_AT_A_TABLE = 32
@@ -15,6 +16,8 @@ SECONDS_TO_SAY_HELLO = 5
 # The longest message is a move with several cards. The longest request is a form of house rules.
 MESSAGE_BYTES = 4_096
 REQUEST_BYTES = 16_384
+# The host can send a sheet or a photograph.
+HOST_REQUEST_BYTES = 16_000_000
 # A client that falls this many messages behind is cut off. It can connect again.
 UNSENT_MESSAGES = 100
 

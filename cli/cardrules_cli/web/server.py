@@ -8,11 +8,14 @@ import logging
 import os
 import socket
 import sys
+from contextlib import suppress
+from pathlib import Path
 
 import uvicorn
 from starlette.applications import Starlette
 
 from cardrules.base.problems import printable
+from cardrules.table.save_files import saves_folder
 from cardrules_cli.web import limits
 
 USUAL_PORT = 8642
@@ -25,11 +28,50 @@ def listen(host: str, port: int | None) -> socket.socket:
     *earlier, last = range(USUAL_PORT, USUAL_PORT + _PORTS_TRIED) if port is None else [port]
     for each in earlier:
         try:
-            return _listen_on(host, each)
+            return _take(host, each)
         except OSError as error:
-            if error.errno != errno.EADDRINUSE:
+            # Windows refuses access to a port that it has reserved.
+            if error.errno not in (errno.EADDRINUSE, errno.EACCES):
                 raise
-    return _listen_on(host, last)
+    return _take(host, last)
+
+
+def tables_folder(port: int) -> Path:
+    """Browsers keep their tokens by port, so the server keeps its tables by port too."""
+    return saves_folder().with_name("tables") / str(port)
+
+
+def _take(host: str, port: int) -> socket.socket:
+    """With a lock, as Windows and macOS let two servers have one port on different addresses."""
+    listener = _listen_on(host, port)
+    if port and not _lock(tables_folder(port) / "lock"):
+        listener.close()
+        raise OSError(errno.EADDRINUSE, os.strerror(errno.EADDRINUSE))
+    return listener
+
+
+def _lock(path: Path) -> bool:
+    """Holds it until this process ends. False if another holds it."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        file = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+    except OSError:
+        # Then no table can be kept there either, and each will say so.
+        return True
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(file, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        os.close(file)
+        # Some network drives have no locks.
+        return error.errno not in (errno.EAGAIN, errno.EACCES)
+    return True
 
 
 def _listen_on(host: str, port: int) -> socket.socket:
@@ -38,7 +80,8 @@ def _listen_on(host: str, port: int) -> socket.socket:
     With it on, a message that follows another waits about 40 ms for an acknowledgement.
     """
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    bound = socket.create_server((host, port), family=family)
+    takes_ipv4_too = host == "::" and socket.has_dualstack_ipv6()
+    bound = socket.create_server((host, port), family=family, dualstack_ipv6=takes_ipv4_too)
     return socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP, bound.detach())
 
 
@@ -79,6 +122,18 @@ def server_for(app: Starlette) -> uvicorn.Server:
     return uvicorn.Server(config)
 
 
+def _allow_open_files() -> None:
+    """macOS starts a process with room for 256, which 45 phones can fill."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        most = limits.OPEN_FILES if hard == resource.RLIM_INFINITY else min(limits.OPEN_FILES, hard)
+        if 0 <= soft < most:
+            with suppress(OSError, ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
+
+
 def run(app: Starlette, listener: socket.socket) -> None:
     """Until it is interrupted."""
     server, handler = server_for(app), logging.StreamHandler()
@@ -87,4 +142,5 @@ def run(app: Starlette, listener: socket.socket) -> None:
     logging.basicConfig(level=logging.ERROR, handlers=[handler])
     # A thread that is saving makes many system calls, and waits this long for the GIL after each.
     sys.setswitchinterval(0.001)
+    _allow_open_files()
     server.run([listener])

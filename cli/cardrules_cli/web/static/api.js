@@ -1,4 +1,6 @@
-// Who this device is, and its requests to the server.
+// Who this device is, and its requests to the program behind the page.
+
+import { transport } from "./transport.js";
 
 /** Stands in for the browser's storage where that is switched off. @type {Map<string, string>} */
 const unstored = new Map();
@@ -24,12 +26,14 @@ export function remember(name, value) {
   }
 }
 
-/** The host's link carries its token after a `#`, which no request or log ever holds. */
-export function takeHostToken() {
-  if (!location.hash.startsWith("#host=")) return false;
-  remember("host", location.hash.slice("#host=".length));
-  history.replaceState(null, "", location.pathname);
-  return true;
+/**
+ * The host's link carries its token after a `#`, which no address in a log ever holds. A wrong one
+ * takes nothing away. Returns whether this device is now the host.
+ * @param {string} token
+ */
+export async function takeHostToken(token) {
+  if ((await ask("device", { host: token })).isHost) remember("host", token);
+  return remembered("host") === token || (await ask("device")).isHost;
 }
 
 /** The device's token holds its seats. It is 128 random bits, made on the first visit. */
@@ -51,11 +55,8 @@ export class Refusal extends Error {}
  * @returns {Promise<any>}
  */
 export async function ask(name, request = {}) {
-  const response = await fetch(`/api/${name}`, {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ ...identity(), ...request }),
-  });
-  if (!response.ok) throw new Refusal(await response.text());
-  return response.json();
+  const body = JSON.stringify({ ...identity(), ...request });
+  const { status, text } = await transport.request(name, body, encodeURI(remembered("host")));
+  if (status !== 200) throw new Refusal(text);
+  return JSON.parse(text);
 }

@@ -238,7 +238,7 @@ export class Board {
     if (view.result && this.seats.some((seat) => seat.holder === "you")) {
       return [
         h("button.move", { onclick: () => send("ask", { what: "rematch" }) }, t("Rematch")),
-        h("a.quiet", { href: "/" }, t("Another game")),
+        h("a.quiet", { href: "#/" }, t("Another game")),
       ];
     }
     if (this.#isSent) return [];

@@ -3,11 +3,12 @@
 import { ask, remembered } from "./api.js";
 import { all, fill, h, icon, typed } from "./dom.js";
 import { complain } from "./notices.js";
+import { go } from "./routes.js";
 import { joined, languageMenu, t } from "./words.js";
 
 export function masthead() {
-  const logo = h("img", { src: "/static/icon.svg", alt: "", width: 32, height: 32 });
-  return h("header.masthead", {}, h("a.brand", { href: "/" }, logo, "cardrules"), languageMenu());
+  const logo = h("img", { src: "static/icon.svg", alt: "", width: 32, height: 32 });
+  return h("header.masthead", {}, h("a.brand", { href: "#/" }, logo, "cardrules"), languageMenu());
 }
 
 /**
@@ -16,7 +17,7 @@ export function masthead() {
  */
 export function cover(key) {
   const tint = [...key].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 9973, 0) % 6;
-  const src = `/covers/${key}`;
+  const src = `covers/${key}.svg`;
   const image = h("img", { loading: "lazy", src, alt: "", width: 240, height: 130 });
   return h(".cover", { "data-tint": tint }, image);
 }
@@ -27,7 +28,7 @@ export function cover(key) {
  */
 export async function startTable(wish) {
   const { table } = await ask("start", { name: remembered("name"), ...wish });
-  location.assign(`/table/${table}`);
+  go(`/table/${table}`);
 }
 
 /** @param {HTMLElement} page */
@@ -98,10 +99,7 @@ function codeForm() {
   /** @param {Event} event */
   const onsubmit = (event) => {
     event.preventDefault();
-    ask("join", { code: field.value }).then(
-      ({ table }) => location.assign(`/table/${table}`),
-      complain,
-    );
+    ask("join", { code: field.value }).then(({ table }) => go(`/table/${table}`), complain);
   };
   return h("form", { onsubmit }, field, h("button.primary", { type: "submit" }, t("Join")));
 }
@@ -110,7 +108,7 @@ function codeForm() {
 function tableLink({ id, title, names, over }) {
   const link = h(
     "a",
-    { href: `/table/${id}` },
+    { href: `#/table/${id}` },
     h("strong", {}, title),
     h("span", {}, joined(names)),
   );
@@ -122,13 +120,13 @@ function tableLink({ id, title, names, over }) {
 function tile({ key, title, about, players }) {
   const setup = `/game/${key}`;
   // If the game cannot start as it is, its set-up page says why.
-  const onclick = () => startTable({ game: key }).catch(() => location.assign(setup));
+  const onclick = () => startTable({ game: key }).catch(() => go(setup));
   const label = t("Play {game} against the computer", { game: title });
   return h(
     "li.tile",
     { "data-game": key },
     cover(key),
-    h("h3", {}, h("a", { href: setup }, title)),
+    h("h3", {}, h("a", { href: `#${setup}` }, title)),
     h("p.about", {}, about),
     h(
       ".tile-foot",

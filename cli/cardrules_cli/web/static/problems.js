@@ -2,6 +2,7 @@
 
 import { ask } from "./api.js";
 import { h } from "./dom.js";
+import { every } from "./routes.js";
 
 const LOOK_EVERY = 1000;
 
@@ -10,14 +11,12 @@ const LOOK_EVERY = 1000;
  * @param {() => { game: string, deck: string | null, version: string | null } | null} current
  * @param {(version: string, problems: Problem[]) => unknown} onSaved
  */
-export async function watchFiles(current, onSaved) {
-  for (;;) {
-    await new Promise((resolve) => setTimeout(resolve, LOOK_EVERY));
+export function watchFiles(current, onSaved) {
+  every(LOOK_EVERY, async () => {
     const source = current();
-    if (!source?.version || document.hidden) continue;
-    const found = await ask("changes", source).catch(() => null);
+    const found = source?.version && (await ask("changes", source).catch(() => null));
     if (found && found.version !== source.version) await onSaved(found.version, found.problems);
-  }
+  });
 }
 
 /**

@@ -104,7 +104,7 @@ export class TablePage {
           fill(
             this.curtain,
             h("h1", {}, message.text),
-            h("a.move", { href: "/" }, t("Another game")),
+            h("a.move", { href: "#/" }, t("Another game")),
           ),
         );
     }
@@ -148,7 +148,11 @@ export class TablePage {
     const isPlaying = started && seats.some((seat) => seat.holder === "you");
     fill(
       this.bar,
-      h("a.tool", { href: "/", title: t("All games"), "aria-label": t("All games") }, icon("home")),
+      h(
+        "a.tool",
+        { href: "#/", title: t("All games"), "aria-label": t("All games") },
+        icon("home"),
+      ),
       h("h1", {}, title),
       isPlaying && tool("hint", t("Hint"), () => this.send("hint")),
       isPlaying && tool("undo", t("Undo"), () => this.send("ask", { what: "undo" })),

@@ -2,7 +2,7 @@
 
 import { remember, remembered } from "./api.js";
 import { h, icon, typed } from "./dom.js";
-import { toast } from "./notices.js";
+import { invitation } from "./invitation.js";
 import { t } from "./words.js";
 
 /** @typedef {(what: string, details?: object) => boolean} Send */
@@ -43,7 +43,7 @@ export function seatsPanel(room, table, send) {
     ),
     !room.started && h("p.aside", {}, t("The cards are dealt when every seat is taken.")),
   );
-  return h(".seating", {}, list, invitation(room, table));
+  return h(".seating", {}, list, invitation(table, room.code));
 }
 
 /**
@@ -95,48 +95,6 @@ function seatRow(
         ),
       mayGive && holder !== "bot" && give("bot", t("Give to the computer")),
       mayGive && holder !== "nobody" && give("nobody", t("Free the seat")),
-    ),
-  );
-}
-
-/**
- * @param {Room} room
- * @param {string} table
- */
-function invitation({ link, code, shared }, table) {
-  const field = /** @type {HTMLInputElement} */ (
-    h("input", {
-      readonly: true,
-      value: link,
-      "aria-label": t("Link to this table"),
-      "data-key": "link",
-    })
-  );
-  const copy = async () => {
-    field.select();
-    // The clipboard is only open to pages on HTTPS or this computer.
-    if (navigator.clipboard) await navigator.clipboard.writeText(link);
-    else document.execCommand("copy");
-    toast(t("The link is copied."));
-  };
-  return h(
-    "section.panel.invitation",
-    {},
-    h("h2", {}, t("Invite")),
-    shared
-      ? h("img.qr", { src: `/qr/${table}`, alt: t("QR code of the link"), width: 180, height: 180 })
-      : h(
-          "p.aside",
-          {},
-          t("Only this computer can join. For phones, start the server with --share."),
-        ),
-    h("p", {}, t("Or open {address} and type this code:", { address: new URL(link).host })),
-    h("p.short-code", {}, `${code.slice(0, 3)} ${code.slice(3)}`),
-    h(".copy", {}, field, h("button", { onclick: copy, "data-key": "copy" }, t("Copy"))),
-    h(
-      "p.aside",
-      {},
-      t("A screen that opens the link and takes no seat sees only what everybody knows."),
     ),
   );
 }

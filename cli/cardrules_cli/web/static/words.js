@@ -2,14 +2,18 @@
 
 import { remember, remembered } from "./api.js";
 import { h, typed } from "./dom.js";
+import { redraw } from "./routes.js";
 
-/** @type {{ language: string, languages: string[], words: Record<string, string> }} */
-let catalogue = { language: "en", languages: ["en"], words: {} };
+/** Each language's words, by the English. @type {Record<string, Record<string, string>>} */
+let catalogues = {};
+let language = "en";
 
+/** Takes the first of the languages wanted that there are words in. */
 export async function loadWords() {
-  const wanted = [remembered("language"), ...navigator.languages].filter(Boolean).join(",");
-  catalogue = await (await fetch(`/api/words?wanted=${encodeURIComponent(wanted)}`)).json();
-  document.documentElement.lang = catalogue.language;
+  if (!catalogues.en) catalogues = await (await fetch("words.json")).json();
+  const wanted = [remembered("language"), ...navigator.languages].map((tag) => tag.split("-")[0]);
+  language = wanted.find((code) => Object.hasOwn(catalogues, code)) ?? "en";
+  document.documentElement.lang = language;
 }
 
 /**
@@ -18,7 +22,7 @@ export async function loadWords() {
  * @param {Record<string, string | number>} [holes]
  */
 export function t(message, holes = {}) {
-  const text = catalogue.words[message] ?? message;
+  const text = catalogues[language]?.[message] ?? message;
   return text.replace(/\{(\w+)\}/g, (_, name) => String(holes[name]));
 }
 
@@ -38,13 +42,13 @@ export function languageMenu() {
   /** @param {Event} event */
   const onchange = (event) => {
     remember("language", typed(event));
-    location.reload();
+    redraw();
   };
   return h(
     "select.language",
     { "aria-label": t("Language"), onchange },
-    catalogue.languages.map((code) =>
-      h("option", { value: code, lang: code, selected: code === catalogue.language }, name(code)),
+    Object.keys(catalogues).map((code) =>
+      h("option", { value: code, lang: code, selected: code === language }, name(code)),
     ),
   );
 }
