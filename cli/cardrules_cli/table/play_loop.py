@@ -14,7 +14,7 @@ from cardrules.table.session import Session
 from cardrules.table.typed_moves import Ambiguous
 from cardrules_cli.table.autosave import Autosave
 from cardrules_cli.table.compact import compact
-from cardrules_cli.table.keys import Keys, keys_for, narrowed
+from cardrules_cli.table.keys import keys_for, narrowed
 from cardrules_cli.table.news import ROOM, News
 from cardrules_cli.table.plain import card_in_words, in_words
 from cardrules_cli.table.requests import (
@@ -94,8 +94,7 @@ class PlayLoop:
                 self._clear_away()
         view = session.view(seat)
         menu, scene = without_copies(view.menu, narrator.code), compact(view.scene, narrator)
-        # Piped input picks by the numbers of the menu, which never change their meaning.
-        keys = keys_for(view.menu, view.picks, scene, narrator) if is_live else Keys()
+        keys = keys_for(view.menu, view.picks, scene, narrator)
         whole = Display(self._news.for_seat(seat), scene, menu, keys=keys, picks=view.picks)
         self._show(whole)
         while True:
@@ -114,7 +113,7 @@ class PlayLoop:
                 try:
                     return self._read(seat, text)
                 except IllegalMove as refusal:
-                    if isinstance(refusal, Ambiguous) and is_live:
+                    if isinstance(refusal, Ambiguous):
                         self._narrow(whole, refusal.moves)
                         continue
                     if is_narrowed:

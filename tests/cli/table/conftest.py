@@ -5,6 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from cardrules_cli.main import cardrules
+from cardrules_cli.table.play_loop import PlayLoop
 
 
 @pytest.fixture(autouse=True)
@@ -17,8 +18,16 @@ def saves(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def run():
-    """Runs a command with these lines piped in. With --json, `.result` is its last line."""
+def run(monkeypatch):
+    """Runs a command with these lines piped in. With --json, `.result` is its last line.
+
+    A line `FIRST` stands for the text of the first move on the menu.
+    """
+
+    def read(loop, seat, text, real=PlayLoop._read):
+        return real(loop, seat, loop._view.menu[0].move if text == "FIRST" else text)
+
+    monkeypatch.setattr(PlayLoop, "_read", read)
 
     def run(arguments, *typed, status=0):
         piped = "".join(f"{line}\n" for line in typed)

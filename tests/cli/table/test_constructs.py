@@ -138,7 +138,7 @@ choice turn: tell
 """ + PLAY.format(count=3, middle=0).replace("seen by owner, sorted", "seen by others")
     play = written(rules.replace("play:\n", "play:\n    shuffle stock\n")) + " --seed 2"
     own, other = cardrules.load("t.cardrules").start(seed=2).reveal()["zones"]["hand"]
-    nia = run(play, "1", "1").output.rpartition("Next to play: Nia")[2]
+    nia = run(play, "FIRST", "FIRST").output.rpartition("Next to play: Nia")[2]
     facts = ["suit hearts" if card[-1] == "H" else "suit not hearts" for card in own]
     assert len(set(facts)) == 2
     assert "".join(f"    {n}: {fact}\n" for n, fact in enumerate(facts, 1)) in nia

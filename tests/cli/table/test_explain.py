@@ -99,7 +99,7 @@ def test_categories_run_no_way_where_the_rules_pay_no_heed(run):
 def test_who_starts_is_told_in_the_rules_and_between_people(run, game):
     name = game('text en:\n    about players "The youngest starts."\n')
     assert "The youngest starts." in run(f"explain {name}").output
-    assert run(f"play {name} --players Nia,Huw", "1").output.count("The youngest starts.") == 1
+    assert run(f"play {name} --players Nia,Huw", "FIRST").output.count("The youngest starts.") == 1
     assert "youngest" not in run(f"play {name}").output
 
 

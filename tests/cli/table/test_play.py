@@ -24,7 +24,7 @@ def cards_in(text):
 @pytest.mark.parametrize("name", SHORT)
 def test_the_result_is_what_the_moves_give_through_the_api(run, name):
     result = run(
-        f"play {name} --seed 3 --set {SHORT[name]} --players human,easy --json", *["1"] * 200
+        f"play {name} --seed 3 --set {SHORT[name]} --players human,easy --json", *["FIRST"] * 200
     ).result
     match = cardrules.load(name, dict([SHORT[name].split("=")])).start(seed=3)
     for move in result["moves"]:
@@ -45,6 +45,8 @@ def test_the_result_is_what_the_moves_give_through_the_api(run, name):
 @pytest.mark.parametrize("name", SHORT)
 def test_transcript(run, snapshot, name, language):
     options = f"--seed 3 --set {SHORT[name]} --lang {language}"
+    # So that players who choose at random knock in the first hand.
+    options += " --set knock_limit=55" * (name == "gin")
     assert run(f"play {name} --players random,random {options}").output == snapshot
 
 
@@ -59,18 +61,27 @@ def test_a_refused_move_gets_the_reason_and_changes_nothing(run):
         "That leaves 25 deadwood",
         "Q♥ is not in the hand.",
         '"draw" is not a move now. You can: discard.',
-        "The moves are numbered from 1 to 11.",
+        "No move has that number.",
         'There is no card called "zz".',
-        "Which one: discard 3♦, discard 3♥, discard 3♠?",
+        "Which one? Or press Enter to go back.",
     ):
         assert reason in ran.output
 
 
 @pytest.mark.parametrize(
-    "typed", ["discard 10H", "DISCARD  10h", "discard 10♥", "10♥", "10h", "di 10", "taflu 10h", "7"]
+    "typed",
+    ["discard 10H", "DISCARD  10h", "discard 10♥", "10♥", "10h", "di 10", "taflu 10h", "10"],
 )
 def test_ways_to_type_a_move(run, typed):
     assert run(GIN, "codi", typed).result["moves"][:2] == ["take", "discard 10H"]
+
+
+def test_a_pipe_takes_the_keys_shown_and_a_number_is_a_rank(run):
+    key = re.search(r"(\w+)\) discard K♠", run(GIN, "take").output)[1]
+    assert key.isalpha() and run(GIN, "take", key).result["moves"][1] == "discard KS"
+    for number in range(1, 12):
+        moves = run(GIN, "take", number).result["moves"][1:2]
+        assert all(move.startswith(f"discard {number}") for move in moves)
 
 
 @pytest.mark.parametrize("typed", ["pick Cŵn Annwn", "cwn annwn", "dewis cwn", "annwn", "p CWN"])
@@ -89,9 +100,9 @@ def test_ways_to_type_a_name(run, typed):
         ("q", "or quit to stop"),
         ("ks 10h", "too many: 1 card at most"),
         ("discard ks 10h", "too many: 1 card at most"),
-        ("1 2 3", "too many: 1 card at most"),
+        ("b c e", "too many: 1 card at most"),
         ("ks ks", "Name each card once"),
-        ("discard 11", "type just the number"),
+        ("discard 11", "No move has that number"),
         ("discard ks please", "Write it as: discard CARD"),
     ],
 )
@@ -118,7 +129,7 @@ def test_picks_of_players_numbers_and_words(run, game):
 
 def test_a_row_of_single_cards_keeps_its_empty_places(run, game):
     name = game("zone grid[3]: top seen by all\nafter lay:\n    move card to grid[2]\n")
-    ran = run(f"play {name} --players human,human --json", "1")
+    ran = run(f"play {name} --players human,human --json", "FIRST")
     laid = name_of(ran.result["moves"][0].split()[1])
     assert f"  grid: 1: nothing, 2: {laid}, 3: nothing\n" in ran.output
 
@@ -170,18 +181,20 @@ def test_with_no_humans_only_what_is_public_is_told(run, game):
 
 def test_a_file_that_says_nothing_still_gets_an_account(run, game, snapshot):
     typed = f"play {game()} --players human,random --seed 1 --save game.json"
-    assert run(typed, "1", "1").output == snapshot
+    assert run(typed, "FIRST", "FIRST").output == snapshot
 
 
 def test_a_track_with_an_empty_label_is_not_shown(run, game):
-    assert "laid" in run(f"play {game()}", "1").output
+    assert "laid" in run(f"play {game()}", "FIRST").output
     name = game('text en:\n    laid ""\n')
-    assert "laid" not in run(f"play {name}", "1").output
+    assert "laid" not in run(f"play {name}", "FIRST").output
 
 
 def test_a_fault_in_the_rules_names_its_line_and_keeps_the_save(run, game):
     name = game("before lay:\n    add 1 / (1 - my.laid) - 1 to my.laid\n")
-    ran = run(f"play {name} --players human,human --save game.json", "1", "1", "1", status=1)
+    ran = run(
+        f"play {name} --players human,human --save game.json", "FIRST", "FIRST", "FIRST", status=1
+    )
     assert "game.cardrules:22:" in ran.output and "divides by zero" in ran.output
     assert len(run("resume game.json --json").result["moves"]) == 2
 
@@ -220,11 +233,11 @@ def test_the_language_is_the_flag_or_else_the_locale(run, monkeypatch, locale, f
 
 def test_a_rule_file_can_bring_a_language_of_its_own(run, game):
     name = game('text fr:\n    lay "poser"\n')
-    ran = run(f"play {name} --lang fr --seed 1 --players human,human --json", "1", "poser")
-    assert "1) poser" in ran.output and "Which one: poser" in ran.output
+    ran = run(f"play {name} --lang fr --seed 1 --players human,human --json", "FIRST", "poser")
+    assert "b) poser" in ran.output and "Which one?" in ran.output
 
 
-@pytest.mark.parametrize("typed", ["1 2 3", "6c 7c 8c", "pass 6♣, 7♣, 8♣", "pasio 6c 7 8c"])
+@pytest.mark.parametrize("typed", ["b c d", "6c 7c 8c", "pass 6♣, 7♣, 8♣", "pasio 6c 7 8c"])
 def test_several_cards_go_on_one_line(run, typed):
     moves = run("play hearts --seed 1 --players Ann,Bob,Cai,Dai --json", typed).result["moves"]
     assert moves == ["pass 6C", "pass 7C", "pass 8C"]
@@ -233,7 +246,7 @@ def test_several_cards_go_on_one_line(run, typed):
 @pytest.mark.parametrize(
     ("typed", "answer"),
     [
-        ("1 2 3 4", "3 cards at most"),
+        ("b c d e", "3 cards at most"),
         ("6c 7c ac", "A♣ is not in the hand"),
         ("6c 7c xx", 'no card called "xx"'),
     ],
@@ -255,7 +268,7 @@ def test_jokers_are_one_move_unless_the_rules_tell_them_apart(run, order, moves)
         "play:\n    as seat(1):\n        choose lay\nending over:\n    winners []\n"
     )
     assert (
-        re.findall(r"\d\) (lay Joker(?: \d(?!\)))?)", run("play jokers.cardrules").output) == moves
+        re.findall(r"\w\) (lay Joker(?: \d(?!\)))?)", run("play jokers.cardrules").output) == moves
     )
 
 
@@ -266,7 +279,7 @@ def test_cards_that_one_move_turns_are_told_together(run):
 
 def test_a_line_of_cards_with_long_names(run):
     play = "play brwydro --seed 1 --players Nia,Huw --json"
-    draft = ["y ddraig goch", "cai", "cwn annwn", "arawn", "bwbach"] + ["1"] * 5
+    draft = ["y ddraig goch", "cai", "cwn annwn", "arawn", "bwbach"] + ["FIRST"] * 5
     ran = run(f"{play} --set squad_size=5", *draft, "y ddraig goch cwn annwn, bwbach")
     assert ran.result["moves"][10:] == [
         "lay draig-goch",
@@ -277,8 +290,8 @@ def test_a_line_of_cards_with_long_names(run):
 
 def test_nobody_looks_away_from_an_open_draft(run):
     play = "play brwydro --seed 1 --players Nia,Huw --set squad_size=2"
-    assert "look away" not in run(play, "1", "1", "1").output
-    assert run(play, *["1"] * 4).output.count("look away") == 1
+    assert "look away" not in run(play, "FIRST", "FIRST", "FIRST").output
+    assert run(play, *["FIRST"] * 4).output.count("look away") == 1
 
 
 @pytest.mark.parametrize(
@@ -307,7 +320,7 @@ def test_a_game_is_found_by_its_title_or_without_its_suffix(run):
 
 
 def test_a_game_that_lacks_the_language_says_so_once(run, game):
-    assert run(f"play {game()} --lang cy", "1", "1").output.count("eiriau Cymraeg") == 1
+    assert run(f"play {game()} --lang cy", "FIRST", "FIRST").output.count("eiriau Cymraeg") == 1
     assert "eiriau Cymraeg" not in run("play gin --lang cy").output
 
 

@@ -13,6 +13,7 @@ from random import Random
 import pytest
 
 import cardrules
+from cardrules import load
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "saves"
 GIN = "play gin --seed 1 --players human,random"
@@ -31,16 +32,22 @@ def started(arguments, **more):
 @pytest.mark.slow
 def test_a_game_killed_again_and_again_comes_to_the_same_end(run):
     play = "play gin --seed 5 --set target=120 --players human,easy"
-    whole = run(f"{play} --json", *["1"] * 500).result
+    whole = run(f"{play} --json", *["FIRST"] * 500).result
     assert whole["outcome"]
+    match, own = load("gin", {"target": 120}).start(seed=5), []
+    for at, move in enumerate(whole["moves"]):
+        own += [(at, f"{move}\n")] * (match.to_move == 0)
+        match.apply(move)
     chance, arguments, stops = Random(1), f"{play} --save game.json", set()
     for _ in range(12):
         with started(arguments) as process:
             # More is typed than is waited for, so that the kill falls in the middle of some work.
             answered = chance.randint(1, 2)
-            process.stdin.write("1\n" * (answered + 1))
-            process.stdin.flush()
             earlier = len(moves_in("game.json")) if stops else 0
+            process.stdin.write(
+                "".join([move for at, move in own if at >= earlier][: answered + 1])
+            )
+            process.stdin.flush()
             while answered:
                 line = process.stdout.readline()
                 assert line
@@ -51,17 +58,17 @@ def test_a_game_killed_again_and_again_comes_to_the_same_end(run):
         stops.add(len(saved))
         arguments = "resume game.json"
     assert len(stops) >= 4
-    assert run("resume game.json --json", *["1"] * 500).result == whole
+    assert run("resume game.json --json", *["FIRST"] * 500).result == whole
 
 
 @pytest.mark.slow
 def test_a_game_resumed_after_every_move_comes_to_the_same_end(run):
     short = "--set rounds_to_win=1 --set squad_size=2"
     play = f"play brwydro --seed 2 {short} --players human,random,random --json"
-    whole = run(play, *["1"] * 50).result
+    whole = run(play, *["FIRST"] * 50).result
     result = run(f"{play} --save game.json").result
     while not result["outcome"]:
-        result = run("resume game.json --json", "1", "quit").result
+        result = run("resume game.json --json", "FIRST", "quit").result
     assert result == whole
 
 
@@ -69,7 +76,7 @@ def test_resume_finds_the_latest_unfinished_game_with_its_names_and_language(run
     assert "there is no saved game" in run("resume", status=1).output
     run("play gin --seed 7", "pass")
     run("play gin --seed 1 --players Siân=human,random --lang cy", "take")
-    run("play trumps --set round_limit=1", "1")
+    run("play trumps --set round_limit=1", "FIRST")
     for age, path in enumerate(sorted(saves.iterdir(), key=lambda path: path.stat().st_ctime_ns)):
         os.utime(path, (age, age))
     ran = run("resume --json")
@@ -86,9 +93,9 @@ def test_a_game_with_no_humans_is_saved_only_when_asked(run, saves):
 
 
 def test_a_save_outlives_its_rule_file(run, game):
-    run(f"play {game()} --players human,human --save game.json", "1")
+    run(f"play {game()} --players human,human --save game.json", "FIRST")
     Path("game.cardrules").unlink()
-    assert run("resume game.json --json", "1", "1", "1").result["outcome"] == "done"
+    assert run("resume game.json --json", "FIRST", "FIRST", "FIRST").result["outcome"] == "done"
 
 
 def test_an_existing_file_is_never_overwritten(run):
@@ -122,12 +129,13 @@ def test_a_full_disk_gives_one_warning_and_harms_nothing(run):
     def little_room():
         resource.setrlimit(resource.RLIMIT_FSIZE, (len(earlier) // 2,) * 2)
 
+    moves = run(f"{GIN} --json", "take", "FIRST", "draw", "FIRST").result["moves"]
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
     with started("resume game.json --json", preexec_fn=little_room, env=environment) as process:
-        output, _ = process.communicate("1\n1\n1\n")
+        output, _ = process.communicate(f"{moves[1]}\ndraw\n{moves[5]}\n")
     assert process.returncode == 0
     assert output.count("Warning: cannot save") == 1 and "moves are not saved" in output
-    assert len(json.loads(output.split("\n")[-2])["moves"]) == 8
+    assert json.loads(output.split("\n")[-2])["moves"] == moves and len(moves) == 8
     assert Path("game.json").read_bytes() == earlier
     assert sorted(os.listdir()) == ["data", "game.json"]
 
@@ -140,7 +148,7 @@ def test_saving_goes_on_once_there_is_room_again(run, monkeypatch):
             raise failures.pop()
 
     monkeypatch.setattr(os, "fsync", fsync)
-    ran = run(f"{GIN} --save game.json --json", "take", "1")
+    ran = run(f"{GIN} --save game.json --json", "take", "FIRST")
     assert "No space left" in ran.output and "The game is saved." in ran.output
     assert moves_in("game.json") == ran.result["moves"]
 
