@@ -1,12 +1,18 @@
 """A server on this computer's loopback, and clients that speak to it as the page does."""
 
 import json
+import os
+import re
 import secrets
+import subprocess
+import sys
 import threading
+import time
 import urllib.request
 from contextlib import contextmanager
 from urllib.error import HTTPError
 
+import psutil
 from websockets.sync.client import connect
 
 from cardrules_cli.web import server
@@ -36,6 +42,33 @@ def running(folder, pace=0.0, **site):
     finally:
         uvicorn.should_exit = True
         thread.join()
+
+
+@contextmanager
+def killed_afterwards(folder, port=0):
+    """Runs the real command. Yields the address and the host's token that it prints."""
+    command = [sys.executable, "-m", "cardrules_cli", "serve", "--no-browser", f"--port={port}"]
+    environment = os.environ | {"XDG_DATA_HOME": str(folder / "data")}
+    with subprocess.Popen(
+        command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            links = (re.search(r"(http://\S+)/#host=(\w+)", line) for line in process.stdout)
+            yield next(filter(None, links)).groups()
+        finally:
+            workers = psutil.Process(process.pid).children()
+            process.kill()
+    deadline = time.monotonic() + PATIENCE
+    while any(map(is_alive, workers)):
+        assert time.monotonic() < deadline, "a worker has outlived the server"
+        time.sleep(0.05)
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def fetch(url, data=None, **headers):

@@ -1,20 +1,29 @@
-"""Stores what a release promises in a folder, to which the tests hold every later version.
+"""Stores what users can have made with a release, as one archive. The release's own code makes it.
 
 From `tests/`, with the release installed:
 
-    python -m released.freezing 0.2
+    python -m released.freezing 0.3 FOLDER
 
-When what a seat knows has been corrected, this notes each changed fact in `corrections.json`:
+FOLDER holds files such as users write. Start from `own/` in the last archive, and add a deck for
+each new guess. The archive holds:
 
-    python -m released.freezing --correct "Why the release was wrong" GAME...
+    rules/, language/   the bundled rule files and decks, and the tests of the language
+    own/                FOLDER. Later releases may read what is in `own/misread/` better.
+    parts.json          what a variant of each bundled file can name
+    records/            a seeded match of each game and each deck, with how it stood
+    saves/              games left at the terminal
+    server/             a server's data folder, and in `seats.json` what each browser held
 """
 
+import hashlib
 import json
+import os
+import random
 import shutil
 import sys
+import tarfile
 import tempfile
-from contextlib import chdir, suppress
-from functools import cache
+from contextlib import chdir
 from importlib import import_module
 from pathlib import Path
 
@@ -22,118 +31,41 @@ from click.testing import CliRunner
 
 import cardrules
 from cardrules_cli.main import cardrules as program
-from released import parts, plays
-from released.surface import surface
+from released import parts
 
 HERE = Path(__file__).parent
 BUNDLED = Path(import_module("cardrules_games").__path__[0])
-CORRECTIONS = HERE / "corrections.json"
-RELEASES = sorted(
-    (path.parent for path in HERE.glob("*/surface.txt")),
-    key=lambda path: [int(number) for number in path.name.split(".")],
-)
+DECISIONS = 100
 # Each is left after a few moves, as a player would leave it.
 SAVED = {
     "own-deck": "hand-trumps --deck dinosaurs --players human,easy,random",
     "in-welsh": "brwydro --lang cy --players human,random",
     "while-passing": "hearts --set cards_passed=5 --players random,human,random,random",
 }
+# Stands for the server's folder in the stored tables, which name files by their whole paths.
+SERVER_FOLDER = "SERVER_FOLDER"
 
 
-@cache
-def read(path):
-    return json.loads(path.read_text(encoding="utf-8"))
-
-
-def _as_lines(data, indent=""):
-    """JSON with one fact to a line, so that a difference can be read."""
-    if not isinstance(data, dict) or not data:
-        return json.dumps(data, ensure_ascii=False)
-    inner = indent + " "
-    lines = (f"{inner}{json.dumps(key)}: {_as_lines(item, inner)}" for key, item in data.items())
-    return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+def standing(match):
+    """How a match stands, with a digest of where every card is and of every track."""
+    table = match.reveal()
+    digest = hashlib.sha256(json.dumps([table["zones"], table["tracks"]]).encode()).hexdigest()
+    return [match.scores, match.winners, match.outcome, digest[:16]]
 
 
 def _write(path, data):
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(_as_lines(data) + "\n", encoding="utf-8", newline="\n")
+    path.write_text(json.dumps(data, ensure_ascii=False), encoding="utf-8")
 
 
-def seal(release):
-    files = sorted(path.relative_to(release).as_posix() for path in release.rglob("*.*"))
-    files = [name for name in files if not Path(name).name.startswith(".")]
-    return plays.digest([[name, (release / name).read_text(encoding="utf-8")] for name in files])
-
-
-def gather(release, folder):
-    """Copies a release's rule files there. Each release stores only those that it changed."""
-    for earlier in RELEASES[: RELEASES.index(release) + 1]:
-        for name in ("rules", "language"):
-            if (earlier / name).is_dir():
-                shutil.copytree(earlier / name, folder / name, dirs_exist_ok=True)
-
-
-def corrected(release, game, players):
-    """The facts that the release gave, with each later correction laid over them."""
-    facts = dict(read(release / "games" / f"{game}.json")["plays"][players])
-    for by_play in read(CORRECTIONS).values():
-        facts |= by_play.get(f"{release.name} {game} for {players}", {})
-    return facts
-
-
-def correct(why, games):
-    corrections = read(CORRECTIONS)
-    for release in RELEASES:
-        for path in (release / "games" / f"{game}.json" for game in games):
-            for players in read(path)["plays"] if path.exists() else ():
-                game = cardrules.load(path.stem)
-                now = plays.facts(game, int(players), read(path)["names"], seats=True)
-                for fact, was in corrected(release, path.stem, players).items():
-                    if plays.is_knowledge(fact) and now[fact] != was:
-                        play = f"{release.name} {path.stem} for {players}"
-                        corrections.setdefault(why, {}).setdefault(play, {})[fact] = now[fact]
-                        print(f"{play}, {fact}\n  was {was}\n  now {now[fact]}")
-    _write(CORRECTIONS, corrections)
-
-
-def with_setting(name, setting, names):
-    """A digest of a match with one option set, as in `target=50`."""
-    game = cardrules.load(name, dict([setting.split("=")]))
-    return plays.digest(plays.facts(game, None, names, seats=False))
-
-
-def _game(name, path):
-    game = cardrules.load(name)
-    names, counts = plays.names_in(game), game.player_counts
-    settings = {}
-    for setting in map("=".join, parts.settings(path)):
-        # A `require` may refuse an option's value unless another option changes too.
-        with suppress(cardrules.RulesError):
-            settings[setting] = with_setting(name, setting, names)
-    return {
-        "players": counts,
-        "options": game.options,
-        "names": names,
-        "settings": settings,
-        "plays": {
-            str(count): plays.facts(game, count, names, seats=count == counts[0])
-            for count in sorted({counts[0], counts[-1]})
-        },
-    }
-
-
-def deck_facts(game, names):
-    return {"cards": plays.digest(game.cards), **plays.facts(game, None, names, seats=False)}
-
-
-def _copy_changed(source, target, earlier):
-    for path in source.rglob("*.*"):
-        name = path.relative_to(source)
-        if path.suffix in (".py", ".pyc"):
-            continue
-        if not (earlier / name).exists() or (earlier / name).read_bytes() != path.read_bytes():
-            (target / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, target / name)
+def _played(game):
+    match, luck = game.start(seed=1), random.Random(1)
+    offered = sorted(match.legal_moves())
+    for _ in range(DECISIONS):
+        if not match.over:
+            match.apply(luck.choice(match.legal_moves()))
+    facts = {"standing": standing(match), "cards": game.cards, "offered_first": offered}
+    return match.record() | facts
 
 
 def _save_games(folder):
@@ -142,32 +74,78 @@ def _save_games(folder):
         with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
             CliRunner(env={"XDG_DATA_HOME": scratch}).invoke(program, command, "1\n1\n")
             saved = json.loads(Path(f"{name}.json").read_bytes())
-        _write(
-            folder / f"{name}.json", saved | {"standing": plays.standing(cardrules.restore(saved))}
-        )
+        _write(folder / f"{name}.json", saved | {"standing": standing(cardrules.restore(saved))})
 
 
-def freeze(release):
-    with tempfile.TemporaryDirectory() as earlier:
-        if RELEASES:
-            gather(RELEASES[-1], Path(earlier))
-        _copy_changed(BUNDLED, release / "rules", Path(earlier, "rules"))
-        _copy_changed(HERE.parent / "language", release / "language", Path(earlier, "language"))
+def _serve(folder, own):
+    from served import Device, killed_afterwards, seated
+
+    shutil.copytree(own, folder)
+    with killed_afterwards(folder) as (url, token):
+        offered = Device(url, token).ask("setup", game="trumps")["decks"]
+        decks = {deck["label"]: deck["key"] for deck in offered}
+        tables = {
+            "choosing ahead": seated(Device(url, token), "hearts", 4, options={"target": "50"}),
+            "own deck": seated(Device(url, token), "trumps", 2, deck=decks["pictures.csv"]),
+            "waiting": [Device(url, token).start("gin", "here", "guest")],
+            "with a bot": [Device(url, token, "cy").start("gin", "here", "random")],
+        }
+        for seat in (0, 2):
+            tables["choosing ahead"][seat].move()
+        for device in [*tables["own deck"], *tables["with a bot"]]:
+            device.catch_up()
+            if device.view["offers"]:
+                device.move()
+        tables["with a bot"][0].until(lambda device: device.view["offers"])
+        seats = {name: list(map(_held, devices)) for name, devices in tables.items()}
+    for path in folder.glob("data/cardrules/tables/*/*.json"):
+        path.write_text(path.read_text().replace(str(folder), SERVER_FOLDER))
+    _write(folder / "seats.json", seats)
+
+
+def _held(device):
+    device.catch_up()
+    device.leave()
+    kept = {"identity": device.identity, "table": device.table, "code": device.room["code"]}
+    return kept | {"seen": seen(device)}
+
+
+def seen(device):
+    """A browser's seat and its moves. There is no view until every seat is taken."""
+    view = device.view
+    return view and [view["seat"], sorted(offer["text"] for offer in view["offers"])]
+
+
+def freeze(folder, own):
+    not_python = shutil.ignore_patterns("*.py", "__pycache__")
+    shutil.copytree(BUNDLED, folder / "rules", ignore=not_python)
+    shutil.copytree(HERE.parent / "language", folder / "language", ignore=not_python)
+    shutil.copytree(own, folder / "own")
     files = parts.rule_files(BUNDLED)
-    _write(release / "parts.json", {name: parts.headings(name, files) for name in files})
-    for name, path in files.items():
+    _write(folder / "parts.json", {name: parts.headings(name, files) for name in files})
+    for name, path in (files | parts.rule_files(own)).items():
         if not parts.is_library(path):
-            _write(release / "games" / f"{name}.json", _game(name, path))
-    games = {path.name: cardrules.load("trumps", deck=path) for path in BUNDLED.glob("decks/*.*")}
-    names = plays.names_in(cardrules.load("trumps"))
-    _write(release / "decks.json", {deck: deck_facts(games[deck], names) for deck in sorted(games)})
-    _save_games(release / "saves")
-    (release / "surface.txt").write_text("\n".join(surface()) + "\n", encoding="utf-8")
-    print(f'Add "{release.name}": "{seal(release)}" to SEALS in test_released.py.')
+            _write(folder / "records" / f"{name}.json", _played(cardrules.load(path)))
+    for path in [*BUNDLED.glob("decks/*.*"), *own.glob("decks/*.*"), *own.glob("misread/*.*")]:
+        if path.suffix != ".cardrules":
+            game = cardrules.load("trumps", deck=path)
+            _write(folder / "records" / f"{path.name}.json", _played(game))
+    _save_games(folder / "saves")
+    _serve(folder / "server", own)
+
+
+def pack(folder, archive):
+    def ownerless(member):
+        member.uname = member.gname = ""
+        member.mode |= 0o600
+        return member
+
+    with tarfile.open(archive, "x:xz") as packed:
+        for name in sorted(os.listdir(folder)):
+            packed.add(folder / name, name, filter=ownerless)
 
 
 if __name__ == "__main__":
-    if sys.argv[1] == "--correct":
-        correct(sys.argv[2], sys.argv[3:])
-    else:
-        freeze(HERE / sys.argv[1])
+    with tempfile.TemporaryDirectory() as scratch:
+        freeze(Path(scratch).resolve(), Path(sys.argv[2]).resolve())
+        pack(Path(scratch), HERE / f"{sys.argv[1]}.tar.xz")

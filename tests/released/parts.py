@@ -66,12 +66,6 @@ def restated(path):
     return _built_on(path) + "".join(f"replace {p}" for p in parts if not p.startswith("card "))
 
 
-def with_examples(path):
-    """Today's game with the examples in `path`, less the wording of refusals, which may change."""
-    examples = "".join(line for line in declarations(path) if line.startswith("example "))
-    return _built_on(path) + re.sub(r'\s+because ".*"', "", examples)
-
-
 def self_contained(path, files):
     """The text of a file, naming its base and libraries in `files` in place of today's."""
 
@@ -79,14 +73,3 @@ def self_contained(path, files):
         return f'{brought[1]} "{files[brought[2].replace("_", "-")].as_posix()}"'
 
     return _BROUGHT.sub(by_path, path.read_text(encoding="utf-8"))
-
-
-def settings(path):
-    """Each word, end of a range, `yes` and `no` that the options of this file name."""
-    for line in declarations(path):
-        if option := re.match(r'(?:replace )?option (\w+) = (\w+)([^"]*)', line):
-            name, default, rest = option.groups()
-            values = re.findall(r"\b(?:from|to) (\d+)", rest)
-            values += re.findall(r"\w+", "".join(re.findall(r"\[(.*?)\]", rest)))
-            values += ["yes", "no"] if default in ("yes", "no") else []
-            yield from ((name, value) for value in values if value != default)

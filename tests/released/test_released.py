@@ -1,49 +1,64 @@
-"""Every later version must still pass what each release stored here."""
+"""What users stored with each release still opens, and means what it meant.
 
+The archives are made by `freezing.py`. Seats' views, wording and the order of moves may change.
+"""
+
+import hashlib
+import inspect
 import json
+import re
 import shutil
+import socket
+import tarfile
+from functools import cache
+from pathlib import PurePosixPath
 
+import click
 import pytest
 from click.testing import CliRunner
 
 import cardrules
+from cardrules.api.match import rulebook_of
 from cardrules_cli.main import cardrules as program
-from released import parts, plays
-from released.freezing import (
-    BUNDLED,
-    CORRECTIONS,
-    RELEASES,
-    corrected,
-    deck_facts,
-    gather,
-    read,
-    seal,
-    with_setting,
-)
-from released.surface import surface
+from released import parts
+from released.freezing import BUNDLED, HERE, SERVER_FOLDER, seen, standing
+from served import Device, fetch, killed_afterwards
 
-# A release's folder is never edited, so its line here never changes.
-SEALS = {"0.1": "d7ab4517ed9f1987"}
+# An archive is never made again, so its line here never changes.
+SEALS = {"0.1": "c460d9684348061a", "0.2": "e80c703da9f1da27"}
+# The other bundled games are left to the slow tests.
+QUICK = ("gin", "oklahoma-gin", "hearts", "tricks", "trumps", "quick-brwydro")
 
 
-def each(name, names_of):
-    cases = [(release, name) for release in RELEASES for name in names_of(release)]
-    ids = [f"{release.name}-{name}" for release, name in cases]
-    return pytest.mark.parametrize(("release", name), cases, ids=ids)
+@cache
+def members(release):
+    with tarfile.open(HERE / f"{release}.tar.xz") as archive:
+        return [PurePosixPath(member.name) for member in archive if member.isfile()]
 
 
-each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
-each_file = each("name", lambda release: read(release / "parts.json"))
-each_game = each("name", lambda release: sorted(path.stem for path in release.glob("games/*")))
+def each(*patterns):
+    """Runs a test for each file that matches, in each release."""
+    cases = []
+    for release in SEALS:
+        bundled = {path.stem for path in members(release) if path.parts[0] == "rules"}
+        for path in members(release):
+            if any(re.fullmatch(pattern, str(path)) for pattern in patterns):
+                marks = [pytest.mark.slow] * (path.stem in bundled and path.stem not in QUICK)
+                cases.append(pytest.param(release, path, id=f"{release}-{path}", marks=marks))
+    return pytest.mark.parametrize(("release", "path"), cases)
 
 
 @pytest.fixture(scope="module")
 def stored(tmp_path_factory):
-    """For each release, a folder of its rule files, as a user who copied them has them."""
-    folders = {release: tmp_path_factory.mktemp("stored") for release in RELEASES}
+    folders = {release: tmp_path_factory.mktemp("stored") for release in SEALS}
     for release, folder in folders.items():
-        gather(release, folder)
+        with tarfile.open(HERE / f"{release}.tar.xz") as archive:
+            archive.extractall(folder, filter="data")
     return folders
+
+
+def read(path):
+    return json.loads(path.read_text(encoding="utf-8"))
 
 
 def assert_runs(*arguments, typed=None):
@@ -57,126 +72,143 @@ def assert_examples_hold(*paths):
     assert assert_runs("test", *paths).count("\n  ok ") == count
 
 
-def test_no_release_has_been_edited():
-    assert {release.name: seal(release) for release in RELEASES} == SEALS
+def assert_plays_as(game, record):
+    match = game.start(record["players"], record["seed"])
+    for move in record["moves"]:
+        match.apply(move)
+    assert standing(match) == record["standing"]
 
 
-def test_corrections_are_only_of_what_seats_know():
-    plays_corrected = [
-        facts for by_play in read(CORRECTIONS).values() for facts in by_play.values()
-    ]
-    assert [f for facts in plays_corrected for f in facts if not plays.is_knowledge(f)] == []
+def with_own_bases(folder, copies):
+    """Copies a release's rule files so that they name each other, and not today's."""
+    files = parts.rule_files(folder / "rules")
+    paths = {name: copies / path.name for name, path in files.items()}
+    for name, copy in paths.items():
+        copy.write_text(parts.self_contained(files[name], paths), encoding="utf-8")
+    return paths
 
 
-@each_release
-def test_no_name_flag_exit_code_or_field_has_gone(release):
-    promised = (release / "surface.txt").read_text(encoding="utf-8").splitlines()
-    assert sorted(set(promised) - set(surface())) == []
+@pytest.mark.parametrize("release", SEALS)
+def test_no_archive_has_been_changed(release):
+    data = (HERE / f"{release}.tar.xz").read_bytes()
+    assert hashlib.sha256(data).hexdigest()[:16] == SEALS[release]
 
 
-@each_file
-def test_each_part_keeps_its_name_and_kind(release, name):
-    files = parts.rule_files(BUNDLED)
-    assert name in files
-    promised, now = read(release / "parts.json")[name], parts.headings(name, files)
+@each("records/.*", "saves/.*")
+def test_a_record_opens_and_survives_being_saved_again(release, path, stored):
+    record = read(stored[release] / path)
+    match = cardrules.restore(record)
+    again = cardrules.restore(json.loads(json.dumps(match.record())))
+    assert standing(match) == standing(again) == record["standing"]
+    if "cards" in record:
+        game = cardrules.Game(rulebook_of(again))
+        assert game.cards == record["cards"]
+        offered = game.start(record["players"], record["seed"]).legal_moves()
+        assert "." not in path.stem or sorted(offered) == record["offered_first"]
+
+
+@each("saves/.*")
+def test_a_saved_game_goes_on_at_the_terminal(release, path, stored, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    was, copy = read(stored[release] / path), shutil.copy(stored[release] / path, tmp_path)
+    move = cardrules.restore(was).legal_moves()[0]
+    assert_runs("resume", copy, "--plain", typed=f"{move}\n")
+    now = read(tmp_path / path.name)
+    assert now["moves"][: len(was["moves"]) + 1] == [*was["moves"], move]
+    assert now["table"]["language"] == was["table"]["language"]
+    for player, before in zip(now["table"]["players"], was["table"]["players"], strict=True):
+        assert player.items() >= before.items()
+
+
+@each("server/seats.json")
+def test_a_server_opens_its_tables_whole(release, path, stored, tmp_path):
+    folder = shutil.copytree(stored[release] / path.parent, tmp_path / "server")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    [tables] = (folder / "data/cardrules/tables").iterdir()
+    for table in tables.rename(tables.with_name(str(port))).glob("*.json"):
+        table.write_text(table.read_text().replace(SERVER_FOLDER, folder.as_posix()))
+    seats, devices = read(folder / "seats.json"), {}
+    with killed_afterwards(folder, port) as (url, token):
+        assert token == seats["waiting"][0]["identity"]["host"]
+        for name, seat in [(each, n) for each in seats for n in range(len(seats[each]))]:
+            device, held = devices.setdefault((name, seat), Device(url)), seats[name][seat]
+            device.identity = held["identity"]
+            assert [table["id"] for table in device.ask("home")["tables"]] == [held["table"]]
+            device.enter(device.ask("join", code=held["code"])["table"])
+            assert seen(device) == held["seen"]
+        assert [len(devices["choosing ahead", seat].hand()) for seat in range(4)] == [12, 13] * 2
+        picture = re.search(r"/pictures/[\w/-]+", "".join(devices["own deck", 0].heard))
+        assert "<circle" in fetch(url + picture[0])[2]
+        devices["with a bot", 0].move()
+        guest = Device(url).enter(seats["waiting"][0]["table"])
+        guest.do("sit", seat=1, name="Nia")
+        assert len(guest.hand()) == 10
+
+
+@each(r"(rules|own)/decks/[^/]*")
+def test_a_deck_file_reads_as_it_did(release, path, stored):
+    record = read(stored[release] / "records" / f"{path.name}.json")
+    game = cardrules.load("trumps", deck=stored[release] / path)
+    assert game.cards == record["cards"]
+    assert_plays_as(game, record)
+
+
+@each(r"own/misread/[^/]*(?<!\.cardrules)")
+def test_a_deck_file_that_was_misread_still_opens(release, path, stored):
+    assert_runs("deck", stored[release] / path)
+
+
+@each(r"own/[^/]*\.cardrules")
+def test_a_users_variant_plays_as_it_did(release, path, stored):
+    record = read(stored[release] / "records" / f"{path.stem}.json")
+    assert_plays_as(cardrules.load(stored[release] / path), record)
+
+
+@each(r"rules/(?!lib/).*\.cardrules")
+def test_a_copy_of_a_bundled_game_plays_as_it_did(release, path, stored, tmp_path):
+    record = read(stored[release] / "records" / f"{path.stem}.json")
+    assert_plays_as(cardrules.load(with_own_bases(stored[release], tmp_path)[path.stem]), record)
+    # Today's bases and libraries may have had faults mended, so with them it need only start.
+    assert cardrules.load(stored[release] / path).start(seed=1).legal_moves()
+
+
+@each(r"rules/.*\.cardrules")
+def test_each_part_keeps_its_name_kind_and_type(release, path, stored, tmp_path):
+    promised = read(stored[release] / "parts.json")[path.stem]
+    now = parts.headings(path.stem, parts.rule_files(BUNDLED))
     assert {part: now.get(part) for part in promised} == promised
-
-
-@each_file
-def test_each_part_keeps_its_type(release, name, stored, tmp_path):
-    path = parts.rule_files(stored[release] / "rules")[name]
     variant = tmp_path / "restated.cardrules"
-    variant.write_text(parts.restated(path), encoding="utf-8")
+    variant.write_text(parts.restated(stored[release] / path), encoding="utf-8")
     if parts.is_library(path):
         assert_runs("check", variant)
     else:
         assert cardrules.load(variant).player_counts
 
 
-@each_game
-def test_a_bundled_game_plays_and_is_seen_as_it_was(release, name):
-    was, game = read(release / "games" / f"{name}.json"), cardrules.load(name)
-    # As JSON, so that `yes` is not taken for 1.
-    options = {option: game.options.get(option, "gone") for option in was["options"]}
-    assert json.dumps(options) == json.dumps(was["options"])
-    assert set(was["players"]) <= set(game.player_counts)
-    for players in was["plays"]:
-        expected = corrected(release, name, players)
-        seats = any(map(plays.is_knowledge, expected))
-        assert plays.facts(game, int(players), was["names"], seats=seats) == expected
-
-
-@each_game
-def test_a_stored_rule_file_plays_as_it_did(release, name, stored):
-    was = read(release / "games" / f"{name}.json")
-    game = cardrules.load(parts.rule_files(stored[release] / "rules")[name])
-    for players, expected in was["plays"].items():
-        facts = plays.facts(game, int(players), was["names"], seats=False)
-        assert facts == {fact: expected[fact] for fact in facts}
-
-
-@each("deck", lambda release: read(release / "decks.json"))
-def test_a_deck_reads_as_it_did_stored_or_bundled(release, deck, stored):
-    names, path = read(release / "games" / "trumps.json")["names"], stored[release] / "rules"
-    expected = read(release / "decks.json")[deck]
-    assert deck_facts(cardrules.load("trumps", deck=path / "decks" / deck), names) == expected
-    # The cards of a bundled deck may gain fields.
-    facts = plays.facts(cardrules.load("trumps", deck=deck.split(".")[0]), None, names, seats=False)
-    assert facts == {fact: expected[fact] for fact in facts}
-
-
-@each_release
+@pytest.mark.parametrize("release", SEALS)
 def test_its_tests_of_the_language_hold(release, stored):
-    paths = sorted((stored[release] / "language").glob("*.cardrules"))
-    assert paths
-    assert_examples_hold(*paths)
+    assert_examples_hold(*sorted(stored[release].glob("language/*.cardrules")))
 
 
 @pytest.mark.slow
-@each_release
-def test_its_examples_hold_with_its_own_bases_and_libraries(release, stored, tmp_path):
-    files = parts.rule_files(stored[release] / "rules")
-    copies = {name: tmp_path / path.name for name, path in files.items()}
-    for name, copy in copies.items():
-        copy.write_text(parts.self_contained(files[name], copies), encoding="utf-8")
-    assert_examples_hold(*copies.values())
+def test_the_last_releases_examples_hold(stored, tmp_path):
+    assert_examples_hold(*with_own_bases(stored[max(SEALS)], tmp_path).values())
 
 
-@pytest.mark.slow
-@each_file
-def test_its_examples_hold_in_the_bundled_game(release, name, stored, tmp_path):
-    path = parts.rule_files(stored[release] / "rules")[name]
-    variant = tmp_path / "examples.cardrules"
-    variant.write_text(parts.with_examples(path), encoding="utf-8")
-    assert_examples_hold(variant)
+def public_names():
+    yield from cardrules.__all__
+    for kind in (cardrules.Game, cardrules.Match, cardrules.Seat, cardrules.Move):
+        yield from (f"{kind.__name__}.{name}" for name in dir(kind))
+    for name in cardrules.__all__:
+        if inspect.isfunction(function := getattr(cardrules, name)):
+            yield from (f"{name}({each})" for each in inspect.signature(function).parameters)
+    context = click.Context(program)
+    for name in program.list_commands(context):
+        options = program.get_command(context, name).params
+        yield from (f"{name} {flag}" for each in options for flag in each.opts if flag[0] == "-")
 
 
-@pytest.mark.slow
-@each_game
-def test_each_option_does_what_it_did(release, name):
-    was = read(release / "games" / f"{name}.json")
-    now = {setting: with_setting(name, setting, was["names"]) for setting in was["settings"]}
-    assert now == was["settings"]
-
-
-def records_of(release):
-    paths = [*release.glob("records/*"), *release.glob("saves/*")]
-    return sorted(path.relative_to(release).as_posix() for path in paths)
-
-
-@each("name", records_of)
-def test_a_record_opens(release, name):
-    record = read(release / name)
-    assert plays.standing(cardrules.restore(record)) == record["standing"]
-
-
-@each("name", lambda release: sorted(path.name for path in release.glob("saves/*")))
-def test_a_saved_game_goes_on_at_the_table(release, name, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
-    was, path = read(release / "saves" / name), shutil.copy(release / "saves" / name, tmp_path)
-    assert_runs("resume", path, "--plain", typed="1\n")
-    now = json.loads((tmp_path / name).read_bytes())
-    assert now["moves"][: len(was["moves"])] == was["moves"] != now["moves"]
-    assert now["table"]["language"] == was["table"]["language"]
-    for player, before in zip(now["table"]["players"], was["table"]["players"], strict=True):
-        assert player.items() >= before.items()
+def test_the_names_and_flags_in_the_manual_of_0_2_still_exist():
+    promised = (HERE / "names.txt").read_text(encoding="utf-8").splitlines()
+    assert sorted(set(promised) - set(public_names())) == []

@@ -7,41 +7,13 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
 
 import psutil
 import pytest
 from click.testing import CliRunner
 
 from cardrules_cli.main import cardrules as program
-from served import PATIENCE, Device, seated
-
-
-@contextmanager
-def killed_afterwards(folder, port=0):
-    """Yields the address and the host's token from the link that it prints."""
-    command = [sys.executable, "-m", "cardrules_cli", "serve", "--no-browser", f"--port={port}"]
-    environment = os.environ | {"XDG_DATA_HOME": str(folder / "data")}
-    with subprocess.Popen(
-        command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True
-    ) as process:
-        try:
-            links = (re.search(r"(http://\S+)/#host=(\w+)", line) for line in process.stdout)
-            yield next(filter(None, links)).groups()
-        finally:
-            workers = psutil.Process(process.pid).children()
-            process.kill()
-    deadline = time.monotonic() + PATIENCE
-    while any(map(is_alive, workers)):
-        assert time.monotonic() < deadline, "a worker has outlived the server"
-        time.sleep(0.05)
-
-
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
+from served import PATIENCE, Device, killed_afterwards, seated
 
 
 def test_no_acknowledged_move_is_lost_and_everybody_returns_to_their_seat(tmp_path):
