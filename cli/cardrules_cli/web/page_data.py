@@ -2,45 +2,21 @@
 
 from __future__ import annotations
 
-import os
 import re
 from pathlib import Path
 from random import Random
 from typing import Any
 
-from cardrules import Problem
 from cardrules.api.rulebook import Rulebook
 from cardrules.base import bundled
 from cardrules.faces import Faces
 from cardrules.ir import types as t
 from cardrules.ir.program import OptionValue
-from cardrules.table.explanation import explanation
+from cardrules.table.hosting.texts import problem_json as problem_json
+from cardrules.table.hosting.texts import rules_json as rules_json
 from cardrules.wording.narration import Narrator
 
 Json = dict[str, Any]
-
-
-def problem_json(problem: Problem, is_for_owner: bool) -> Json:
-    """Only the owner of the files is shown their names and lines."""
-    found = {"severity": problem.severity, "message": problem.message}
-    if not is_for_owner:
-        return found | {"help": "", "file": "", "line": 0, "source": ["", "", ""]}
-    span = problem.span
-    line = "".join(span.source.lines[span.line - 1 : span.line])
-    start, end = span.column - 1, span.end_column - 1 if span.end_line == span.line else len(line)
-    return found | {
-        "help": problem.help,
-        "file": os.path.basename(problem.file),
-        "line": problem.line,
-        "source": [line[:start][-200:], line[start:end][:200], line[end:][:200]],
-    }
-
-
-def rules_json(rulebook: Rulebook, narrator: Narrator) -> list[Json]:
-    told = explanation(rulebook, narrator)
-    opening = [("", text) for text in (*told.paragraphs, told.facts)]
-    sections = [{"heading": each.heading, "entries": each.entries} for each in told.sections]
-    return [{"heading": "", "entries": opening}, *sections]
 
 
 def written(value: OptionValue) -> str:

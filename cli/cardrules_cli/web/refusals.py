@@ -3,37 +3,16 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping
-from typing import Any, TypeVar
 
-from cardrules.base.languages import catalogue, translatable
+from cardrules.base.languages import translatable
+from cardrules.table.hosting.requests import HOST_ONLY as HOST_ONLY
+from cardrules.table.hosting.requests import MALFORMED as MALFORMED
+from cardrules.table.hosting.requests import NO_TABLE as NO_TABLE
+from cardrules.table.hosting.requests import Refusal as Refusal
+from cardrules.table.hosting.requests import field as field
 from cardrules_cli.web import limits
 
-T = TypeVar("T")
-MALFORMED = translatable("The server cannot read that request. Reload the page.")
 TOO_FAST = translatable("That is too many requests. Wait a moment, and try again.")
-HOST_ONLY = translatable("Only the host can do that.")
-NO_TABLE = translatable("There is no such table. It may have been closed.")
-
-
-class Refusal(Exception):
-    """The message is for the person who asked. `status` is for HTTP."""
-
-    def __init__(self, message: str, status: int = 400) -> None:
-        super().__init__(message)
-        self.status = status
-
-    def text(self, language: str) -> str:
-        return catalogue(language).gettext(str(self))
-
-
-def field(request: Mapping[str, Any], name: str, kind: type[T], default: T | None = None) -> T:
-    """One field of a browser's JSON, which must be of this very type."""
-    value = request.get(name)
-    value = default if value is None else value
-    if not isinstance(value, kind) or type(value) is not kind:
-        raise Refusal(MALFORMED)
-    return value
 
 
 class Rate:
