@@ -2,6 +2,11 @@
 
 A game that uses those gets two tracks of its own: the direction of play, and the turns that each
 player must miss. Only a `turns` that can come to one of them pays them any heed.
+
+A game that passes the turn by its own lines declares the tracks itself, and heeds them itself:
+
+    track turns_to_miss per player = 0
+    track direction = 1
 """
 
 from __future__ import annotations
@@ -12,6 +17,7 @@ from cardrules.base.tree import walk
 from cardrules.check.scope import Scope, local
 from cardrules.ir import program as p
 from cardrules.ir import types as t
+from cardrules.syntax import nodes
 
 DIRECTION = "turns." + translatable("direction")
 MISSES = "turns." + translatable("turns to miss")
@@ -21,11 +27,28 @@ def _number(value: int, span: Span) -> p.Value:
     return p.Constant(span, t.NUMBER, value)
 
 
+def _declared(scope: Scope, name: str, span: Span) -> p.Slot | None:
+    """The game's own track for DIRECTION or MISSES. The first counts only beside the second."""
+    checker = scope.checker
+    for key, part in checker.parts.items():
+        if isinstance(part, nodes.Track) and p.own_name(key) == "turns_to_miss":
+            own = part if name == MISSES else checker.part(nodes.Name(part.span, "direction"))
+            if not isinstance(own, nodes.Track):
+                return None
+            slot, owner = checker.slot(own, span), "player" if name == MISSES else "table"
+            if slot.type == t.NUMBER and slot.owner == owner and not slot.row:
+                checker.reached.add(slot.name)
+                return slot
+    return None
+
+
 def _track(scope: Scope, name: str, span: Span, owner: p.Value | None = None) -> p.Track:
+    scope.routine.needs.add("table")
+    if declared := _declared(scope, name, span):
+        return p.Track(span, t.NUMBER, declared.name, owner, None)
     start = _number(int(name == DIRECTION), span)
     slot = p.Slot(name, span, "player" if owner else "table", p.Visibility(), t.NUMBER, None, start)
     scope.checker.program.tracks.setdefault(name, slot)
-    scope.routine.needs.add("table")
     return p.Track(span, t.NUMBER, name, owner, None)
 
 
@@ -48,11 +71,7 @@ def turns(
 ) -> list[p.Statement]:
     span, player = me.span, local(me, me.span)
     start: list[p.Statement] = []
-    changed = (
-        tracks_changed(body, set())
-        if scope.checker.program.tracks.keys() & {DIRECTION, MISSES}
-        else set()
-    )
+    changed = _order_changed(scope, body, span)
     steps: tuple[p.Value, ...] = ()
     if DIRECTION in changed:
         steps = (direction := _track(scope, DIRECTION, span),)
@@ -72,6 +91,17 @@ def turns(
     following = p.Assign(span, player, "set", p.Operation(span, t.PLAYER, "next", (player, *steps)))
     first = p.Let(span, me, p.Operation(span, t.PLAYER, "playing_from", (opener,)))
     return [*start, first, p.Loop(span, until, (*body, following))]
+
+
+def _order_changed(scope: Scope, body: p.Block, span: Span) -> set[str]:
+    """Which of DIRECTION and MISSES these lines can change."""
+    tracks = {
+        slot.name: name
+        for name in (DIRECTION, MISSES)
+        if (slot := _declared(scope, name, span) or scope.checker.program.tracks.get(name))
+    }
+    changed = tracks_changed(body, set()) if tracks else ()
+    return {tracks[track] for track in changed if track in tracks}
 
 
 def tracks_changed(body: p.Block, seen: set[p.Routine]) -> set[str]:

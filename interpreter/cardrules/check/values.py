@@ -125,12 +125,10 @@ def _chose(scope: Scope, expr: nodes.Chose) -> p.Value:
     if scope.last_choice is None:
         advice = "use it in the phase that holds the `choose`, or keep the answer in a track"
         return checker.refuse("misplaced", "`chose` looks back at a `choose`", span, advice)
-    is_built_in = name.text in checker.built_in_actions and not isinstance(
-        checker.part(name), nodes.Action
-    )
-    actions = (
-        (checker.built_in_actions[name.text],) if is_built_in else names.offered(scope, (name,))
-    )
+    built_in = checker.built_in_actions.get(name.text)
+    actions = [built_in] if built_in else []
+    if not built_in or isinstance(checker.part(name), nodes.Action):
+        actions += names.offered(scope, (name,))
     listed = tuple(p.Constant(span, t.TEXT, action.name) for action in actions)
     among = p.Operation(span, t.list_of(t.TEXT), "list", listed)
     return p.Operation(span, t.TRUTH, "in", (local(scope.last_choice, span), among))

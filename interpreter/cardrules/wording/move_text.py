@@ -31,9 +31,10 @@ def legal_move(state: State, text: str, narrator: Narrator) -> Move:
     for move in legal:
         if move.casefold().split() == words:
             return move
-    offered = {
-        action.name.casefold(): action for action in state.code.decisions[state.step].actions
-    }
+    actions = state.code.decisions[state.step].actions
+    # An action that is known as "base.name" answers to its own name, if no other on offer has it.
+    offered = {p.own_name(action.name).casefold(): action for action in actions}
+    offered |= {action.name.casefold(): action for action in actions}
     action = offered.get(words[0]) if words else None
     if action is None:
         now = ", ".join(dict.fromkeys(narrator.label(move.action) for move in legal))
