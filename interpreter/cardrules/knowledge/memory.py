@@ -219,6 +219,11 @@ class Memory:
     def logged(self) -> int:
         return len(self.log)
 
+    @property
+    def heard(self) -> int:
+        """As `logged`, but with a move under way and its events, which are logged at its end."""
+        return self.logged + (1 + len(self._move.events) if self._move else 0)
+
     def events_since(self, logged: int = 0) -> list[events.Event]:
         return self.log.since(logged)
 

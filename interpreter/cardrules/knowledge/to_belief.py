@@ -37,14 +37,14 @@ def belief_of(watcher: Tracker, seat: int) -> Belief:
     if block is None:
         # A player to move can tell from their own moves what the others will learn from one.
         also = memory.clues_after_move if seat == state.to_move else ()
-        return Belief(_position(state, memory, seat, also), past=past)
+        return Belief(position_of(state, memory, seat, also), past=past)
     # What the seat has mixed up during the block, it could still place at the entry.
     at_entry = memory.copy()
     at_entry.trail = None
     at_entry.identify(memory.lost)
     return Belief(
-        _position(_own_turn(state, block, seat), memory, seat),
-        _position(block.entry, at_entry, seat),
+        position_of(_own_turn(state, block, seat), memory, seat),
+        position_of(block.entry, at_entry, seat),
         tuple(move for mover, move in block.moves if mover == seat),
         past,
     )
@@ -71,7 +71,7 @@ def _own_turn(state: State, block: TogetherBlock, seat: int) -> State:
     return mixed
 
 
-def _position(state: State, memory: Memory, seat: int, also: Clues = ()) -> Position:
+def position_of(state: State, memory: Memory, seat: int, also: Clues = ()) -> Position:
     set_of, zones = memory.set_of, state.zones
     places = [[card if set_of[card] == EXACT else -set_of[card] for card in zone] for zone in zones]
     step = 0 if state.outcome else state.step
@@ -93,7 +93,7 @@ def _position(state: State, memory: Memory, seat: int, also: Clues = ()) -> Posi
 
 def _earlier(seat: int, choices: Sequence[Moment]) -> tuple[PastMove, ...]:
     return tuple(
-        PastMove(_position(state, memories[seat], seat), move, memories[seat].logged)
+        PastMove(position_of(state, memories[seat], seat), move, memories[seat].logged)
         for state, memories, move in [x for x in choices if x.state.to_move != seat][-EARLIER:]
         if move
     )
@@ -153,7 +153,7 @@ def _with_hindsight(moment: Moment, seat: int, trail: Trail) -> tuple[Position, 
     for card, mask in zip(hidden, _allowed(hidden, origins), strict=True):
         alike.setdefault(mask, []).append(card)
     also = tuple(all_of(mask_of(cards), mask) for mask, cards in alike.items())
-    return _position(state, memory, seat, also), shuffles
+    return position_of(state, memory, seat, also), shuffles
 
 
 def _allowed(cardboard: Sequence[int], origins: dict[int, int]) -> Iterator[int]:
