@@ -9,7 +9,8 @@ from itertools import combinations
 import pytest
 
 import cardrules
-from cardrules.base import bundled, limits
+from cardrules.base import limits
+from sweeps import DOZEN, sweep
 
 pytest.importorskip("pettingzoo")
 from pettingzoo.test import api_test, seed_test
@@ -64,24 +65,17 @@ def test_pettingzoo_accepts_it(game):
     seed_test(lambda: cardrules.env(game), num_cycles=30)
 
 
-QUICK = ("gin", "hearts", "brwydro", "blackjack", "scopa", "holdem", "pig")
 # Enough for the few large amounts that a bet offers.
 SPARE = 10
 
 
-@pytest.mark.parametrize(
-    "game",
-    [
-        pytest.param(name, marks=[pytest.mark.slow] * (name not in QUICK))
-        for name in bundled.games()
-    ],
-)
+@pytest.mark.parametrize("game", sweep())
 def test_the_mask_is_exactly_the_legal_moves(game):
     loaded, chance = cardrules.load(game), random.Random(1)
     players = loaded.player_counts[-1]
     env, match = cardrules.env(game, players=players, spare_actions=SPARE), loaded.start(players, 5)
     env.reset(seed=5)
-    for agent in env.agent_iter(60 if game in QUICK else 30):
+    for agent in env.agent_iter(60 if game in DOZEN else 30):
         if match.over:
             assert env.terminations[agent]
             break

@@ -16,6 +16,7 @@ from cardrules.analysis.findings import Meter
 from cardrules.analysis.playouts import guided_move
 from cardrules.api.match import knowledge_of, state_of
 from cardrules.bots import kinds
+from sweeps import DOZEN
 from twins import has_shuffle, twins
 
 RULES = Path(__file__).parents[2] / "rules"
@@ -26,13 +27,13 @@ GAMES = {
 }
 LONGEST_GAME = 30_000
 
-# The quick run takes each game but the variants at its smallest table. The slow one does the rest.
+# The quick run takes a dozen games at their smallest table. The slow one does the rest.
 SLOW = [pytest.mark.slow]
 every_game = pytest.mark.parametrize(
     ("name", "which"),
     [
-        pytest.param(name, which, marks=SLOW * (which != "smallest" or "variants" in path.parts))
-        for name, path in GAMES.items()
+        pytest.param(name, which, marks=SLOW * (which != "smallest" or name not in DOZEN))
+        for name in GAMES
         for which in ("smallest", "larger")
     ],
 )

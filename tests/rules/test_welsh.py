@@ -6,12 +6,13 @@ from cardrules.analysis.review import review
 from cardrules.base import bundled
 from cardrules.base.tree import walk
 from cardrules.syntax import nodes
+from sweeps import sweep
 
 FILES = bundled.games() | bundled.libraries()
 LABELLED = nodes.Zone, nodes.Track, nodes.Action, nodes.Option, nodes.Ending, nodes.Meld
 
 
-@pytest.fixture(scope="module", params=FILES)
+@pytest.fixture(scope="module", params=sweep(FILES))
 def program(request):
     return review(FILES[request.param], play=False).program
 

@@ -9,6 +9,7 @@ from cardrules.base.problems import Source
 from cardrules.base.tree import walk
 from cardrules.editing.reparsing import reparse
 from cardrules.syntax.parser import parse
+from sweeps import sweep
 
 pytest.importorskip("pygls")
 from lsprotocol.types import Position
@@ -41,14 +42,7 @@ SLIPS = [
     "\x0c",
     "\\",
 ]
-QUICK = ("gin", "brwydro", "hearts", "oklahoma-gin", "scopa", "bridge", "leduc")
-each_game = pytest.mark.parametrize(
-    "name",
-    [
-        pytest.param(name, marks=[pytest.mark.slow] * (name not in QUICK))
-        for name in bundled.games()
-    ],
-)
+each_game = pytest.mark.parametrize("name", sweep())
 
 
 def damaged(path, chance):

@@ -10,7 +10,6 @@ from rich.console import Console
 
 import cardrules
 from cardrules.api.match import state_of
-from cardrules.base import bundled
 from cardrules.table.account import Teller
 from cardrules.table.menu import menu_of, without_copies
 from cardrules.table.scene import Scenes
@@ -21,6 +20,7 @@ from cardrules_cli.table.compact import compact
 from cardrules_cli.table.drawing import Drawer
 from cardrules_cli.table.keys import keys_for
 from cardrules_cli.table.screen import Display
+from sweeps import sweep
 
 
 def scene(match, seat, narrator):
@@ -38,17 +38,7 @@ def drawn(match, narrator, since=0, width=80):
     return Drawer(view, narrator, console).drawing([], None).rows
 
 
-# Between them, these have every kind of thing that is drawn. The rest are left to the slow run.
-QUICK = {"gin", "trumps", "brwydro", "hearts", "go-fish", "scopa", "golf", "klondike", "bridge"}
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        pytest.param(name, marks=[pytest.mark.slow] * (name not in QUICK))
-        for name in bundled.games()
-    ],
-)
+@pytest.mark.parametrize("name", sweep())
 def test_every_bundled_game_fits_and_its_menu_can_be_typed(name):
     game, chance = cardrules.load(name), Random(1)
     match = game.start(min(game.player_counts[-1], 4), seed=1)

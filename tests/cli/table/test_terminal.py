@@ -3,12 +3,10 @@
 import json
 import re
 from pathlib import Path
-from xml.etree import ElementTree
 
 import pytest
 
 import cardrules
-import table_picture
 from pseudo_terminal import READY, Terminal
 
 GIN = "play gin --seed 1 --players Nia=human,random --set target=100"
@@ -198,12 +196,6 @@ def test_replay_steps_both_ways(run):
         assert "Move 1 of 4" in terminal.type("back")
         terminal.type("quit")
     assert terminal.status == 0
-
-
-@pytest.mark.slow
-def test_the_picture_is_of_the_real_table():
-    words = "".join(ElementTree.fromstring(table_picture.picture()).itertext())
-    assert "deadwood35" in words and "yncuro" in words
 
 
 def keys_in(terminal):

@@ -1,4 +1,7 @@
-"""Takes the README's picture of the browser table: `python tests/browser_picture.py`."""
+"""Takes the README's picture of the browser table.
+
+PYTHONPATH=tests python docs/pictures/browser_table.py
+"""
 
 import base64
 import os
@@ -10,7 +13,7 @@ from browser import PHONE, await_turn, chromium, open_page, tap_a_move
 from cardrules_cli.web import table
 from served import HOST, Device, running
 
-PICTURE = Path(__file__).parents[1] / "docs/browser.jpg"
+PICTURE = Path(__file__).parents[2] / "docs/browser.jpg"
 LAPTOP = {"viewport": {"width": 1100, "height": 720}}
 TALL_PHONE = PHONE | {"viewport": {"width": 375, "height": 720}}
 FRAME = """<body style="margin: 0; padding: 24px; display: flex; gap: 24px; background: #f6f1e6">

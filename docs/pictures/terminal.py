@@ -1,6 +1,6 @@
 """Makes docs/table.svg from what the real table shows in an 80 by 24 pseudo-terminal.
 
-python tests/table_picture.py
+PYTHONPATH=tests python docs/pictures/terminal.py
 """
 
 from itertools import groupby
@@ -86,4 +86,4 @@ def picture():
 
 
 if __name__ == "__main__":
-    (Path(__file__).parent.parent / "docs" / "table.svg").write_text(picture(), encoding="utf-8")
+    (Path(__file__).parents[1] / "table.svg").write_text(picture(), encoding="utf-8")
