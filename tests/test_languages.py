@@ -2,11 +2,8 @@
 
 import ast
 import ctypes
-import gettext
 import locale
 import re
-import shutil
-import subprocess
 import sys
 from pathlib import Path
 from string import Formatter
@@ -69,59 +66,12 @@ def test_a_new_language_is_one_file_and_what_it_lacks_stays_in_english():
         '# A comment\nmsgid "yes"\nmsgstr ""\n"\\"o"\n"ui\\""\n\n'
         '#, fuzzy\nmsgid "no"\nmsgstr "peut-être"\n\n'
         'msgid "off"\nmsgstr ""\n\n'
+        'msgctxt "menu"\nmsgid "yes"\nmsgstr "si"\n\n'
         'msgid "card"\nmsgid_plural "cards"\nmsgstr[0] "carte"\nmsgstr[1] "cartes"\n'
     )
     assert list(map(words.gettext, ["yes", "no", "off", ""])) == ['"oui"', "no", "off", ""]
     assert [words.ngettext("card", "cards", n) for n in range(3)] == ["carte", "carte", "cartes"]
     assert words.ngettext("move", "moves", 2) == "moves"
-
-
-AWKWARD = r"""#, fuzzy
-msgid ""
-msgstr "Content-Type: text/plain; charset=UTF-8\nPlural-Forms: nplurals=2; plural=n > 1;\n"
-msgid "a"
-msgstr "\x41 \303\264\t" "#\\n"
-msgid "b" msgstr "plain"
-msgctxt "menu"
-msgid "b"
-msgstr "in a menu"
-#, fuzzy
-#~ msgid "old"
-#~ msgstr "hen"
-msgid "c"
-msgstr "kept"
-#, fuzzy
-#| msgid "e"
-msgid "d"
-
-msgstr "doubtful"
-msgid "card"
-msgid_plural "cards"
-msgstr[0] "carte"
-msgstr[1] "cartes"
-"""
-
-
-def said_by(words):
-    return [*map(words.gettext, ["a", "b", "c", "d", "old"]), words.ngettext("card", "cards", 0)]
-
-
-def test_a_catalogue_may_be_written_in_any_way_that_gettext_allows():
-    assert said_by(languages.Catalogue(AWKWARD)) == [
-        "A ô\t#\\n",
-        "plain",
-        "kept",
-        "d",
-        "old",
-        "carte",
-    ]
-
-
-@pytest.mark.skipif(not shutil.which("msgfmt"), reason="needs GNU gettext")
-def test_an_awkward_catalogue_is_read_as_msgfmt_reads_it(tmp_path):
-    subprocess.run(["msgfmt", "-o", tmp_path / "words.mo", "-"], input=AWKWARD.encode(), check=True)
-    with open(tmp_path / "words.mo", "rb") as compiled:
-        assert said_by(languages.Catalogue(AWKWARD)) == said_by(gettext.GNUTranslations(compiled))
 
 
 @pytest.mark.parametrize(

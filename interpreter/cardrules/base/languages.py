@@ -8,7 +8,6 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Iterator
 from functools import cache
 from gettext import NullTranslations, c2py
 from pathlib import Path
@@ -16,11 +15,6 @@ from pathlib import Path
 LOCALES = Path(__file__).parent / "locales"
 # Windows names a locale in English, as in `Welsh_United Kingdom.1252`.
 _CODES_BY_NAME = {"english": "en", "welsh": "cy"}
-_QUOTED = r'"((?:[^"\\\n]|\\.)*)"'
-# A comment, or a keyword with the strings that follow it.
-_PIECE = re.compile(rf"(#.*)|(msg\w+)(?:\[\d+\])?((?:\s*{_QUOTED})+)")
-_ESCAPE = re.compile(rb"\\(?:x([0-9a-fA-F]{1,2})|([0-7]{1,3})|(.))")
-_ESCAPED = dict(zip(b"abfnrtv", b"\a\b\f\n\r\t\v", strict=True))
 
 
 def translatable(message: str) -> str:
@@ -72,15 +66,17 @@ def catalogue(language: str) -> NullTranslations:
 
 class Catalogue(NullTranslations):
     def __init__(self, text: str) -> None:
+        import polib
+
         super().__init__()
         # For each English message, its translation in each plural form.
         self.forms: dict[str, list[str]] = {}
-        for entry, is_fuzzy in _entries(text):
-            (message,), forms = entry["msgid"], entry["msgstr"]
-            # The program asks for no message by context. A fuzzy header still gives the plurals.
-            if all(forms) and "msgctxt" not in entry and not (is_fuzzy and message):
-                self.forms[message] = forms
-        rule = re.search("plural=([^;\n]+)", self.forms.pop("", [""])[0])
+        entries = polib.pofile(text)
+        for entry in entries.translated_entries():
+            # An empty message is the header of one of the files. None is asked for by context.
+            if entry.msgid and not entry.msgctxt:
+                self.forms[entry.msgid] = [*entry.msgstr_plural.values()] or [entry.msgstr]
+        rule = re.search("plural=([^;]+)", entries.metadata.get("Plural-Forms", ""))
         self._form_for = c2py(rule[1] if rule else "n != 1")
 
     def gettext(self, message: str) -> str:
@@ -90,31 +86,3 @@ class Catalogue(NullTranslations):
         forms = self.forms.get(msgid1, [])
         form = self._form_for(n)
         return forms[form] if form < len(forms) else super().ngettext(msgid1, msgid2, n)
-
-
-def _entries(text: str) -> Iterator[tuple[dict[str, list[str]], bool]]:
-    """The texts of each entry by keyword, and whether it is fuzzy. Line breaks mean nothing."""
-    entry: dict[str, list[str]] = {}
-    is_fuzzy = False
-    for comment, keyword, strings, _ in _PIECE.findall(text + "\n#"):
-        if "msgstr" in entry and keyword != "msgstr":
-            yield entry, is_fuzzy
-            entry, is_fuzzy = {}, False
-        if keyword:
-            entry.setdefault(keyword, []).append(_unquoted(strings))
-        elif comment.startswith(("#,", "#~")):
-            # `#~` is an obsolete entry, to which any flag above belongs.
-            is_fuzzy = comment.startswith("#,") and (is_fuzzy or "fuzzy" in comment)
-
-
-def _unquoted(strings: str) -> str:
-    """Joins C strings. An escape by number is one byte of the file's UTF-8."""
-
-    def unescaped(escape: re.Match[bytes]) -> bytes:
-        hexadecimal, octal, letter = escape.groups()
-        if letter:
-            return bytes([_ESCAPED.get(letter[0], letter[0])])
-        return bytes([int(hexadecimal, 16) if hexadecimal else int(octal, 8) % 256])
-
-    pieces = (_ESCAPE.sub(unescaped, each.encode()) for each in re.findall(_QUOTED, strings))
-    return b"".join(pieces).decode(errors="replace")

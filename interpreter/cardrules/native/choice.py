@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import lru_cache
 from threading import Lock
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,8 @@ SETTING = "CARDRULES_ENGINE"
 # Compiling a game takes about as long as this much work does in Python. Both engines give the same
 # results, so a game starts in Python, and one that is played only briefly is never compiled.
 WORTH_COMPILING = 200_000
+# A game that was played before the latest of these many is compiled again.
+GAMES_KEPT = 16
 
 
 class Engines:
@@ -50,11 +53,9 @@ class Engines:
             self.refusal = str(error)
 
 
+@lru_cache(GAMES_KEPT)
 def engines_of(code: Compiled) -> Engines:
-    # Kept on the game itself, so that the two are freed together.
-    kept = vars(code)
-    found: Engines = kept.get("engines") or kept.setdefault("engines", Engines(code))
-    return found
+    return Engines(code)
 
 
 def engine_name(code: Compiled) -> str:
