@@ -15,10 +15,10 @@ from urllib.error import HTTPError
 import psutil
 from websockets.sync.client import connect
 
+from cardrules.gallery.gallery import Gallery
 from cardrules_cli.web import server
 from cardrules_cli.web.access import Site
 from cardrules_cli.web.app import make_app
-from cardrules_cli.web.gallery import Gallery
 from cardrules_cli.web.room import Services
 from cardrules_cli.web.workers import Workers
 

@@ -134,7 +134,7 @@ def test_a_server_opens_its_tables_whole(release, path, stored, tmp_path):
         for name, seat in [(each, n) for each in seats for n in range(len(seats[each]))]:
             device, held = devices.setdefault((name, seat), Device(url)), seats[name][seat]
             device.identity = held["identity"]
-            assert [table["id"] for table in device.ask("home")["tables"]] == [held["table"]]
+            assert [table["id"] for table in device.ask("tables")["tables"]] == [held["table"]]
             device.enter(device.ask("join", code=held["code"])["table"])
             assert seen(device) == held["seen"]
         assert [len(devices["choosing ahead", seat].hand()) for seat in range(4)] == [12, 13] * 2

@@ -104,7 +104,7 @@ def test_a_port_in_use_is_told_plainly(url):
 
 def test_only_the_host_starts_tables_unless_the_server_is_open(url, tmp_path):
     for guest in (Device(url), Device(url, host="é" * 32)):
-        assert guest.ask("home") == {"mayStart": False, "games": [], "tables": []}
+        assert guest.ask("home") == {"mayStart": False, "isHost": False, "games": []}
         for name in ("start", "setup", "variant", "changes"):
             with pytest.raises(Refused, match="Only the host"):
                 guest.ask(name, game="gin")
@@ -119,7 +119,7 @@ def test_only_the_host_starts_tables_unless_the_server_is_open(url, tmp_path):
 def test_a_browser_names_no_path_and_no_python_bot(folder, host):
     (folder / "cards.csv").write_text("name,size\nA,1\nB,2\n")
     for wish in ({"game": "../rules/gin.cardrules"}, {"deck": str(folder / "cards.csv")}):
-        with pytest.raises(Refused, match="no longer here"):
+        with pytest.raises(Refused, match="is not here"):
             host.ask("start", **{"game": "trumps"} | wish)
     with pytest.raises(Refused, match="cannot read"):
         host.start("gin", "here", "module:Class")

@@ -8,7 +8,7 @@ import pytest
 
 import cardrules
 from cardrules.table.save_files import open_saved
-from served import Device, Refused, fetch, key_of, seated
+from served import Device, Refused, key_of, seated
 
 HIGH_CARD = """language 1
 game "High Card"
@@ -40,43 +40,6 @@ def write(folder, name, text=HIGH_CARD):
 
 def save_of(rooms, device):
     return Path(rooms.find(device.table).table.booking.save)
-
-
-def test_the_gallery_has_the_bundled_games_and_the_folders_own(folder, host):
-    write(folder, "listed")
-    (folder / "mangled.cardrules").write_text("gaem")
-    (folder / "shared.cardrules").write_text('language 1\nlibrary "Shared"\n')
-    games = {game["title"]: game for game in host.ask("home")["games"]}
-    assert games["Oklahoma Gin"]["group"] == "variants" and games["Hearts"]["players"] == "4"
-    assert games["listed"]["group"] == games["mangled.cardrules"]["group"] == "yours"
-    assert not {"Shared", "shared.cardrules"} & set(games)
-    assert str(folder) not in json.dumps(games)
-    for game in ("listed", "mangled.cardrules", "Hearts"):
-        assert fetch(f"{host.url}/covers/{games[game]['key']}")[2].startswith("<svg")
-    welsh = Device(host.url, host.identity["host"], "cy").ask("home")["games"]
-    assert "Trympiau" in [game["title"] for game in welsh]
-
-
-def test_house_rules_are_played_and_download_as_a_variant(host, tmp_path):
-    wish = {"game": "trumps", "deck": "dinosaurs", "options": {"round_limit": "7"}}
-    option = next(o for o in host.ask("setup", **wish)["options"] if o["name"] == "round_limit")
-    assert (option["value"], option["usual"], option["mayBeOff"]) == ("7", "off", True)
-    variant = host.ask("variant", **wish)
-    (tmp_path / variant["file"]).write_text(variant["text"], encoding="utf-8")
-    game = cardrules.load(tmp_path / variant["file"])
-    assert game.options["round_limit"] == 7 and "allosaurus" in game.cards
-    assert len(host.start("gin", "here", "here", options={"hand_size": "7"}).do("look", seat=0))
-    assert len(host.hand()) == 7
-
-
-def test_house_rules_that_cannot_be_played_say_why(host):
-    setup = host.ask("setup", game="brwydro", options={"squad_size": "9"})
-    assert setup["counts"] == [] and "squad" in setup["problems"][0]["message"]
-    assert setup["options"]
-    with pytest.raises(Refused, match="cannot be `99`"):
-        host.ask("start", game="gin", options={"hand_size": "99"})
-    with pytest.raises(Refused, match="not for that many"):
-        host.ask("start", game="gin", seats=[{"kind": "here"}] * 3)
 
 
 def test_one_click_plays_against_the_computer_and_hints_are_legal(host):
@@ -140,7 +103,7 @@ def test_a_guest_joins_by_code_and_the_deal_waits_for_them(host):
     with pytest.raises(Refused, match="taken that seat"):
         late.enter(host.table).do("sit", seat=1, name="Late")
     assert late.view["seat"] is None
-    assert [table["id"] for table in guest.ask("home")["tables"]] == [host.table]
+    assert [table["id"] for table in guest.ask("tables")["tables"]] == [host.table]
 
 
 def test_a_double_tap_makes_one_move(host, rooms):

@@ -69,9 +69,9 @@ def command(
     import threading
     import webbrowser
 
+    from cardrules.gallery.gallery import Gallery
     from cardrules_cli.web import access, server
     from cardrules_cli.web.app import make_app
-    from cardrules_cli.web.gallery import Gallery
     from cardrules_cli.web.room import Services
     from cardrules_cli.web.workers import Workers
 

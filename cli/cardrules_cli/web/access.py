@@ -12,21 +12,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import urlsplit
 
 from cardrules.base import languages
+from cardrules.table.hosting.requests import MALFORMED, Device, Refusal, field
 from cardrules_cli.web import network
-from cardrules_cli.web.refusals import MALFORMED, Refusal, field
-
-
-class Device(NamedTuple):
-    """One browser. Only a digest of its token is kept, so the server's files cannot seat anyone."""
-
-    digest: str
-    # Whether it has the token in the link that the server printed.
-    is_owner: bool
-    language: str
 
 
 @dataclass(frozen=True)

@@ -20,10 +20,11 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cardrules.base.languages import translatable
+from cardrules.table.hosting.requests import Refusal
 from cardrules_cli.web import limits, page_files
 from cardrules_cli.web.access import Site
 from cardrules_cli.web.api import Api
-from cardrules_cli.web.refusals import Rate, Refusal
+from cardrules_cli.web.refusals import Rate
 from cardrules_cli.web.room import Services
 from cardrules_cli.web.rooms import Rooms
 from cardrules_cli.web.sockets import Sockets, json_object
@@ -129,7 +130,7 @@ class Routes:
         return Response(encoded(answer), media_type="application/json")
 
     def cover(self, request: Request) -> Response:
-        svg = self._api.cover(request.path_params["game"])
+        svg = self._api.requests.tiles.cover(request.path_params["game"])
         return Response(svg, media_type="image/svg+xml", headers=_PICTURE_POLICY)
 
     def picture(self, request: Request) -> Response:

@@ -31,12 +31,7 @@ ALL_WRONG_CODES = 60, 1.0
 # Addresses whose rates are remembered.
 ADDRESSES = 10_000
 
-# How far the served folder is searched, since it may be somebody's whole home folder.
-FOLDER_DEPTH = 2
-FOLDERS = 200
-FOLDER_FILES = 200
-
 STORY_LINES = 400
-# Checked games kept by the gallery and by each worker, and matches kept by each worker.
+# Checked games and matches that each worker keeps.
 CACHED_GAMES = 16
 CACHED_MATCHES = 200

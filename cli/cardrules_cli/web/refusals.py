@@ -5,11 +5,7 @@ from __future__ import annotations
 import time
 
 from cardrules.base.languages import translatable
-from cardrules.table.hosting.requests import HOST_ONLY as HOST_ONLY
-from cardrules.table.hosting.requests import MALFORMED as MALFORMED
-from cardrules.table.hosting.requests import NO_TABLE as NO_TABLE
-from cardrules.table.hosting.requests import Refusal as Refusal
-from cardrules.table.hosting.requests import field as field
+from cardrules.table.hosting.requests import Refusal
 from cardrules_cli.web import limits
 
 TOO_FAST = translatable("That is too many requests. Wait a moment, and try again.")

@@ -15,11 +15,12 @@ from typing import Any, NamedTuple, TypeVar
 from cardrules import RulesError
 from cardrules.api.match import rulebook_of
 from cardrules.base.languages import translatable
+from cardrules.gallery.form import renewed
+from cardrules.gallery.gallery import Gallery, GameRequest
+from cardrules.table.hosting.requests import HOST_ONLY, MALFORMED, NO_TABLE, Refusal, field
+from cardrules.table.hosting.texts import rules_json
 from cardrules_cli.web import limits
 from cardrules_cli.web.access import Site
-from cardrules_cli.web.gallery import Gallery, GameRequest
-from cardrules_cli.web.page_data import rules_json
-from cardrules_cli.web.refusals import HOST_ONLY, MALFORMED, NO_TABLE, Refusal, field
 from cardrules_cli.web.table import NOT_SEATED, Table
 from cardrules_cli.web.viewer import Viewer, encoded
 from cardrules_cli.web.workers import Workers, bot_move, hint
@@ -237,9 +238,9 @@ class Room:
         table, gallery = self.table, self._services.gallery
         booking, session = table.booking, table.session
         version = gallery.version(booking.game, booking.deck)
-        names = gallery.rulebook(GameRequest(booking.game, booking.deck, {})).options
-        options = {name: value for name, value in booking.options.items() if name in names}
-        rulebook = gallery.rulebook(GameRequest(booking.game, booking.deck, options))
+        wish = GameRequest(booking.game, booking.deck, booking.options)
+        wish, _ = renewed(gallery, wish, rulebook_of(session.match), session.language)
+        rulebook, booking.options = gallery.rulebook(wish), dict(wish.options)
         table.deal(rulebook, session.players, session.language, version)
 
     # Thinking

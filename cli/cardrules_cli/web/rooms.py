@@ -12,11 +12,11 @@ from typing import Any
 
 from cardrules.base.languages import translatable
 from cardrules.bots.kinds import KINDS
+from cardrules.gallery.gallery import GameRequest
+from cardrules.table.hosting.requests import MALFORMED, NO_TABLE, Device, Refusal, field
 from cardrules.table.players import HUMAN, Player
 from cardrules_cli.web import limits
-from cardrules_cli.web.access import Device
-from cardrules_cli.web.gallery import GameRequest
-from cardrules_cli.web.refusals import MALFORMED, NO_TABLE, TOO_FAST, Rate, Refusal, field
+from cardrules_cli.web.refusals import TOO_FAST, Rate
 from cardrules_cli.web.room import Room, Services
 from cardrules_cli.web.table import Table, TableRecord, booking_from, tidy_name
 

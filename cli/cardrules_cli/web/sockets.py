@@ -11,8 +11,9 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from cardrules import RulesError
 from cardrules.base.languages import translatable
+from cardrules.table.hosting.requests import MALFORMED, Refusal
 from cardrules_cli.web import limits
-from cardrules_cli.web.refusals import MALFORMED, Rate, Refusal
+from cardrules_cli.web.refusals import Rate
 from cardrules_cli.web.room import Room
 from cardrules_cli.web.rooms import Rooms
 from cardrules_cli.web.viewer import Viewer, encoded

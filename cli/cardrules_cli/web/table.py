@@ -18,11 +18,11 @@ from cardrules.api.rulebook import Rulebook
 from cardrules.base.languages import translatable
 from cardrules.base.problems import printable
 from cardrules.bots.kinds import KINDS
+from cardrules.table.hosting.requests import HOST_ONLY, MALFORMED, Device, Refusal
 from cardrules.table.players import HUMAN, LONGEST_NAME, Player
 from cardrules.table.save_files import SaveFile, fresh_path, open_saved
 from cardrules.table.session import Session, StaleMove
-from cardrules_cli.web.access import Device, Site, write_privately
-from cardrules_cli.web.refusals import HOST_ONLY, MALFORMED, Refusal
+from cardrules_cli.web.access import Site, write_privately
 from cardrules_cli.web.views import Views
 
 NOT_SEATED = translatable("You have no seat at this table.")

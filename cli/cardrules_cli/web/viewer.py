@@ -7,10 +7,11 @@ import json
 from typing import Any
 
 from cardrules import RulesError
+from cardrules.table.hosting.requests import Device
+from cardrules.table.hosting.texts import problem_json
 from cardrules.table.players import HUMAN
 from cardrules_cli.web import limits
-from cardrules_cli.web.access import Device, Site
-from cardrules_cli.web.page_data import problem_json
+from cardrules_cli.web.access import Site
 from cardrules_cli.web.table import Table
 
 Json = dict[str, Any]

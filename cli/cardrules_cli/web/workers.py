@@ -7,7 +7,6 @@ import json
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
-from pathlib import Path
 from typing import Any, TypeVar
 
 from cardrules import Game, Match
@@ -17,7 +16,6 @@ from cardrules.table.save_files import session_at
 from cardrules.table.session import Session
 from cardrules_cli.web import limits
 from cardrules_cli.web.offers import spots_of
-from cardrules_cli.web.page_data import problem_json
 
 T = TypeVar("T")
 
@@ -79,10 +77,3 @@ def hint(saved: bytes, seat: int, language: str) -> dict[str, Any]:
     move, lines = session.hint(seat, language)()
     spots = spots_of(move, seat, session.narrator(language))
     return {"is": "hint", "text": "\n".join(lines), "spots": spots}
-
-
-def problems_in(game: Path, deck: Path | None) -> list[dict[str, Any]]:
-    """What `cardrules check` finds."""
-    from cardrules.analysis.review import review
-
-    return [problem_json(problem, True) for problem in review(game, None, deck).problems]

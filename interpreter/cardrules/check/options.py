@@ -36,7 +36,7 @@ def allowed(option: Setting) -> str:
         return "`yes` or `no`"
     if option.type == t.ANY and option.low is None:
         return "`yes`, `no`, a number, or a word that is listed after it: `one of [a, b]`"
-    number = "a number" if _has_decimals(option) else "a whole number"
+    number = "a number" if has_decimals(option) else "a whole number"
     if option.low is not None:
         number += f" from {option.low}" + (
             f" to {option.high}" if option.high is not None else " up"
@@ -44,7 +44,7 @@ def allowed(option: Setting) -> str:
     return number + (", or `off`" if option.default == "off" else "")
 
 
-def _has_decimals(option: Setting) -> bool:
+def has_decimals(option: Setting) -> bool:
     return any(isinstance(n, float) for n in (option.default, option.low, option.high))
 
 
@@ -64,7 +64,7 @@ def read_option(option: Setting, given: object) -> OptionValue:
         number = float(text) if "." in text else int(text)
         low = option.low if option.low is not None else -limits.NUMBER
         high = option.high if option.high is not None else limits.NUMBER
-        if low <= number <= high and (number == int(number) or _has_decimals(option)):
+        if low <= number <= high and (number == int(number) or has_decimals(option)):
             return int(number) if number == int(number) else number
     raise ValueError(f"`{option.name}` cannot be `{text[:40]}`")
 

@@ -35,13 +35,14 @@ class Explanation(NamedTuple):
     sections: list[Section]
 
 
-def explanation(rulebook: Rulebook, narrator: Narrator) -> Explanation:
+def explanation(rulebook: Rulebook, narrator: Narrator, is_typed: bool = True) -> Explanation:
+    """With `is_typed`, moves and options are named as in a terminal, such as `ask PLAYER`."""
     _, program = narrator.gettext, rulebook.program
     about, sections = narrator.about("game"), []
     if base := base_of(rulebook):
         # What the base says of itself may no longer be true, so it comes after the differences.
         about = about if about_source("game", narrator) is program.rules.source else None
-        sections += _variant_sections(rulebook, base, narrator)
+        sections += _variant_sections(rulebook, base, narrator, is_typed)
     kept_apart = nodes.Action | nodes.Option | nodes.Ending | nodes.Zone
     parts = program.rules.parts
     # In the order that the author wrote of them.
@@ -53,7 +54,7 @@ def explanation(rulebook: Rulebook, narrator: Narrator) -> Explanation:
     other_table = Narrator(rulebook.code(farthest), narrator.language)
 
     def entries(names: Iterable[str]) -> list[tuple[str, str]]:
-        told = ((name, _for_players(name, narrator, other_table)) for name in names)
+        told = ((name, _for_players(name, narrator, other_table, is_typed)) for name in names)
         return [_noted(entry, name, rulebook, narrator) for name, entry in told]
 
     endings = (name for name, part in parts.items() if isinstance(part, nodes.Ending))
@@ -96,14 +97,15 @@ def _facts(rulebook: Rulebook, narrator: Narrator) -> str:
     return facts.format(players=players, cards=len(rulebook.deck.cards))
 
 
-def _entry(name: str, narrator: Narrator) -> tuple[str, str]:
+def _entry(name: str, narrator: Narrator, is_typed: bool) -> tuple[str, str]:
     code, about = narrator.code, narrator.about(name) or ""
     if name in code.options:
-        return f"{name} = {option_in_words(code.options[name], narrator)}", about
+        value = option_in_words(code.options[name], narrator)
+        return f"{name} = {value}" if is_typed else f"{narrator.label(name)} ({value})", about
     action, _ = code.program.actions.get(name), narrator.gettext
     if action and not (about or action.body):
         about = {"pass": _("Choose nothing this time."), "done": _("Stop choosing.")}.get(name, "")
-    return shape_of(action, narrator) if action else narrator.label(name), about
+    return shape_of(action, narrator) if action and is_typed else narrator.label(name), about
 
 
 def _noted(
@@ -116,9 +118,11 @@ def _noted(
     return entry[0], note.format(about=entry[1])
 
 
-def _described(name: str, narrator: Narrator) -> str:
+def _described(name: str, narrator: Narrator, is_typed: bool) -> str:
     zone = narrator.code.program.zones.get(name)
-    return ": ".join(filter(None, _zone(zone, narrator) if zone else _entry(name, narrator)))
+    return ": ".join(
+        filter(None, _zone(zone, narrator) if zone else _entry(name, narrator, is_typed))
+    )
 
 
 def _cards(narrator: Narrator) -> list[tuple[str, str]]:
@@ -168,24 +172,28 @@ def _zone(slot: p.Slot, narrator: Narrator) -> tuple[str, str]:
     return narrator.label(name), about
 
 
-def _for_players(name: str, narrator: Narrator, other_table: Narrator) -> tuple[str, str]:
+def _for_players(
+    name: str, narrator: Narrator, other_table: Narrator, is_typed: bool
+) -> tuple[str, str]:
     """A part's entry. If that changes with the number of players, it says how many it is for."""
-    term, text = _entry(name, narrator)
+    term, text = _entry(name, narrator, is_typed)
     if name not in narrator.code.options and narrator.about(name) != other_table.about(name):
         seated = narrator.gettext("(This is for {count} playing.)")
         text += " " + seated.format(count=narrator.code.players)
     return term, text
 
 
-def _variant_sections(variant: Rulebook, base: Rulebook, narrator: Narrator) -> list[Section]:
+def _variant_sections(
+    variant: Rulebook, base: Rulebook, narrator: Narrator, is_typed: bool
+) -> list[Section]:
     _, told = narrator.gettext, Narrator(base.code(base.fewest_players), narrator.language)
     differences = [
-        *_changed_settings(variant, narrator, base, told),
+        *_changed_settings(variant, narrator, base, told, is_typed),
         *changed_rules(
             variant.program.rules,
             base.program.rules,
             narrator,
-            partial(_described, narrator=narrator),
+            partial(_described, narrator=narrator, is_typed=is_typed),
         ),
     ]
     stories: list[str | None] = []
@@ -216,7 +224,7 @@ def _with_options_of(variant: Rulebook, base: Rulebook, language: str) -> Narrat
 
 
 def _changed_settings(
-    variant: Rulebook, narrator: Narrator, base: Rulebook, told: Narrator
+    variant: Rulebook, narrator: Narrator, base: Rulebook, told: Narrator, is_typed: bool
 ) -> Iterator[tuple[str, str]]:
     """The players, the number of cards and the options."""
     _ = narrator.gettext
@@ -225,7 +233,7 @@ def _changed_settings(
         yield "", changed.format(now=_facts(variant, narrator), before=facts)
     for name, value in variant.options.items():
         if name not in base.options:
-            yield _("New"), _described(name, narrator)
+            yield _("New"), _described(name, narrator, is_typed)
         elif value != base.options[name]:
             before = option_in_words(base.options[name], told)
-            yield "", changed.format(now=_described(name, narrator), before=before)
+            yield "", changed.format(now=_described(name, narrator, is_typed), before=before)

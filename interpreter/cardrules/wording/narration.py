@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,6 +16,9 @@ from cardrules.knowledge import events
 from cardrules.knowledge.belief import as_json, fields_of, json_fields
 from cardrules.runtime.layout import Layout, Place
 from cardrules.runtime.values import Stage
+
+# Some languages have another "and" before a vowel. In Welsh, 1, 8 and the teens start with one.
+_STARTS_WITH_VOWEL = re.compile(r"[aeiouwyâêîôûŵŷ]|(1[1-9]?|8\d?)\b", re.IGNORECASE)
 
 
 class Narrator:
@@ -81,7 +85,10 @@ class Narrator:
     def join_words(self, words: Sequence[str]) -> str:
         if len(words) < 2:
             return words[0] if words else self.gettext("nothing")
-        return self.gettext("{most} and {last}").format(most=", ".join(words[:-1]), last=words[-1])
+        most, last = ", ".join(words[:-1]), words[-1]
+        if _STARTS_WITH_VOWEL.match(last):
+            return self.gettext("{most} and {vowel}").format(most=most, vowel=last)
+        return self.gettext("{most} and {last}").format(most=most, last=last)
 
     def number(self, number: Number | float | None, category: str = "") -> str:
         if number is None:

@@ -1,10 +1,23 @@
 // The first page: join by a code, go back to a table, or pick a game.
 
 import { ask, remembered } from "./api.js";
-import { all, fill, h, icon, typed } from "./dom.js";
+import { fill, h, icon, keepingFocus, typed } from "./dom.js";
+import { filterMenus, levels, suits } from "./filters.js";
 import { complain } from "./notices.js";
-import { go } from "./routes.js";
-import { joined, languageMenu, t } from "./words.js";
+import { go, leaving } from "./routes.js";
+import { yourTables } from "./tables.js";
+import { isPublished, transport } from "./transport.js";
+import { languageMenu, t } from "./words.js";
+
+// With no more games than this, all are shown at once, and nothing is there to search them.
+const FEW_GAMES = 6;
+
+/** These last while a game is looked at, for those who come back. @type {import("./filters.js").Wanted} */
+const wanted = {};
+/** @type {Set<string>} */
+const openFamilies = new Set();
+/** The page on which a table is being opened. @type {AbortSignal | null} */
+let starting = null;
 
 export function masthead() {
   const logo = h("img", { src: "static/icon.svg", alt: "", width: 32, height: 32 });
@@ -17,40 +30,50 @@ export function masthead() {
  */
 export function cover(key) {
   const tint = [...key].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 9973, 0) % 6;
-  const src = `covers/${key}.svg`;
-  const image = h("img", { loading: "lazy", src, alt: "", width: 240, height: 130 });
+  const image = h("img", { alt: "", width: 240, height: 130 });
+  transport.cover(key).then((address) => image.setAttribute("src", address));
   return h(".cover", { "data-tint": tint }, image);
 }
 
 /**
- * Opens a new table. Without `seats`, the computer takes all but the first.
+ * Opens one new table, however often it is tapped. Without `seats`, bots take all but the first.
  * @param {object} wish
+ * @param {HTMLElement | null} button
  */
-export async function startTable(wish) {
-  const { table } = await ask("start", { name: remembered("name"), ...wish });
-  go(`/table/${table}`);
+export async function startTable(wish, button) {
+  const left = leaving();
+  if (starting === left) return;
+  starting = left;
+  button?.setAttribute("aria-busy", "true");
+  try {
+    const { table } = await ask("start", { name: remembered("name"), ...wish });
+    if (!left.aborted) go(`/table/${table}`);
+  } catch (error) {
+    starting = null;
+    button?.removeAttribute("aria-busy");
+    throw error;
+  }
 }
 
 /** @param {HTMLElement} page */
 export async function showGallery(page) {
+  const published = await transport.publishedGames(document.documentElement.lang);
   /** @type {Home} */
-  const home = await ask("home");
-  const groups = { yours: t("Your games"), games: t("Games"), variants: t("Variants") };
-  const shelves = Object.entries(groups).map(([group, heading]) => {
-    const tiles = home.games.filter((game) => game.group === group).map(tile);
-    return tiles.length > 0 && h("section", {}, h("h2", {}, heading), h("ul.tiles", {}, tiles));
-  });
-  const advice = t("No game matches. To use your own deck, open a game and choose it there.");
-  const noMatch = h("p.aside", { hidden: true }, advice);
-  /** @param {Event} event */
-  const oninput = (event) => {
-    const wanted = typed(event).trim().toLowerCase();
-    for (const each of all(page, ".tile")) {
-      each.hidden = !each.textContent?.toLowerCase().includes(wanted);
-    }
-    noMatch.hidden = all(page, ".tile:not([hidden])").length > 0;
+  let home = published ?? (await ask("home"));
+  const [menus, shelves, tables] = [h(".filters"), h(".shelves"), yourTables()];
+  const drawShelves = () => {
+    const isFiltered = Object.values(wanted).some((value) => value.trim());
+    tables.hidden = isFiltered;
+    fill(shelves, isFiltered ? matches(home.games) : everything(home.games));
   };
-  const find = t("Find a game");
+  const draw = () => {
+    const hasMany = home.games.length > FEW_GAMES;
+    keepingFocus(menus, () => fill(menus, hasMany && filterMenus(home.games, wanted, drawShelves)));
+    drawShelves();
+  };
+  const advice = t(
+    "Ask the host for the table's code. To be the host, open the link that the server printed.",
+  );
   fill(
     page,
     masthead(),
@@ -61,33 +84,30 @@ export async function showGallery(page) {
       h(
         ".hero-forms",
         {},
-        home.mayStart &&
-          h("input", { type: "search", placeholder: find, "aria-label": find, oninput }),
-        codeForm(),
+        home.games.length > FEW_GAMES && searchField(drawShelves),
+        !isPublished && codeForm(),
       ),
+      menus,
     ),
-    h(
-      "main.sheet",
-      {},
-      home.tables.length > 0 &&
-        h(
-          "section",
-          {},
-          h("h2", {}, t("Your tables")),
-          h("ul.tables", {}, home.tables.map(tableLink)),
-        ),
-      !home.mayStart &&
-        h(
-          "p.aside",
-          {},
-          t(
-            "Ask the host for the table's code. To be the host, open the link that the server printed.",
-          ),
-        ),
-      shelves,
-      noMatch,
-    ),
+    h("main.sheet", {}, tables, home.mayStart ? shelves : h("p.aside", {}, advice)),
   );
+  draw();
+  if (!published?.isHost) return;
+  // The visitor's own games are known only when Python is up.
+  home = await ask("home");
+  if (home.games.length !== published.games.length) draw();
+}
+
+/** @param {() => void} onChange */
+function searchField(onChange) {
+  const label = t("Find a game");
+  /** @param {Event} event */
+  const oninput = (event) => {
+    wanted.words = typed(event);
+    onChange();
+  };
+  const value = wanted.words;
+  return h("input", { type: "search", value, placeholder: label, "aria-label": label, oninput });
 }
 
 function codeForm() {
@@ -104,41 +124,84 @@ function codeForm() {
   return h("form", { onsubmit }, field, h("button.primary", { type: "submit" }, t("Join")));
 }
 
-/** @param {Home["tables"][0]} table */
-function tableLink({ id, title, names, over }) {
-  const link = h(
-    "a",
-    { href: `#/table/${id}` },
-    h("strong", {}, title),
-    h("span", {}, joined(names)),
+/**
+ * @param {string} heading
+ * @param {Listing[]} games
+ */
+const shelf = (heading, games) =>
+  games.length > 0 && h("section", {}, h("h2", {}, heading), h("ul.tiles", {}, games.map(tile)));
+
+/** @param {Listing[]} games */
+function matches(games) {
+  const found = games.filter((game) => suits(game, wanted));
+  found.sort((a, b) => Number(a.variant && !a.own) - Number(b.variant && !b.own));
+  const none = t("No game matches. To use your own deck, open a game and choose it there.");
+  return shelf(t("Games that match: {count}", { count: found.length }), found) || h("p", {}, none);
+}
+
+/**
+ * The featured games, the user's own, and then the rest, folded by family.
+ * @param {Listing[]} games
+ */
+function everything(games) {
+  if (games.length <= FEW_GAMES || games.every((game) => game.own)) return shelf(t("Games"), games);
+  const bundled = games.filter((game) => !game.own);
+  const families = [...new Set(bundled.map((game) => game.family))].map((family) =>
+    folded(
+      family,
+      bundled.filter((game) => game.family === family),
+    ),
   );
-  if (over) link.append(h("em", {}, t("Finished")));
-  return h("li", {}, link);
+  const featured = games.filter((game) => game.featured);
+  const own = games.filter((game) => game.own && !game.featured);
+  return [
+    shelf(t("Start here"), featured),
+    shelf(t("Your games"), own),
+    h("section", {}, h("h2", {}, t("All games")), h(".families", {}, families)),
+  ];
+}
+
+/**
+ * @param {string} family
+ * @param {Listing[]} games
+ */
+function folded(family, games) {
+  const titles = games.filter((game) => !game.variant).map((game) => game.title);
+  const tiles = h("ul.tiles");
+  const ontoggle = () => {
+    if (!details.hasAttribute("open")) return openFamilies.delete(family);
+    openFamilies.add(family);
+    fill(tiles, games.map(tile));
+  };
+  const name = h("strong", {}, `${family} (${games.length})`);
+  const summary = h("summary", {}, name, h("small", {}, titles.join(", ")));
+  const details = h("details", { open: openFamilies.has(family), ontoggle }, summary, tiles);
+  return details;
 }
 
 /** @param {Listing} game */
-function tile({ key, title, about, players }) {
+function tile({ key, title, about, players, age, level, minutes }) {
   const setup = `/game/${key}`;
   // If the game cannot start as it is, its set-up page says why.
-  const onclick = () => startTable({ game: key }).catch(() => go(setup));
-  const label = t("Play {game} against the computer", { game: title });
+  const onclick = () => startTable({ game: key }, play).catch(() => go(setup));
+  const label =
+    players[0] === 1
+      ? t("Play {game} alone", { game: title })
+      : t("Play {game} against the computer", { game: title });
+  const play = h("button.quick", { "aria-label": label, onclick }, icon("play"), t("Play"));
+  const facts = [
+    players.length > 0 && [icon("seats"), h("span.unseen", {}, t("Players")), players.join("–")],
+    age && t("Age {age}+", { age }),
+    level && levels()[level],
+    minutes && t("{minutes} min", { minutes }),
+  ];
   return h(
     "li.tile",
     { "data-game": key },
     cover(key),
     h("h3", {}, h("a", { href: `#${setup}` }, title)),
     h("p.about", {}, about),
-    h(
-      ".tile-foot",
-      {},
-      h(
-        "span",
-        { title: t("Players") },
-        icon("seats"),
-        h("span.unseen", {}, t("Players")),
-        players,
-      ),
-      h("button.quick", { "aria-label": label, title: label, onclick }, icon("play"), t("Play")),
-    ),
+    h("p.facts", {}, ...facts.map((fact) => (fact ? h("span", {}, fact) : null))),
+    play,
   );
 }

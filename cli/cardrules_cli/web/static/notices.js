@@ -68,3 +68,14 @@ export function rulesText(sections) {
   ]);
   return h(".rules", {}, parts);
 }
+
+/**
+ * Hands the browser a file to save.
+ * @param {string} name
+ * @param {BlobPart} contents
+ */
+export function download(name, contents) {
+  const href = URL.createObjectURL(new Blob([contents], { type: "application/octet-stream" }));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 10_000);
+}

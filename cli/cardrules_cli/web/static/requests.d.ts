@@ -30,3 +30,72 @@ interface Invitation {
   qr: string;
   advice: string;
 }
+
+interface Listing {
+  key: string;
+  title: string;
+  about: string;
+  // The fewest, and then the most if that differs.
+  players: number[];
+  age: number | null;
+  level: string | null;
+  minutes: number | null;
+  family: string;
+  featured: boolean;
+  // Whether it comes from the folder, and not with cardrules.
+  own: boolean;
+  variant: boolean;
+  // All that it and its family are called, in every language.
+  names: string;
+}
+
+interface Home {
+  mayStart: boolean;
+  isHost: boolean;
+  games: Listing[];
+}
+
+interface TableListing {
+  id: string;
+  title: string;
+  names: string[];
+  over: boolean;
+  // The names of those whose move it is.
+  waiting: string[];
+  // When it was last used, in seconds since 1970.
+  used: number;
+}
+
+interface Option {
+  name: string;
+  label: string;
+  about: string;
+  usual: string;
+  asked: boolean;
+  kind: "truth" | "word" | "number";
+  words: { value: string; label: string }[];
+  mayBeOff: boolean;
+  // What it needs, if the value given is wrong.
+  problem: string;
+}
+
+interface Setup {
+  title: string;
+  about: string;
+  options: Option[];
+  counts: number[];
+  decks: { key: string; label: string; own: boolean }[];
+  rules: Section[];
+  problems: Problem[];
+  shared?: boolean;
+  // Set for files in the served folder. It changes when one of them is saved.
+  version: string | null;
+}
+
+// What has been chosen on a set-up form.
+interface Choices {
+  deck: string | null;
+  // Those that differ from the file's, each with what the file said when it was chosen.
+  options: Record<string, { value: string; usual: string }>;
+  seats: { kind: string; name: string }[];
+}

@@ -1,10 +1,12 @@
-// A game's set-up: who sits where, the deck, and house rules on a form made from its options.
+// A game's set-up: how to play, who sits where, and house rules. This device remembers the choices.
 
-import { ask, remember, remembered } from "./api.js";
-import { fill, h, keepingFocus, typed } from "./dom.js";
+import { ask, Refusal, remember, remembered } from "./api.js";
+import { all, fill, h, keepingFocus, typed } from "./dom.js";
 import { cover, masthead, startTable } from "./gallery.js";
+import { HouseRules } from "./house-rules.js";
 import { complain, openDialog, rulesText, toast } from "./notices.js";
 import { problemList, watchFiles } from "./problems.js";
+import { isPublished } from "./transport.js";
 import { t } from "./words.js";
 
 /**
@@ -12,26 +14,28 @@ import { t } from "./words.js";
  * @param {string} game
  */
 export async function showSetup(page, game) {
-  const form = new SetupForm(page, game, await ask("setup", { game }));
+  /** @type {Setup} */
+  const setup = await ask("setup", { game });
+  if (!page.isConnected) return;
+  const form = new SetupForm(page, game, setup);
+  // The files are checked once at the start, since they may have been saved before this page opened.
+  let checked = "";
   watchFiles(
-    () => ({ game, deck: form.deck, version: form.setup.version }),
-    async (_, problems) => {
-      form.checked = problems;
+    () => ({ game, deck: form.choices.deck, version: form.setup.version && (checked || "none") }),
+    async (version, problems) => {
+      const isSaved = version !== form.setup.version;
+      [checked, form.checked] = [version, problems];
       await form.refresh();
-      toast(t("The files have been saved."));
+      if (isSaved) toast(t("The files have been saved."));
     },
   );
 }
 
 class SetupForm {
-  /** @type {string | null} */
-  deck = null;
-  /** The options that differ from the rule file's. @type {Record<string, string>} */
-  options = {};
-  seats = [{ kind: "here", name: remembered("name") }];
   /** What the check found when the files were last saved. @type {Problem[]} */
   checked = [];
-  #requests = 0;
+  #isAsking = false;
+  #isStale = false;
 
   /**
    * @param {HTMLElement} page
@@ -41,59 +45,95 @@ class SetupForm {
   constructor(page, game, setup) {
     this.game = game;
     this.setup = setup;
+    const usual = { deck: null, options: {}, seats: [{ kind: "here", name: remembered("name") }] };
+    const kept = remembered(`form ${game}`);
+    /** @type {Choices} */
+    this.choices = kept ? JSON.parse(kept) : usual;
+    this.picture = cover(game);
     this.heading = h(".hero.game-hero", { role: "region", "aria-labelledby": "title" });
     this.problems = h("div", { role: "alert" });
     this.players = h("section.panel");
-    this.houseRules = h("section.panel");
+    this.houseRules = new HouseRules(game, this.choices, () => this.refresh());
     /** @param {Event} event */
     const onsubmit = (event) => {
       event.preventDefault();
-      remember("name", this.seats.find((seat) => seat.kind === "here")?.name ?? "");
-      startTable({ ...this.#wish(), seats: this.seats }).catch(complain);
+      const { seats } = this.choices;
+      remember("name", seats.find((seat) => seat.kind === "here")?.name ?? "");
+      const [button] = all(form, "[type=submit]");
+      startTable({ ...this.houseRules.wish(), seats }, button).catch(complain);
     };
-    const form = h("form.setup", { onsubmit }, this.players, this.houseRules);
+    const form = h("form.setup", { onsubmit }, this.players, this.houseRules.element);
     fill(page, masthead(), this.heading, h("main.sheet", {}, this.problems, form));
-    this.#draw();
-    this.#drawHouseRules();
+    this.#drawAll();
+    if (kept) this.refresh();
   }
 
-  #wish() {
-    return { game: this.game, deck: this.deck, options: this.options };
+  #keep() {
+    remember(`form ${this.game}`, JSON.stringify(this.choices));
   }
 
   /** Asks what the choices so far allow: an option can change how many may play. */
   async refresh() {
-    const request = ++this.#requests;
-    const setup = await ask("setup", this.#wish()).catch(complain);
-    if (!setup || request !== this.#requests) return;
-    const { version, counts } = this.setup;
-    this.setup = setup;
-    this.#draw(String(counts) !== String(setup.counts));
-    if (version === setup.version) return;
-    const names = this.setup.options.map((option) => option.name);
-    const kept = Object.entries(this.options).filter(([name]) => names.includes(name));
-    this.options = Object.fromEntries(kept);
-    keepingFocus(this.houseRules, () => this.#drawHouseRules());
+    this.#keep();
+    this.#isStale = true;
+    if (this.#isAsking) return;
+    this.#isAsking = true;
+    while (this.#isStale) {
+      this.#isStale = false;
+      const wish = { ...this.houseRules.wish(), players: this.choices.seats.length };
+      await ask("setup", wish).then((setup) => this.#isStale || this.#take(setup), this.#refused);
+    }
+    this.#isAsking = false;
   }
 
-  #draw(withPlayers = true) {
+  /** @param {unknown} error */
+  #refused = (error) => {
+    complain(error);
+    // The deck's file has gone.
+    if (error instanceof Refusal && this.choices.deck) this.choices.deck = null;
+  };
+
+  /** @param {Setup} setup */
+  #take(setup) {
+    const before = this.setup;
+    this.setup = setup;
+    if (before.version !== setup.version || !before.options.length) return this.#drawAll();
+    this.#drawHeading();
+    this.houseRules.mark(setup);
+    if (String(before.counts) !== String(setup.counts))
+      this.#drawPlayers(this.choices.seats.length);
+  }
+
+  /** A choice lapses if the file has since changed its option. A file with a mistake changes none. */
+  #dropOutdatedChoices() {
+    const { options, decks, counts } = this.setup;
+    if (!decks.some(({ key }) => key === this.choices.deck)) this.choices.deck = null;
+    for (const [name, { usual }] of counts.length ? Object.entries(this.choices.options) : []) {
+      if (options.some((option) => option.name === name && option.usual === usual)) continue;
+      delete this.choices.options[name];
+      this.refresh();
+    }
+  }
+
+  #drawAll() {
+    this.#dropOutdatedChoices();
+    this.#drawHeading();
+    this.#drawPlayers(this.choices.seats.length);
+    this.houseRules.draw(this.setup);
+    this.houseRules.tryDecks(this.setup);
+  }
+
+  #drawHeading() {
     const { title, about, rules } = this.setup;
     const problems = this.setup.problems.length ? this.setup.problems : this.checked;
     const onclick = () => openDialog(t("How to play"), rulesText(this.setup.rules));
+    const buttons = [
+      rules.length > 0 && h("button", { onclick, "data-key": "rules" }, t("How to play")),
+    ];
     document.title = `${title} · cardrules`;
-    fill(
-      this.heading,
-      cover(this.game),
-      h(
-        "div",
-        {},
-        h("h1", { id: "title" }, title),
-        h("p", {}, about),
-        rules.length > 0 && h("button", { onclick }, t("How to play")),
-      ),
-    );
+    const words = [h("h1", { id: "title" }, title), h("p", {}, about), h(".buttons", {}, buttons)];
+    keepingFocus(this.heading, () => fill(this.heading, this.picture, h("div", {}, words)));
     fill(this.problems, problems.length > 0 && problemList(problems));
-    if (withPlayers) this.#drawPlayers(this.seats.length);
   }
 
   /** @param {number} wanted */
@@ -102,18 +142,23 @@ class SetupForm {
     this.players.hidden = !counts.length;
     if (!counts.length) return;
     const count = counts.includes(wanted) ? wanted : counts[0];
-    this.seats = Array.from(
+    const seats = (this.choices.seats = Array.from(
       { length: count },
-      (_, n) => this.seats[n] ?? { kind: "bot", name: "" },
-    );
+      (_, n) => this.choices.seats[n] ?? { kind: "bot", name: "" },
+    ));
+    /** @param {number} n */
+    const pickCount = (n) => {
+      this.#drawPlayers(n);
+      this.refresh();
+    };
     /** @param {number} n */
     const countButton = (n) =>
       h(
         "button",
-        { "aria-pressed": String(n === count), "data-key": n, onclick: () => this.#drawPlayers(n) },
+        { "aria-pressed": String(n === count), "data-key": n, onclick: () => pickCount(n) },
         String(n),
       );
-    const hasGuests = this.seats.some((seat) => seat.kind === "guest");
+    const hasGuests = seats.some((seat) => seat.kind === "guest");
     keepingFocus(this.players, () =>
       fill(
         this.players,
@@ -123,7 +168,7 @@ class SetupForm {
         h(
           "ol.seat-forms",
           {},
-          this.seats.map((seat, n) => this.#seatForm(seat, n)),
+          seats.map((seat, n) => this.#seatForm(seat, n)),
         ),
         hasGuests &&
           !shared &&
@@ -144,7 +189,7 @@ class SetupForm {
   #seatForm(seat, n) {
     const kinds = {
       here: t("On this device"),
-      guest: t("On another device"),
+      ...(!isPublished && { guest: t("On another device") }),
       easy: t("Computer: easy"),
       bot: t("Computer: medium"),
       hard: t("Computer: hard"),
@@ -152,7 +197,13 @@ class SetupForm {
     /** @param {Event} event */
     const onchange = (event) => {
       seat.kind = typed(event);
-      this.#drawPlayers(this.seats.length);
+      this.#keep();
+      this.#drawPlayers(this.choices.seats.length);
+    };
+    /** @param {Event} event */
+    const oninput = (event) => {
+      seat.name = typed(event);
+      this.#keep();
     };
     const number = n + 1;
     return h(
@@ -173,89 +224,8 @@ class SetupForm {
           placeholder: t("Name"),
           "aria-label": t("Name for seat {number}", { number }),
           "data-key": `name ${n}`,
-          oninput: (/** @type {Event} */ event) => (seat.name = typed(event)),
+          oninput,
         }),
     );
-  }
-
-  #drawHouseRules() {
-    const { decks, options } = this.setup;
-    /** @param {Event} event */
-    const onchange = (event) => {
-      this.deck = typed(event) || null;
-      this.refresh();
-    };
-    const deckMenu = h(
-      "select",
-      { name: "deck", "data-key": "deck", onchange },
-      [{ key: "", label: t("The game's own") }, ...decks].map(({ key, label }) =>
-        h("option", { value: key, selected: key === this.deck }, label),
-      ),
-    );
-    const askedFirst = [...options].sort((a, b) => Number(b.asked) - Number(a.asked));
-    this.houseRules.hidden = !decks.length && !options.length;
-    fill(
-      this.houseRules,
-      h("h2", {}, t("House rules")),
-      decks.length > 0 &&
-        h("label.option", {}, h("span", {}, h("strong", {}, t("Deck"))), deckMenu),
-      askedFirst.map((option) =>
-        h(
-          "label.option",
-          {},
-          h("span", {}, h("strong", {}, option.label), h("small", {}, option.about)),
-          this.#field(option),
-        ),
-      ),
-      h(
-        "button",
-        { onclick: () => this.#download().catch(complain) },
-        t("Download as a variant file"),
-      ),
-    );
-  }
-
-  /** @param {Option} option */
-  #field({ name, kind, value, usual, words, low, high, mayBeOff }) {
-    /** @param {Event} event */
-    const onchange = (event) => {
-      const field = /** @type {HTMLInputElement} */ (event.target);
-      const given = kind === "truth" ? (field.checked ? "yes" : "no") : field.value || "off";
-      if (given === usual) delete this.options[name];
-      else this.options[name] = given;
-      this.refresh();
-    };
-    const common = { name, "data-key": name, onchange };
-    if (kind === "truth") {
-      return h("input.switch", {
-        ...common,
-        type: "checkbox",
-        role: "switch",
-        checked: value === "yes",
-      });
-    }
-    if (kind === "word") {
-      const choices = words.map((word) =>
-        h("option", { value: word.value, selected: word.value === value }, word.label),
-      );
-      return h("select", common, choices);
-    }
-    return h("input", {
-      ...common,
-      type: "number",
-      step: "any",
-      min: low,
-      max: high,
-      value: value === "off" ? "" : value,
-      required: !mayBeOff,
-      placeholder: mayBeOff && t("off"),
-    });
-  }
-
-  async #download() {
-    const { file, text } = await ask("variant", this.#wish());
-    const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-    h("a", { href, download: file }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 10_000);
   }
 }

@@ -32,7 +32,11 @@ export function t(message, holes = {}) {
  */
 export function joined(names) {
   if (names.length < 2) return names.join("");
-  return t("{most} and {last}", { most: names.slice(0, -1).join(", "), last: names.at(-1) ?? "" });
+  const [most, last] = [names.slice(0, -1).join(", "), names[names.length - 1]];
+  // Some languages have another "and" before a vowel.
+  return /^[aeiouwyâêîôûŵŷ]/i.test(last)
+    ? t("{most} and {vowel}", { most, vowel: last })
+    : t("{most} and {last}", { most, last });
 }
 
 export function languageMenu() {

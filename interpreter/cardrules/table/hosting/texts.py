@@ -28,7 +28,7 @@ def problem_json(problem: Problem, is_for_owner: bool) -> Json:
 
 
 def rules_json(rulebook: Rulebook, narrator: Narrator) -> list[Json]:
-    told = explanation(rulebook, narrator)
+    told = explanation(rulebook, narrator, is_typed=False)
     opening = [("", text) for text in (*told.paragraphs, told.facts)]
     sections = [{"heading": each.heading, "entries": each.entries} for each in told.sections]
     return [{"heading": "", "entries": opening}, *sections]

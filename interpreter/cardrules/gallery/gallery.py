@@ -6,7 +6,7 @@ A browser knows each by a key, and so never names a path.
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import lru_cache
 from hashlib import sha256
 from itertools import islice
@@ -17,13 +17,21 @@ from cardrules import RulesError
 from cardrules.api.rulebook import Rulebook
 from cardrules.base import bundled
 from cardrules.base.languages import translatable
+from cardrules.gallery.listing import Listing, listing
 from cardrules.loading.files import Files
-from cardrules.syntax.heading import heading
-from cardrules_cli.game_list import Listing, listing
-from cardrules_cli.web import limits
-from cardrules_cli.web.refusals import Refusal
+from cardrules.table.hosting.requests import Refusal
+from cardrules.wording.narration import Narrator
 
-_GONE = translatable("That game or deck is no longer here.")
+# How far the served folder is searched, since it may be somebody's whole home folder.
+FOLDER_DEPTH = 2
+FOLDERS = 200
+FOLDER_FILES = 200
+# Checked games that are kept in memory.
+CACHED_GAMES = 16
+
+# Excel keeps a lock file that starts with `~$` beside a workbook that it has open.
+_HIDDEN = ".", "~$"
+_GONE = translatable("That game or deck is not here. Its address may have been cut short.")
 
 
 class GameRequest(NamedTuple):
@@ -35,16 +43,24 @@ class GameRequest(NamedTuple):
 
 
 class Gallery:
-    """`served` is a folder, or one rule file. `sign` makes a key that cannot be guessed."""
+    """`served` is a folder, or one rule file. `sign` makes a key that cannot be guessed.
 
-    def __init__(self, served: Path, sign: Callable[[str], str]) -> None:
+    It offers all the bundled games, or else `only` those named.
+    """
+
+    def __init__(
+        self, served: Path, sign: Callable[[str], str], only: Collection[str] | None = None
+    ) -> None:
         self._served, self._sign = served, sign
+        self._bundled = {
+            key: path for key, path in bundled.games().items() if only is None or key in only
+        }
         self._folder = served if served.is_dir() else served.parent
         # The files that each game and deck was last read from.
         self._files: dict[tuple[str, str | None], set[Path]] = {}
-        self._read = lru_cache(limits.CACHED_GAMES)(self._read_version)
+        self._read = lru_cache(CACHED_GAMES)(self._read_version)
         self._own: dict[str, Path] = {}
-        self._first_with: dict[object, str] = {}
+        self._fits = lru_cache(CACHED_GAMES * FOLDER_FILES)(self._fits_version)
         self._search()
 
     def key_of(self, path: Path) -> str:
@@ -54,23 +70,24 @@ class Gallery:
         found = [self._served] if self._served.is_file() else []
         suffixes = bundled.DECK_SUFFIXES + (() if found else bundled.RULE_SUFFIXES)
         ours = {*bundled.games().values(), *bundled.decks().values()}
-        for parent, folders, names in islice(os.walk(self._folder), limits.FOLDERS):
-            is_deep = len(Path(parent).relative_to(self._folder).parts) >= limits.FOLDER_DEPTH
+        for parent, folders, names in islice(os.walk(self._folder), FOLDERS):
+            is_deep = len(Path(parent).relative_to(self._folder).parts) >= FOLDER_DEPTH
             is_foreign = "pyvenv.cfg" in names and Path(parent) != self._folder
             visible = (name for name in folders if name[0] != "." and name != "node_modules")
             folders[:] = [] if is_deep or is_foreign else sorted(visible)
-            paths = (Path(parent, name) for name in sorted(names) if name[0] != ".")
+            paths = (Path(parent, name) for name in sorted(names) if not name.startswith(_HIDDEN))
             found += [
                 path
                 for path in paths
                 if path.name.lower().endswith(suffixes) and path.absolute() not in ours
             ]
         found.sort(key=lambda path: not _is_rules(path))
-        self._own = {self.key_of(path): path for path in found[: limits.FOLDER_FILES]}
+        self._own = {self.key_of(path): path for path in found[:FOLDER_FILES]}
+        self._rules_stamp = _stamp(filter(_is_rules, self._own.values()))
 
     def games(self) -> dict[str, Path]:
         own = {key: path for key, path in self._own.items() if _is_rules(path)}
-        return own | bundled.games()
+        return own | self._bundled
 
     def decks(self) -> dict[str, Path]:
         own = {key: path for key, path in self._own.items() if not _is_rules(path)}
@@ -84,37 +101,40 @@ class Gallery:
         except KeyError:
             raise Refusal(_GONE, 404) from None
 
-    def listings(self, language: str) -> list[dict[str, str]]:
-        self._search()
-        games = {key: listing_of(path) for key, path in self.games().items()}
-        return [
-            {
-                "key": key,
-                "title": game.title(language),
-                "about": game.about(language),
-                "players": "–".join(map(str, game.players)),
-                "group": "yours" if key in self._own else "variants" if game.base else "games",
-            }
-            for key, game in games.items()
-            if game.players or not _is_library(self.games()[key])
-        ]
+    def is_own(self, key: str) -> bool:
+        return key in self._own
 
-    def deck_listings(self) -> list[dict[str, str]]:
+    def listing(self, game: str) -> Listing:
+        """A file whose heading cannot be read is listed by its name, so that it can be mended."""
+        path, _ = self.paths(game, None)
+        # A variant's listing changes with its base, which may be any of the folder's files.
+        return _listing_at(path, self._rules_stamp if self.is_own(game) else "")
+
+    def listings(self) -> dict[str, Listing]:
+        self._search()
+        found = {key: self.listing(key) for key in self.games()}
+        return {key: game for key, game in found.items() if not game.is_library}
+
+    def deck_listings(self) -> list[dict[str, Any]]:
         self._search()
         return [
-            {"key": key, "label": path.name if key in self._own else key.capitalize()}
+            {"key": key, "label": path.name if own else key.capitalize(), "own": own}
             for key, path in self.decks().items()
+            for own in [self.is_own(key)]
             # A folder can hold any number of text files that are no decks.
             if path.suffix.lower() != ".txt"
         ]
 
-    def first_with_same_deck(self, game: str) -> str:
-        """Bundled games that name their deck alike share one reading of it, for their covers."""
-        if game not in bundled.games():
-            return game
-        found = heading(Files().given(bundled.games()[game], "game"))
-        named = found.deck or (*found.uses, found.title and found.title.base)
-        return self._first_with.setdefault(named, game) if named != (None,) else game
+    def fits(self, wish: GameRequest) -> bool:
+        """Whether the game can be played with this deck, and it is not the game's own."""
+        paths = self.paths(wish.game, wish.deck)
+        return self._fits(wish.game, wish.deck, (self._rules_stamp, _stamp(filter(None, paths))))
+
+    def _fits_version(self, game: str, deck: str | None, _version: object) -> bool:
+        usual = self._read(game, None, self.version(game, None))
+        if isinstance(usual, Rulebook) and self.decks().get(deck or "") in usual.files.looked_for:
+            return False
+        return isinstance(self._try_reading(game, deck), Rulebook)
 
     def version(self, game: str, deck: str | None) -> str | None:
         """It changes when one of the game's files is saved. None if all are bundled."""
@@ -152,6 +172,12 @@ class Gallery:
         return Rulebook(read.program, read.files, wish.options, read.deck_file)
 
 
+def narrator_of(rulebook: Rulebook, language: str, players: int = 0) -> Narrator:
+    """For so many players if they can play, and otherwise for the fewest."""
+    is_allowed = players and players in rulebook.player_counts
+    return Narrator(rulebook.code(players if is_allowed else rulebook.fewest_players), language)
+
+
 def _is_rules(path: Path) -> bool:
     return path.name.lower().endswith(bundled.RULE_SUFFIXES)
 
@@ -167,19 +193,6 @@ def _stamp(paths: Iterable[Path]) -> str:
     return sha256(repr(stamps).encode()).hexdigest()[:16]
 
 
-def listing_of(path: Path) -> Listing:
-    """A file whose heading cannot be read is listed by its name, so that it can be mended."""
-    return _listing_at(path, _stamp([path]))
-
-
-@lru_cache(2 * limits.FOLDER_FILES)
+@lru_cache(2 * FOLDER_FILES)
 def _listing_at(path: Path, _version: str) -> Listing:
-    return listing(path.name, path) or Listing(path.name, {"": path.name}, (), None, {}, {})
-
-
-def _is_library(path: Path) -> bool:
-    try:
-        title = heading(Files().given(path, "game")).title
-    except RulesError:
-        return False
-    return bool(title and title.library)
+    return listing(path.name, path) or Listing(path.name, {"": path.name}, (), None, {}, {}, {})

@@ -1,0 +1,1 @@
+"""Finding a game and setting it up, for a page to draw. `requests.py` is the way in."""
