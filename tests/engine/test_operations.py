@@ -82,6 +82,8 @@ STATEMENTS = [
 ]
 # Whatever they are given, these take no time and need nothing.
 TRIVIAL = {"and", "or", "not", "last_move", "up_next", "teams", "categories", "everyone"}
+# The checker spells these out, as other operations.
+TRIVIAL |= {"random"}
 
 
 def heavy_game(value):

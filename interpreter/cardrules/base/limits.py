@@ -17,6 +17,8 @@ CALL_DEPTH = 24
 USES_OF_ONE_PART = 32
 # It is checked again for each card effect under way, and each of those leans on a few parts.
 EFFECT_DEPTH = 5
+# Targets chosen one after another. Each that can be of two kinds doubles the lines that follow it.
+TARGETS = 6
 # Things after `in order:`, each of which is a level of one expression.
 ORDERED = 60
 # The secrecy check follows a part in this many settings, and this many secret names at a time.

@@ -41,6 +41,9 @@ def _made_by(node: Placed) -> Iterator[tuple[Holder, str, p.Value]]:
             yield node.variable, "set", node.items
         case p.Assign(target=p.Local(variable=holder) | p.Track(name=holder)):
             yield holder, node.verb, node.value
+        case p.Choose():
+            for action, variable in zip(node.actions, node.into, strict=False):
+                yield variable, "set", action.picks[0].items
         case p.Use() | p.Do():
             for parameter, argument in zip(node.routine.parameters, node.arguments, strict=True):
                 yield parameter, "set", argument

@@ -277,6 +277,8 @@ def _check_part(checker: PartChecker, part: nodes.Part) -> None:
             checker.slot(part, part.span)
         case nodes.Define() | nodes.Phase() if unused:
             checker.routine(part, (t.ANY,) * len(part.parameters), part.span)
+        case nodes.Action() if part.name.text in checker.program.actions:
+            pass
         case nodes.Action() | nodes.Ending() | nodes.CardDefine():
             checker.routine(part, (), part.span)
         case nodes.Effect() if unused:

@@ -16,6 +16,8 @@ from cardrules.ir import types as t
 from cardrules.syntax import nodes
 
 # Words from English or from other languages, and what stands for them here.
+# The set of the words that lines such as `choose way from [coins, cards]` make up for themselves.
+OWN_WORDS = "choose.word"
 _OTHER_WORDS = {
     "true": "write `yes`",
     "false": "write `no`",
@@ -39,6 +41,9 @@ def bare(scope: Scope, name: nodes.Name, hint: t.Type | None, index: p.Value | N
     if text in builtins.CONSTANTS:
         value = builtins.CONSTANTS[text]
         return p.Constant(span, t.NOTHING if value is None else t.TRUTH, value)
+    is_own_word = hint == t.word(OWN_WORDS) and text in checker.program.words[OWN_WORDS].words
+    if is_own_word and text not in scope.variables:
+        return p.Constant(span, t.word(OWN_WORDS), text)
     item, part = _item_with(scope, name), checker.part(name)
     if variable := scope.variables.get(text):
         is_seen = part is None or checker.rules.can_see(name)
@@ -311,9 +316,25 @@ def use(
     return p.Use(span, routine.result, routine, scope.inherit_needs(routine, span) + arguments)
 
 
-def offered(scope: Scope, names: tuple[nodes.Name, ...]) -> tuple[p.Routine, ...]:
-    """The actions that these actions and choices come to, each once."""
-    actions: dict[str, p.Routine] = {}
+def offered(
+    scope: Scope, names: tuple[nodes.Name, ...], is_race: bool = False
+) -> tuple[p.Routine, ...]:
+    """The actions that these actions and choices come to, each once.
+
+    In a race, each is given one more thing than it asks for: the player who was first.
+    """
+    given = (t.PLAYER,) if is_race else ()
+    actions = []
+    for key, span in actions_in(scope, names).items():
+        actions.append(scope.checker.routine(scope.checker.parts[key], given, span))
+        scope.routine.depth = max(scope.routine.depth, actions[-1].depth + 1)
+    scope.routine.needs.add("table")
+    return tuple(actions)
+
+
+def actions_in(scope: Scope, names: tuple[nodes.Name, ...]) -> dict[str, Span]:
+    """Each one's key among the parts, and where it is first named."""
+    actions: dict[str, Span] = {}
     seen: set[str] = set()
     waiting = list(reversed(names))
     while waiting:
@@ -323,7 +344,5 @@ def offered(scope: Scope, names: tuple[nodes.Name, ...]) -> tuple[p.Routine, ...
             seen.add(part.name.text)
             waiting += reversed(part.offers)
         elif isinstance(part, nodes.Action):
-            action = actions[part.name.text] = scope.checker.routine(part, (), name.span)
-            scope.routine.depth = max(scope.routine.depth, action.depth + 1)
-    scope.routine.needs.add("table")
-    return tuple(actions.values())
+            actions.setdefault(part.name.text, name.span)
+    return actions

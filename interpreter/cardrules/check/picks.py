@@ -14,7 +14,7 @@ from cardrules.syntax import nodes
 def check_picks(scope: Scope, action: nodes.Action) -> None:
     routine, checker = scope.routine, scope.checker
     for written in action.picks:
-        routine.picks.append(pick := _pick(scope, written))
+        routine.picks.append(pick := check_pick(scope, written))
         if pick.is_open and written is not action.picks[-1]:
             message = "several cards, or an amount, must be the last thing that an action asks for"
             checker.refuse(
@@ -26,8 +26,9 @@ def check_picks(scope: Scope, action: nodes.Action) -> None:
     routine.parameters = [pick.variable for pick in routine.picks]
 
 
-def _pick(scope: Scope, pick: nodes.Pick) -> p.Pick:
-    items, span = scope.a_list(value(scope, pick.items)), pick.span
+def check_pick(scope: Scope, pick: nodes.Pick, items: p.Value | None = None) -> p.Pick:
+    """Declares its name. `items` stand in for those that are written."""
+    items, span = items or scope.a_list(value(scope, pick.items)), pick.span
     words = [size.text if isinstance(size, nodes.Name) else "" for size in pick.size]
     if words == ["any"]:
         if not isinstance(pick.items, nodes.Range):

@@ -110,7 +110,7 @@ class PartChecker(Checker):
         if key not in self._sound:
             problems, self.problems = self.problems, {}
             checked = {name: dict(uses) for name, uses in self._checked.items()}
-            tables: list[dict[str, Any]] = [program.actions, program.columns, self.built_in_actions]
+            tables: list[dict[Any, Any]] = [program.actions, program.columns, self.own_actions]
             saved, lengths = list(map(dict, tables)), (len(program.routines), len(program.mentions))
             self.routine(part, arguments, part.span)
             self._sound[key] = all(each.severity != "error" for each in self.problems.values())
@@ -165,7 +165,7 @@ class PartChecker(Checker):
                 routine.body = block(scope, part.body)
             case nodes.Action():
                 me.first_use = part.name.span
-                self._action(scope, part)
+                self._action(self._racing(scope) if arguments else scope, part)
             case nodes.Ending():
                 scope.me = None
                 self._ending(scope, part)
@@ -173,6 +173,13 @@ class PartChecker(Checker):
             routine.me = me
             routine.parameters.insert(0, me)
         return routine
+
+    def _racing(self, scope: Scope) -> Scope:
+        """In a race, an action's `me` is its first pick: the player who was first."""
+        span = scope.routine.span
+        scope, racer = scope.acting(span)
+        scope.routine.picks.append(p.Pick(racer, p.Operation(span, t.PLAYERS, "players", ())))
+        return scope
 
     def _define(self, scope: Scope, part: nodes.Define | nodes.CardDefine) -> None:
         routine = scope.routine
@@ -308,26 +315,31 @@ class PartChecker(Checker):
                 slot.type = self.refuse(
                     "wrong-type", "I cannot tell what this track holds", part.span, advice
                 ).type
-        elif isinstance(part.kind, nodes.Words):
-            slot.type = t.word(part.name.text)
         elif isinstance(part.kind, nodes.Range):
             scope, slot.type = self.scope(part.span), t.NUMBER
             slot.choices = self.before_play(
                 scope, value(scope, part.kind), "players", "deck", "teams"
             )
-        elif part.kind and part.kind.text in KINDS:
-            slot.type = KINDS[part.kind.text]
-        elif part.kind and self.rules.key(part.kind) in self.program.words:
-            slot.type = t.word(self.rules.key(part.kind))
         elif part.kind:
-            known = [*KINDS, *self.program.words]
-            self.unknown(part.kind, "kind of value", known, f"the kinds are: {', '.join(known)}")
+            slot.type = self._type_of(part.kind, part.name.text)
         if isinstance(part, nodes.Track) and part.seen_by != "all":
             self._secret_track(slot, part)
         if part.owner == "table" and part.seen_by not in ("all", "nobody"):
             advice = "add `per player` after its name"
             advice += ", or make it `hidden` or `seen by all`" * isinstance(part, nodes.Zone)
             self.refuse("whose", f"`{part.name.text}` has no owner to see it", part.span, advice)
+
+    def _type_of(self, kind: nodes.Name | nodes.Words | nodes.ListOf, track: str) -> t.Type:
+        if isinstance(kind, nodes.Words):
+            return t.list_of(t.word(track)) if isinstance(kind, nodes.WordList) else t.word(track)
+        if isinstance(kind, nodes.ListOf):
+            return t.list_of(self._type_of(kind.name, track))
+        if kind.text in KINDS:
+            return KINDS[kind.text]
+        if self.rules.key(kind) in self.program.words:
+            return t.word(self.rules.key(kind))
+        known = [*KINDS, *self.program.words]
+        return self.unknown(kind, "kind of value", known, f"the kinds are: {', '.join(known)}").type
 
     def _secret_track(self, slot: p.Slot, part: nodes.Track) -> None:
         """The others must be able to list all that it could hold."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 
 from cardrules.base import limits
@@ -41,8 +41,13 @@ class Checker(ABC):
         # How many card effects are under way at the line being checked.
         self.effect_depth = 0
         self.deepest_effect = 1
-        # The `pass` of `may choose` and the `done` of `until done`, where the rules have none.
-        self.built_in_actions: dict[str, p.Routine] = {}
+        # Actions that the checker has made, such as the `pass` of `may choose`.
+        self.own_actions: dict[Hashable, p.Routine] = {}
+        self.names_of_actions = {n for n, x in self.parts.items() if isinstance(x, nodes.Action)}
+        # Whether some target has been met that can be a card or a player.
+        self.has_mixed_targets = False
+        # Tracks that it has made, and that no table is to draw.
+        self.unlabelled: set[str] = set()
         self.fields: dict[str, Type] = {}
         self.reached: set[str] = program.reached
         self.card_ids = {card.id for card in program.deck.cards}
@@ -181,6 +186,10 @@ class Scope:
     texts: dict[p.Variable, p.Value] = field(default_factory=dict)
     # The part that `before` or `after` lines are being added to.
     hooked: nodes.Part | None = None
+    # Lines that must run just before the one being checked. None where none can, as in a guard.
+    preamble: list[p.Statement] | None = None
+    # How many `choose NAME from …` lines lead here.
+    targets: int = 0
 
     def inner(self) -> Scope:
         return replace(self, variables=dict(self.variables))

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
 from cardrules.base.problems import Span
 from cardrules.base.tree import walk
-from cardrules.check import choosing, names, turn_order
+from cardrules.check import choosing, effects, names, targets, turn_order
 from cardrules.check.scope import Scope, local
-from cardrules.check.values import of_type, text, value
+from cardrules.check.values import of_type, settled, text, value
 from cardrules.ir import program as p
 from cardrules.ir import types as t
 from cardrules.syntax import nodes
@@ -34,9 +35,17 @@ def block(scope: Scope, body: nodes.Block) -> p.Block:
         checked.append(
             p.Let(body[0].span, inner.last_choice, p.Constant(body[0].span, t.NOTHING, None))
         )
-    for line in body:
+    for place, line in enumerate(body):
         scope.checker.last_change = None
-        checked += _statement(inner, line)
+        # A test that is made again, or only if another fails, can have no lines run before it.
+        preamble: list[p.Statement] = []
+        is_tested = isinstance(line, nodes.If | nodes.Repeat | nodes.Turns | nodes.Choose)
+        inner.preamble = None if is_tested else preamble
+        if isinstance(line, nodes.ChooseTarget):
+            lines = targets.choose_target(inner, line, partial(block, body=body[place + 1 :]))
+            return (*checked, *preamble, *lines)
+        lines = _statement(inner, line)
+        checked += preamble + lines
         match line, checked[-1:]:
             case nodes.Let(value=nodes.Quoted()), [p.Let() as let] if not _is_set(line.name, body):
                 inner.texts[let.variable] = let.value
@@ -53,6 +62,10 @@ def _statement(scope: Scope, line: nodes.Statement | nodes.Run) -> list[p.Statem
         case nodes.Move():
             cards = _cards(scope, line.cards)
             return [p.Move(span, cards, scope.a_zone(value(scope, line.zone, _A_ZONE)), line.under)]
+        case nodes.MoveAnywhere():
+            zone = scope.a_zone(value(scope, line.zone, _A_ZONE))
+            on_top = p.Move(span, of_type(scope, line.card, t.CARD), zone, False)
+            return [on_top, *targets.move_anywhere(scope, zone, line)]
         case nodes.Deal():
             return [_deal(scope, line)]
         case nodes.Shuffle():
@@ -83,8 +96,12 @@ def _statement(scope: Scope, line: nodes.Statement | nodes.Run) -> list[p.Statem
             return [p.Break(span)] * scope.in_loop
         case nodes.Choose():
             return choosing.choose(scope, line)
+        case nodes.Answer():
+            return choosing.answer(scope, line)
+        case nodes.Race():
+            return choosing.race(scope, line)
         case nodes.CarryOut():
-            return choosing.carry_out(scope, line)
+            return effects.carry_out(scope, line)
         case nodes.Reverse():
             return [turn_order.reverse(scope, span)]
         case nodes.Skip():
@@ -104,13 +121,7 @@ def _compound(scope: Scope, line: nodes.Statement) -> list[p.Statement]:
         scope = replace(scope, in_loop=not isinstance(line, nodes.Together))
     match line:
         case nodes.If():
-            tests = [
-                (b, of_type(scope, b.test, t.TRUTH), block(scope, b.body)) for b in line.branches
-            ]
-            rest = block(scope, line.otherwise)
-            for branch, test, body in reversed(tests):
-                rest = (p.If(heading(branch.span), test, body, rest),)
-            return list(rest)
+            return list(_branches(scope, line.branches, line.otherwise))
         case nodes.Repeat():
             until = of_type(scope, line.until, t.TRUTH) if line.until else None
             return [
@@ -144,6 +155,16 @@ def _compound(scope: Scope, line: nodes.Statement) -> list[p.Statement]:
             inner, me = replace(scope, last_choice=None).acting(span)
             return [p.Together(span, me, block(inner, line.body))]
     raise AssertionError(line)
+
+
+def _branches(scope: Scope, branches: tuple[nodes.Branch, ...], otherwise: nodes.Block) -> p.Block:
+    if not branches:
+        return block(scope, otherwise)
+    first, test = branches[0], of_type(scope, branches[0].test, t.TRUTH)
+    holds = settled(test)
+    then = () if holds is False else block(scope, first.body)
+    rest = () if holds else _branches(scope, branches[1:], otherwise)
+    return (p.If(heading(first.span), test, then, rest),) if holds is None else then + rest
 
 
 def heading(span: Span) -> Span:
@@ -204,7 +225,7 @@ def _roll(scope: Scope, line: nodes.Roll) -> list[p.Statement]:
     items, name, span = scope.a_list(value(scope, line.items)), line.target, line.span
     kind = items.type.element
     if kind.kind not in ("number", "word", "player", "team", "category", "any"):
-        advice = "to take a card by chance, `shuffle` its zone and move the top one"
+        advice = "to take a card by chance, write `move random(ZONE) to …`"
         kind = scope.mismatch(items, "numbers, words or players", advice).type
     if isinstance(name, nodes.Name) and not (
         name.text in scope.variables or isinstance(scope.checker.part(name), nodes.Track)

@@ -48,8 +48,8 @@ def _name(checker: PartChecker, line: nodes.TableLine, name: nodes.Name) -> str:
     if (line.keyword, name.text) == ("result", "play"):
         return name.text
     what, kinds = _NAMES[line.keyword]
-    if name.text in checker.built_in_actions and nodes.Action in kinds:
-        key, part = checker.built_in_actions[name.text].name, None
+    if name.text in checker.own_actions and nodes.Action in kinds:
+        key, part = checker.own_actions[name.text].name, None
     elif part := checker.find(name, what, *kinds):
         key = part.name.text
     else:

@@ -12,7 +12,8 @@ from cardrules.syntax import nodes
 
 def check_texts(checker: PartChecker) -> None:
     wordings, rules = checker.program.wordings, checker.rules
-    described = wordings[""] = p.Language({}, {}, {})
+    own = (name for name, track in checker.program.tracks.items() if track.is_internal)
+    described = wordings[""] = p.Language(dict.fromkeys([*checker.unlabelled, *own], ""), {}, {})
     for name, option in checker.parts.items():
         if isinstance(option, nodes.Option) and option.about:
             described.about[name] = _about(checker, option.about)
@@ -23,6 +24,7 @@ def check_texts(checker: PartChecker) -> None:
     untranslated = [line for line in lines if not isinstance(line, nodes.Texts | nodes.Example)]
     originals = {node.text for node in walk(*untranslated) if isinstance(node, nodes.Template)}
     names = {"game", "players", *checker.parts, *checker.word_sets, *checker.fields, *rules.removed}
+    names |= {word for words in checker.program.words.values() for word in words.words}
     names |= {*checker.program.actions, *checker.program.tracks, "pass", "done"}
     for texts in rules.texts:
         language = texts.language.text.lower()

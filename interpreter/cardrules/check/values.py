@@ -11,6 +11,7 @@ from typing import Literal
 from cardrules.base import limits
 from cardrules.base.problems import Span, listed
 from cardrules.check import builtins, names
+from cardrules.check.chance import at_random
 from cardrules.check.scope import Scope, local
 from cardrules.ir import program as p
 from cardrules.ir import types as t
@@ -47,16 +48,24 @@ def value(scope: Scope, expr: nodes.Expr, hint: t.Type | None = None) -> p.Value
             return p.Can(span, t.TRUTH, names.offered(scope, (expr.name,)), scope.actor(span))
         case nodes.Chose():
             return _chose(scope, expr)
+        case nodes.IsA():
+            kind = value(scope, expr.subject).type.kind
+            return p.Constant(span, t.ANY if kind == "any" else t.TRUTH, kind == expr.kind)
         case nodes.InOrder():
             return _in_order(scope, expr)
         case nodes.Unary():
             name, type = ("not", t.TRUTH) if expr.operator == "not" else ("negative", t.NUMBER)
-            return p.Operation(span, type, name, (of_type(scope, expr.operand, type),))
+            operand = of_type(scope, expr.operand, type)
+            if (holds := settled(operand)) is not None:
+                return p.Constant(span, t.TRUTH, not holds)
+            return p.Operation(span, type, name, (operand,))
         case nodes.Binary():
             return _binary(scope, expr, hint)
         case nodes.Conditional():
-            then = value(scope, expr.then, hint)
             test = of_type(scope, expr.test, t.TRUTH)
+            if (holds := settled(test)) is not None:
+                return value(scope, expr.then if holds else expr.otherwise, hint)
+            then = value(scope, expr.then, hint)
             otherwise = value(scope, expr.otherwise, hint or then.type)
             type, (then, otherwise) = _alike(scope, then, otherwise)
             return p.Conditional(span, type, test, then, otherwise)
@@ -70,7 +79,7 @@ def value(scope: Scope, expr: nodes.Expr, hint: t.Type | None = None) -> p.Value
             return ranked(scope, expr.verb, value(scope, expr.items, hint), expr.keys, span)
         case nodes.EachOf():
             items = scope.a_list(value(scope, expr.items))
-            inner = scope.inner()
+            inner = replace(scope.inner(), preamble=None)
             item = inner.declare(expr.name, items.type.element)
             result = value(inner, expr.value)
             return p.Each(span, t.list_of(result.type), item, items, result, None)
@@ -125,11 +134,11 @@ def _chose(scope: Scope, expr: nodes.Chose) -> p.Value:
     if scope.last_choice is None:
         advice = "use it in the phase that holds the `choose`, or keep the answer in a track"
         return checker.refuse("misplaced", "`chose` looks back at a `choose`", span, advice)
-    built_in = checker.built_in_actions.get(name.text)
-    actions = [built_in] if built_in else []
+    built_in = checker.own_actions.get(name.text)
+    actions = [built_in.name] if built_in else []
     if not built_in or isinstance(checker.part(name), nodes.Action):
-        actions += names.offered(scope, (name,))
-    listed = tuple(p.Constant(span, t.TEXT, action.name) for action in actions)
+        actions += names.actions_in(scope, (name,))
+    listed = tuple(p.Constant(span, t.TEXT, action) for action in actions)
     among = p.Operation(span, t.list_of(t.TEXT), "list", listed)
     return p.Operation(span, t.TRUTH, "in", (local(scope.last_choice, span), among))
 
@@ -208,7 +217,10 @@ def _binary(scope: Scope, expr: nodes.Binary, hint: t.Type | None) -> p.Value:
     operator, span = expr.operator, expr.span
     if operator in ("and", "or", "*", "/", *_ORDERINGS):
         takes = t.TRUTH if operator in ("and", "or") else t.NUMBER
-        operands = of_type(scope, expr.left, takes), of_type(scope, expr.right, takes)
+        first = of_type(scope, expr.left, takes)
+        if settled(first) is (operator == "or"):
+            return first
+        operands = first, of_type(scope, expr.right, takes)
         return p.Operation(span, t.TRUTH if operator in _ORDERINGS else takes, operator, operands)
     if operator in ("+", "-"):
         left = value(scope, expr.left, hint)
@@ -231,9 +243,21 @@ def _binary(scope: Scope, expr: nodes.Binary, hint: t.Type | None) -> p.Value:
     if within:
         right = scope.a_list(right)
         left = scope.fit(left, right.type.element)
+    elif {left.type, right.type} == {t.CARD, t.PLAYER} and scope.checker.has_mixed_targets:
+        return p.Constant(span, t.TRUTH, operator == "is not")
     else:
         _, (left, right) = _alike(scope, left, right)
     return p.Operation(span, t.TRUTH, operator, (left, right))
+
+
+def settled(test: p.Value) -> bool | None:
+    """How a test comes out, if the kind of a target settles it, as in `target is a player`.
+
+    What such a test rules out is not checked, since it may make no sense for that kind.
+    """
+    if not (isinstance(test, p.Constant) and test.type == t.TRUTH):
+        return None
+    return None if test.span.text.strip("() ") in ("yes", "no") else bool(test.value)
 
 
 def _sum(scope: Scope, operator: str, left: p.Value, right: p.Value, span: Span) -> p.Value:
@@ -288,6 +312,9 @@ def _call(scope: Scope, expr: nodes.Call) -> p.Value:
         key = nodes.Key(expr.arguments[1].span, "named", expr.arguments[1])
         return ranked(scope, "reason", value(scope, expr.arguments[0]), (key,), span)
     arguments = [_argument(scope, *pair) for pair in zip(form, expr.arguments, strict=False)]
+    if name.text == "random":
+        count = scope.fit(arguments[0], t.NUMBER) if arguments[1:] else None
+        return at_random(scope, count, scope.a_list(arguments[-1]), span)
     return builtins.call(scope, name.text, form, arguments, span)
 
 

@@ -119,6 +119,8 @@ class Function(NamedTuple):
 class Decision(NamedTuple):
     span: Span
     actions: tuple[p.Routine, ...]
+    # As `Choose.manner`.
+    manner: str
 
 
 class Waiting(NamedTuple):

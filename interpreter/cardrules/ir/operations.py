@@ -119,6 +119,7 @@ _add(
     "A zone's top card, or top few.",
 )
 _add("the", "LIST -> ITEM", FIXED, "The only one. More or fewer is a fault.")
+_add("random", "LIST -> ITEM?; NUMBER LIST -> LIST", FIXED, "One of them by chance, or so many.")
 _add("distinct", "LIST -> LIST", CONTENTS, "The list with no repeats.")
 _add(
     "subsets",

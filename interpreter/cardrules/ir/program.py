@@ -234,6 +234,12 @@ class Break(Placed): ...  # Leaves the innermost `Loop` or `For`.
 class Choose(Placed):
     actions: tuple[Routine, ...]
     player: Value
+    # A new variable for each of the first few actions, which have one pick and no lines. It holds
+    # the pick, or nothing if another action was made, and lives to the end of the block.
+    into: tuple[Variable, ...]
+    # For tables. Everybody is asked for an answer, so `pass` may be the only move. In a race,
+    # `player` only reports who was first: that is each action's first pick.
+    manner: Literal["turn", "answer", "race"]
 
 
 class If(Placed):
@@ -403,6 +409,8 @@ class Slot:
     grouped_by: str | None = None
     starts_full: bool = False
     shown_as: str | None = None
+    # The checker made it, to keep something for card effects. No table draws it or tells of it.
+    is_internal: bool = False
 
 
 class Words(NamedTuple):

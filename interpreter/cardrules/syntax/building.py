@@ -82,16 +82,19 @@ class Builder:
                 return nodes.Formula(span, _keyword(words), *values)
             case "play":
                 return nodes.Play(span, _keyword(words), (), *values)
-            case "table_keyword":
+            case "is_a":
+                kind = "card" if words[-1].text == "a card" else "player"
+                return nodes.IsA(span, values[0], kind)  # type: ignore[arg-type]
+            case "in_play":
+                return nodes.InPlay(span, _keyword(words).but(text="effects work"), *values)
+            case "keyword":
                 return " ".join(word.text for word in words)
             case "table_words":
                 return nodes.TableLine(span, words[0].text, (values[0],), False, *values[1:])
             case "listed_deck":
                 return nodes.ListedDeck(span, _keyword(words), tuple(values))
             case "deck":
-                traits = _traits(values[2:])
-                copies, jokers = traits.get("copies"), traits.get("jokers")
-                return nodes.Deck(span, _keyword(words), values[0], values[1], copies, jokers)
+                return _deck(span, _keyword(words), values)
         return _RULES[rule](span, *values)
 
 
@@ -128,6 +131,14 @@ def _traits(traits: Any) -> dict[str, Any]:
     return found
 
 
+def _deck(span: Span, name: nodes.Name, values: list[Any]) -> nodes.Deck:
+    others = tuple(each for each in values if isinstance(each, nodes.OtherDeck))
+    reference, keep, *rest = values[len(others) :]
+    traits = _traits(rest)
+    copies, jokers, spares, lists = map(traits.get, ("copies", "jokers", "spares", "Words"))
+    return nodes.Deck(span, name, reference, keep, copies, jokers, spares, lists, others)
+
+
 def _option(span: Span, name: nodes.Name, default: Any, *given: Any) -> nodes.Option:
     traits = _traits(given)
     low, high = traits.get("bounds", (None, None))
@@ -154,11 +165,26 @@ def _meld(span: Span, name: nodes.Name, size: Any, *given: _Trait) -> nodes.Meld
     return nodes.Meld(span, name, size[0], size[1], same, *run, wild, wilds)
 
 
+def _named_for(opening: str, subjects: list[Any]) -> nodes.Name:
+    words = [each.text if isinstance(each, nodes.Quoted) else _word(each).text for each in subjects]
+    span = subjects[0].span.through(subjects[-1].span)
+    return nodes.Name(span, f"{opening} {' or '.join(words)}")
+
+
 def _effect(span: Span, *values: Any) -> nodes.Effect:
     *subjects, body = values
-    words = [each.text if isinstance(each, nodes.Quoted) else _word(each).text for each in subjects]
-    name = nodes.Name(subjects[0].span.through(subjects[-1].span), "when " + " or ".join(words))
-    return nodes.Effect(span, name, tuple(subjects), body)
+    return nodes.Effect(span, _named_for("when", subjects), tuple(subjects), body)
+
+
+def _card_effects(span: Span, column: nodes.Name | None, *values: Any) -> nodes.CardEffects:
+    *subjects, cell = values
+    name = _named_for(f"effects {column.text} of" if column else "effects of", subjects)
+    return nodes.CardEffects(span, name, column, tuple(subjects), cell)
+
+
+def _cell(span: Span, *lines: Any) -> nodes.Cell:
+    plain = tuple(line for line in lines if not isinstance(line, nodes.Ability))
+    return nodes.Cell(span, plain, tuple(x for x in lines if isinstance(x, nodes.Ability)))
 
 
 def _branches(span: Span, test: nodes.Expr, body: nodes.Block, *rest: Any) -> nodes.If:
@@ -187,13 +213,15 @@ _RULES: dict[str, Callable[..., Any]] = {
     "after": lambda span, name, body: nodes.Hook(span, "after", name, body),
     "copies": lambda span, count: _Trait(span, "copies", count),
     "jokers": lambda span, count: _Trait(span, "jokers", count),
+    "spares": lambda span, count: _Trait(span, "spares", count),
+    "other_deck": nodes.OtherDeck,
     "option": _option,
     "bounds": lambda span, low, high: _Trait(span, "bounds", (low, high)),
     "asked": lambda span: _Trait(span, "asked", True),
     "negative_number": lambda span, number: nodes.Number(span, -number.value),
     "require": nodes.Require,
-    "card_fields": lambda span, names, kind: nodes.CardFields(
-        span, tuple(nodes.CardField(span, name, kind) for name in names)
+    "card_fields": lambda span, names, kind, blank: nodes.CardFields(
+        span, tuple(nodes.CardField(span, name, kind, blank) for name in names)
     ),
     "card_define": nodes.CardDefine,
     "card_order": lambda span, name, *items: nodes.CardDefine(
@@ -202,6 +230,8 @@ _RULES: dict[str, Callable[..., Any]] = {
     "listed_card": lambda span, count, name, *values: nodes.ListedCard(span, count, name, values),
     "one_of": lambda span, *words: nodes.Words(span, tuple(map(_word, words)), False),
     "beats": lambda span, *words: nodes.Words(span, tuple(map(_word, words)), True),
+    "list_of": lambda span, *words: nodes.WordList(span, tuple(map(_word, words)), False),
+    "list_of_named": nodes.ListOf,
     "meld": _meld,
     "meld_size": lambda span, least, most: (least, most or least),
     "open_meld_size": lambda span, least: (least, None),
@@ -231,6 +261,12 @@ _RULES: dict[str, Callable[..., Any]] = {
     "track_with_kind": lambda span, name, row, owner, kind, seen_by: nodes.Track(
         span, name, row, owner or "table", None, kind, seen_by or "all"
     ),
+    "card_track_with_start": lambda span, name, start, zones: nodes.CardTrack(
+        span, name, start, None, zones or ()
+    ),
+    "card_track_with_kind": lambda span, name, kind, zones: nodes.CardTrack(
+        span, name, None, kind, zones or ()
+    ),
     "define": lambda span, name, parameters, owner, value: nodes.Define(
         span, name, parameters or (), owner or "table", value
     ),
@@ -242,6 +278,22 @@ _RULES: dict[str, Callable[..., Any]] = {
     "ranged_pick": lambda span, low, high, name, items: nodes.Pick(span, name, items, (low, high)),
     "tip": nodes.Tip,
     "effect": _effect,
+    "card_effects": _card_effects,
+    "cell": _cell,
+    "trigger": lambda span, event, zones, test, body: nodes.Trigger(
+        span, zones or (), test, body, event
+    ),
+    "replacement": lambda span, event, zones, test, body: nodes.Replacement(
+        span, zones or (), test, body, event
+    ),
+    "lasting": nodes.Lasting,
+    "named_event": lambda span, mine, name, stage: nodes.NamedEvent(
+        span, bool(mine), name, stage or "ends"
+    ),
+    "move_event": lambda span, mover, origin, goal: nodes.MoveEvent(
+        span, "this" if mover == "it" else mover, origin, goal
+    ),
+    "spot": lambda span, mine, zone: nodes.Spot(span, bool(mine), zone),
     "choice": nodes.Choice,
     "phase": lambda span, name, parameters, body: nodes.Phase(span, name, parameters or (), body),
     "ending": lambda span, name, after, body: nodes.Ending(span, name, after or (), body),
@@ -274,6 +326,8 @@ _RULES: dict[str, Callable[..., Any]] = {
     "expect": nodes.Expect,
     "move": lambda span, cards, zone: nodes.Move(span, cards, zone, False),
     "move_under": lambda span, cards, zone: nodes.Move(span, cards, zone, True),
+    "move_anywhere": nodes.MoveAnywhere,
+    "create": nodes.Create,
     "deal": nodes.Deal,
     "deal_all": lambda span, source, zone, first: nodes.Deal(span, None, source, zone, first),
     "shuffle": nodes.Shuffle,
@@ -282,9 +336,11 @@ _RULES: dict[str, Callable[..., Any]] = {
     "roll": nodes.Roll,
     "point_out": nodes.PointOut,
     "say": nodes.Say,
-    "set": lambda span, target, value: nodes.Change(span, "set", target, value),
-    "add": lambda span, value, target: nodes.Change(span, "add", target, value),
-    "subtract": lambda span, value, target: nodes.Change(span, "subtract", target, value),
+    "set": lambda span, target, value, until: nodes.Change(span, "set", target, value, until),
+    "add": lambda span, value, target, until: nodes.Change(span, "add", target, value, until),
+    "subtract": lambda span, value, target, until: nodes.Change(
+        span, "subtract", target, value, until
+    ),
     "let": nodes.Let,
     "give": nodes.Give,
     "stop": lambda span: nodes.Give(span, None),
@@ -292,6 +348,10 @@ _RULES: dict[str, Callable[..., Any]] = {
     "choose": lambda span, offers: nodes.Choose(span, offers, "once", None),
     "may_choose": lambda span, offers: nodes.Choose(span, offers, "may", None),
     "choose_until_done": lambda span, offers, test: nodes.Choose(span, offers, "until done", test),
+    "choose_target": lambda span, pick: nodes.ChooseTarget(span, pick, False),
+    "may_choose_target": lambda span, pick: nodes.ChooseTarget(span, pick, True),
+    "answer": lambda span, offers, and_so_on: nodes.Answer(span, offers, bool(and_so_on)),
+    "race": nodes.Race,
     "carry_out": nodes.CarryOut,
     "reverse": nodes.Reverse,
     "skip": nodes.Skip,

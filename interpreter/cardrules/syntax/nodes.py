@@ -52,6 +52,11 @@ class Chose(Expr):  # chose draw
     name: Name
 
 
+class IsA(Expr):  # target is a player
+    subject: Expr
+    kind: Literal["card", "player"]
+
+
 class InOrder(Expr):  # What follows `card NAME in order:`
     items: tuple[Expr, ...]
 
@@ -132,6 +137,17 @@ class Move(Statement):  # move cards to [bottom of] zone
     under: bool
 
 
+class MoveAnywhere(Statement):  # move card to anywhere in zone
+    card: Expr
+    zone: Expr
+
+
+class Create(Statement):  # create [count] card in zone
+    count: Expr | None
+    card: Name | Number | Quoted
+    zone: Expr
+
+
 class Deal(Statement):  # deal count|all from source to each zone [starting with first]
     count: Expr | None
     source: Expr
@@ -172,6 +188,8 @@ class Change(Statement):  # set target to value; add value to target; subtract v
     verb: Literal["set", "add", "subtract"]
     target: Expr
     value: Expr
+    # until phase ends
+    until: Name | None
 
 
 class Let(Statement):  # let name = value
@@ -190,6 +208,20 @@ class Choose(Statement):  # [may] choose a or b [until done [or test]]
     offers: tuple[Name, ...]
     how: Literal["once", "may", "until done"]
     until: Expr | None
+
+
+class ChooseTarget(Statement):  # [may] choose target from cards or players
+    pick: Pick
+    is_optional: bool
+
+
+class Answer(Statement):  # others may answer with a or b[, and so on]
+    offers: tuple[Name, ...]
+    goes_on: bool
+
+
+class Race(Statement):  # race: a or b
+    offers: tuple[Name, ...]
 
 
 class CarryOut(Statement):  # carry out card
@@ -272,6 +304,49 @@ class Together(Statement):  # together:
     body: Block
 
 
+class NamedEvent(Placed):  # [my] phase [starts|ends]
+    is_mine: bool
+    name: Name
+    stage: Literal["starts", "ends"]
+
+
+class Spot(Placed):  # [my.]zone
+    is_mine: bool
+    zone: Name
+
+
+class MoveEvent(Placed):  # this|a card|another card moves [from spot] [to spot]
+    mover: Literal["this", "a card", "another card"]
+    origin: Spot | None
+    goal: Spot | None
+
+
+class Ability(Placed):
+    """A heading among a card's effects, with its lines. It counts while the card is in `zones`."""
+
+    zones: tuple[Name, ...]
+    test: Expr | None
+    body: Block
+
+
+class Trigger(Ability):  # when event [while in zones] [if test]:
+    event: NamedEvent | MoveEvent
+
+
+class Replacement(Ability):  # instead of event [while in zones] [if test]:
+    event: NamedEvent | MoveEvent
+
+
+class Lasting(Ability): ...  # while in zones [if test]:
+
+
+class Cell(Placed):
+    """What one card does. `carry out` runs the lines that stand under no heading."""
+
+    lines: Block
+    abilities: tuple[Ability, ...]
+
+
 class Declaration(Placed): ...
 
 
@@ -290,11 +365,21 @@ class Formula(Part):  # teams count; aim value; scores value; effects 3 deep
     value: Expr
 
 
-class Deck(Part):  # deck standard|"file" [where test][, 2 copies][, 2 jokers]
+class OtherDeck(Placed):  # "file" if test else
+    reference: Name | Quoted
+    test: Expr
+
+
+class Deck(Part):  # deck standard|"file" [where test][, 2 copies][, 2 jokers][, 9 spares]
     reference: Name | Quoted
     keep: Expr | None
     copies: Expr | None
     jokers: Expr | None
+    spares: Expr | None
+    # each player brings one of [a, b]
+    lists: Words | None
+    # Those that stand before `reference`, which serves if none of their tests holds.
+    others: tuple[OtherDeck, ...]
 
 
 class ListedCard(Placed):  # [count] name[: field value, field value]
@@ -317,6 +402,13 @@ class Words(Placed):  # one of [a, b]; a beats b beats c
         return list(dict.fromkeys(word.text for word in self.words))
 
 
+class WordList(Words): ...  # list of [a, b]
+
+
+class ListOf(Placed):  # list of suit
+    name: Name
+
+
 class Option(Part):  # option name = default[, from 1 to 9][, one of [a, b]][, asked][, "about"]
     default: Name | Number
     low: Number | None
@@ -331,8 +423,9 @@ class Require(Part):  # require name: test else "reason"
     reason: Template
 
 
-class CardField(Part):  # card name: kind
+class CardField(Part):  # card name: kind [or blank]
     kind: Name | Words
+    blank: Name | Number | None
 
 
 class CardDefine(Part):  # card name = value
@@ -371,8 +464,14 @@ class Track(Part):  # track name[row] per player = start; track name: kind[, see
     row: Expr | None
     owner: Owner
     start: Expr | None
-    kind: Name | Words | Range | None
+    kind: Name | Words | ListOf | Range | None
     seen_by: Audience
+
+
+class CardTrack(Part):  # track name per card = start[, while in zones]; track name per card: kind
+    start: Expr | None
+    kind: Name | Words | ListOf | Range | None
+    zones: tuple[Name, ...]
 
 
 class Define(Part):  # define name(parameters) per player = value
@@ -418,6 +517,16 @@ class Play(Phase): ...  # play:
 class Effect(Part):  # when a or b is played:   Its name is "when a or b".
     subjects: tuple[Name | Number | Quoted, ...]
     body: Block
+
+
+class CardEffects(Part):  # effects [column] of a or b:   Its name is that heading.
+    column: Name | None
+    subjects: tuple[Name | Number | Quoted, ...]
+    cell: Cell
+
+
+class InPlay(Part):  # effects work in a or b   Its name is "effects work".
+    zones: tuple[Name, ...]
 
 
 class Ending(Part):  # ending name[, after a or b]:

@@ -14,7 +14,7 @@ from cardrules.base.tree import Placed
 from cardrules.syntax import nodes, parser_tables
 from cardrules.syntax.building import Builder
 from cardrules.syntax.mistakes import unexpected
-from cardrules.syntax.tokens import LAYOUT, Line, Token, declarations, laid_out, scan
+from cardrules.syntax.tokens import LAYOUT, Line, Token, cell_lines, declarations, laid_out, scan
 
 if TYPE_CHECKING:
     from lark.parsers.lalr_interactive_parser import InteractiveParser
@@ -25,7 +25,7 @@ _LINES_READ_AGAIN = 300
 _GUESSES_IN_A_FILE = 20
 # Keywords that came later to places where a name can stand. Each is a name wherever it can be read
 # as one, so that no older file changes its meaning.
-_NAMES_FIRST = ("chose", "with")
+_NAMES_FIRST = ("chose", "with", "of", "starts", "ends", "spares")
 
 
 def parse(source: Source) -> tuple[nodes.RuleFile, list[Problem]]:
@@ -43,6 +43,16 @@ def parse(source: Source) -> tuple[nodes.RuleFile, list[Problem]]:
             if len(problems) >= limits.PROBLEMS:
                 break
     return nodes.RuleFile(source.at(), tuple(read), frozenset(unread)), problems
+
+
+def parse_cell(source: Source) -> nodes.Cell | None:
+    """A card's effects as a sheet holds them; None if there are none. Raises `RulesError`."""
+    lines = cell_lines(source)
+    if not lines:
+        return None
+    cell = _parse(list(laid_out(lines)), "cell", True)
+    assert isinstance(cell, nodes.Cell)
+    return cell
 
 
 @cache

@@ -27,7 +27,7 @@ def build(strict: bool = False) -> lark.Lark:
         GRAMMAR.read_text(encoding="utf-8"),
         parser="lalr",
         lexer="basic",
-        start=["declaration", "placeholder"],
+        start=["declaration", "placeholder", "cell"],
         keep_all_tokens=True,
         strict=strict,
     )

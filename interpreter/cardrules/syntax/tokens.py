@@ -70,6 +70,34 @@ def declarations(source: Source) -> list[list[Line]]:
     return groups
 
 
+def cell_lines(source: Source) -> list[Line]:
+    """The lines of a sheet's cell, where `;` also starts a line, and a block can follow its `:`.
+
+    `when dawn: do draw; do heal` gives a heading, and two lines indented under it.
+    """
+    lines: list[Line] = []
+    written = [line for group in declarations(source) for line in group]
+    for margin, tokens in written:
+        indent = last_if = margin = max(margin - written[0].indent, 0)
+        line: list[Token] = []
+        for token in tokens:
+            if token.text == ";":
+                line = []
+                continue
+            if not line:
+                if token.text in ("when", "while", "instead"):
+                    indent = margin
+                elif token.text == "else":
+                    indent = last_if
+                elif token.text == "if":
+                    last_if = indent
+                lines.append(Line(indent, line))
+            line.append(token)
+            if token.text == ":" and line[0].text != "race":
+                line, indent = [], indent + TAB_WIDTH
+    return lines
+
+
 def laid_out(lines: list[Line]) -> Iterator[Token]:
     """One declaration's tokens, with NEWLINE, INDENT and DEDENT among them."""
     if lines[0].indent:

@@ -415,6 +415,8 @@ class _Reader(Tracer):
         flow.opened = flow.opened.union(*(after.opened for after in afters))
         if any(after.last_move for after in afters):
             flow.note_move(line)
+        for variable in line.into:
+            flow.bind(variable, Trace(self.identity(variable)))
         return flow
 
     def _together(self, line: p.Together, flow: Flow) -> Flow:

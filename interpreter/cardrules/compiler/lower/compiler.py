@@ -92,6 +92,8 @@ class Compiler(Unit):
             items = self.inliner.expanded(pick.items)
             if isinstance(items, p.Zone) and not items.index and is_cheap(items):
                 plain.offered_from[pick.variable] = items
+        if slot := self.flow.pick_slots.get(action):
+            body.append(s.Store(s.Const(slot), s.Var(picked[0])))
         if "decision" in action.needs:
             body += self.flow.asking_action(action, plain)
         else:

@@ -172,6 +172,11 @@ def _feeds_in(routine: Holder, trees: list[Placed]) -> Iterator[Feed]:
                 yield name, node.value, False
             case p.For() | p.Each() | p.Ranked() | p.Roll():
                 yield node.variable, node.items, True
+            case p.Choose():
+                # The checker reads such a variable only after its own action has been made.
+                for action, variable in zip(node.actions, node.into, strict=False):
+                    pick = action.picks[0]
+                    yield variable, 0 if pick.size else pick.items, True
             case p.Give():
                 yield routine, node.value or ITSELF, False
             case p.Use() | p.Do():

@@ -53,6 +53,7 @@ class Steps:
         self.offers: dict[int, str] = {}
         self.decisions: dict[int, s.Decision] = {}
         self.waiting = s.Waiting({}, {}, {})
+        self.pick_slots: dict[p.Routine, int] = {}
         self._calls: dict[p.Routine, CallSlots] = {}
         # Steps that would only jump to another, and so share its function.
         self._aliases: dict[int, int] = {}
@@ -139,6 +140,8 @@ class Steps:
                 variable = line.into if isinstance(line, p.Do) else line.variable
                 if variable and True in stops[place:]:
                     wanted_later[variable] = stops.index(True, place)
+            elif isinstance(line, p.Choose) and True in stops[place + 1 :]:
+                wanted_later |= dict.fromkeys(line.into, stops.index(True, place + 1))
         for variable, stop in wanted_later.items():
             if any(mentions(line, variable) for line in body[stop:]):
                 unit.slots[variable] = unit.new_slot()
@@ -158,8 +161,8 @@ class Steps:
         unit, span = self.unit, line.span
         match line:
             case p.Choose():
-                after = self._step_for(line, rest)
-                self.decisions[after] = s.Decision(span, line.actions)
+                after = self._step_for(line, self._take_picks(line) + rest)
+                self.decisions[after] = s.Decision(span, line.actions, line.manner)
                 self.offers[after] = self._prepare(self.decisions[after])
                 player = self.value(p.Operation(span, t.PLAYER, "somebody", (line.player,)))
                 return [s.Run(prim("ask", player, after)), *_STOP]
@@ -198,6 +201,16 @@ class Steps:
             case p.Together():
                 return self._together(plain, line, rest)
         raise AssertionError(f"{line} holds no decision")
+
+    def _take_picks(self, line: p.Choose) -> Lines:
+        """Each action leaves its pick in a slot, which is emptied as soon as it has been read."""
+        lines: Lines = []
+        for action, variable in zip(line.actions, line.into, strict=False):
+            if action not in self.pick_slots:
+                self.pick_slots[action] = self.unit.new_slot()
+            slot = Const(self.pick_slots[action])
+            lines += [self.value.write(variable, prim("value", slot)), Store(slot, s.NOTHING)]
+        return lines
 
     def _step_for(self, line: p.Choose | p.Do, rest: Lines) -> int:
         """A step of its own for these lines, since a decision is known by its number."""

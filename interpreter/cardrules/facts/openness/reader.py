@@ -293,6 +293,9 @@ class _Reader:
                 self._stop(line, at)
                 for action in line.actions:
                     self._is_followed(action, at)
+                for action, variable in zip(line.actions, line.into, strict=False):
+                    self._give(variable, self._held(action.picks[0].variable, at), line)
+                    at.declared[variable] = id(line), at.way
             case p.If():
                 return self._if(line, at)
             case p.Loop() | p.For() | p.Among() | p.Together():
