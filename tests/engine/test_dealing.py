@@ -73,3 +73,13 @@ def test_a_card_drawn_into_a_hand_with_no_hearts_is_a_heart_no_more_often_than_a
     ready = plan([0xFF] * 8, [Need((0, 1, 2), 0xF8, 2, True)])
     hearts = Counter(sum(card < 3 for card in deal(ready, n)[:3]) for n in range(2000))
     assert set(hearts) == {0, 1} and hearts[1] / 2000 == pytest.approx(3 / 6, abs=0.04)
+
+
+def test_a_large_deck_with_many_known_pairs_is_counted_and_not_walked():
+    pairs = [0b11 << 2 * (place // 2) for place in range(1_000)]
+    masks = pairs + [2**8_000 - 2**1_000] * 7_000
+    ready = plan(masks)
+    assert isinstance(ready, dealing.Graph)
+    dealt = deal(ready, 1)
+    assert len(set(dealt)) == 8_000 and dealt != sorted(dealt)
+    assert all(mask >> card & 1 for mask, card in zip(masks, dealt, strict=True))

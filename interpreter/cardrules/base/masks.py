@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+# Each step on a mask copies it, so beyond this many cards it is quicker to go through its digits.
+_MANY = 64
+
 
 def mask_of(cards: Iterable[int]) -> int:
     mask = 0
@@ -14,6 +17,8 @@ def mask_of(cards: Iterable[int]) -> int:
 
 def cards_in(mask: int) -> list[int]:
     """From the lowest up."""
+    if mask > 0 and mask.bit_count() > _MANY:
+        return [card for card, digit in enumerate(bin(mask)[:1:-1]) if digit == "1"]
     cards = []
     while mask > 0:
         cards.append(card := mask.bit_length() - 1)

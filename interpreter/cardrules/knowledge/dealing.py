@@ -16,7 +16,8 @@ large, a deal is a random walk from one that fits, which is slower and only near
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import groupby
 from math import prod
 from typing import NamedTuple
 
@@ -146,7 +147,7 @@ def _spare(dealt: Sequence[int], needs: Sequence[Need]) -> list[int]:
 def plan(masks: Sequence[int], needs: Sequence[Need] = ()) -> Plan | None:
     """`masks` has the cards that each place allows. None if there is no way to deal them all."""
     everything = 0
-    for mask in set(masks):
+    for mask, _ in groupby(masks):
         everything |= mask
     if everything.bit_count() != len(masks):
         return None
@@ -158,7 +159,7 @@ def plan(masks: Sequence[int], needs: Sequence[Need] = ()) -> Plan | None:
         or (everything & ~need.mask).bit_count() > len(need.places) - need.fewest
     ]
     try:
-        return _graph(cards_in(everything), masks, needs)
+        return _graph(everything, masks, needs)
     except _TooLarge:
         start = _any_deal(cards_in(everything), masks)
     if start is None:
@@ -180,17 +181,50 @@ class _TooLarge(Exception):
 _Node = tuple[tuple[int, ...], tuple[int, ...]]
 
 
-def _graph(cards: list[int], masks: Sequence[int], needs: Sequence[Need]) -> Graph | None:
+def _graph(deck: int, masks: Sequence[int], needs: Sequence[Need]) -> Graph | None:
     needs = sorted(needs, key=lambda need: need.mask.bit_count())
     groups: dict[tuple[int, tuple[int, ...]], list[int]] = {}
-    for place, mask in enumerate(masks):
-        counted = tuple(n for n, need in enumerate(needs) if place in need.places) if needs else ()
-        groups.setdefault((mask, counted), []).append(place)
+    # Neighbours mostly share a mask, and a large deck's masks are slow to hash.
+    for mask, run in groupby(range(len(masks)), masks.__getitem__):
+        for counted, places in groupby(run, partial(_needs_at, needs)) if needs else [((), run)]:
+            groups.setdefault((mask, counted), []).extend(places)
+    # A group that allows only as many cards as it has places takes them all, with no counting.
+    closed: dict[int, list[int]] = {}
+    for (mask, counted), members in list(groups.items()):
+        if not counted and mask.bit_count() == len(members):
+            if mask & ~deck:
+                return None
+            deck ^= mask
+            closed[mask] = groups.pop((mask, counted))
+    rest = _counted_graph(deck, groups, needs)
+    if rest is None:
+        return None
+    forced = [
+        (card, group)
+        for group, mask in enumerate(closed, len(rest.groups))
+        for card in cards_in(mask)
+    ]
+    # Their nodes come first, each with one edge that every draw takes.
+    nodes = [((2**32, group, node),) for node, (_, group) in enumerate(forced, 1)]
+    nodes += [tuple((a, b, node + len(forced)) for a, b, node in edges) for edges in rest.nodes]
+    every_group = *rest.groups, *map(tuple, closed.values())
+    return Graph(every_group, (*(card for card, _ in forced), *rest.cards), rest.free, tuple(nodes))
+
+
+def _needs_at(needs: Sequence[Need], place: int) -> tuple[int, ...]:
+    return tuple(n for n, need in enumerate(needs) if place in need.places)
+
+
+def _counted_graph(
+    deck: int, groups: dict[tuple[int, tuple[int, ...]], list[int]], needs: Sequence[Need]
+) -> Graph | None:
+    """`groups` has the places that allow each mask and count towards the same needs."""
+    cards = cards_in(deck)
     if len(groups) * len(cards) > 16 * MOST_NODES:
         raise _TooLarge
     # For each card, the groups that it can go to, each with the needs that it would help to meet.
     ways: dict[int, list[tuple[int, list[int]]]] = {}
-    for alike in _alike(mask_of(cards), {*masks, *(need.mask for need in needs)}):
+    for alike in _alike(deck, {*(mask for mask, _ in groups), *(need.mask for need in needs)}):
         found = [
             (group, [n for n in counted if needs[n].mask & alike])
             for group, (mask, counted) in enumerate(groups)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import os
 from functools import lru_cache
 from threading import Lock
@@ -56,6 +57,10 @@ class Engines:
 @lru_cache(GAMES_KEPT)
 def engines_of(code: Compiled) -> Engines:
     return Engines(code)
+
+
+# A machine must be freed while wasmtime's module is still whole.
+atexit.register(engines_of.cache_clear)
 
 
 def engine_name(code: Compiled) -> str:
