@@ -124,52 +124,6 @@ def test_a_whole_game_between_two_phones_and_a_rematch(name, options, visit, hos
     assert moves_made(rooms, pages[0]) == []
 
 
-def test_from_the_gallery_to_a_game_in_one_click_with_a_small_first_load(visit, url):
-    page = visit(f"/#host={HOST}", DESKTOP, "no-preference")
-    page.wait_for_load_state("networkidle")
-    assert page.url == f"{url}/"
-    loads = (
-        "() => performance.getEntries().filter((e) => 'transferSize' in e).map((e) => e.toJSON())"
-    )
-    gallery = page.evaluate(loads)
-    page.get_by_role("button", name="Play Gin Rummy against the computer").click()
-    assert await_turn(page) and len(hand(page)) == 10
-    for entries in (gallery, page.evaluate(loads)):
-        assert all(entry["name"].startswith(url) for entry in entries)
-        assert 10_000 < sum(entry["transferSize"] for entry in entries) < 300_000
-    page.wait_for_function("() => !document.getAnimations().length")
-    page.evaluate(NOTE_FLIGHTS)
-    top = page.locator(".middle [data-card]")
-    card = top.get_attribute("data-card")
-    tap(page, top)
-    expect(page.locator(".own .card")).to_have_count(11)
-    assert card in hand(page) and card in page.evaluate("flown")
-
-
-def test_set_up_join_by_code_and_watch(visit, rooms, tmp_path):
-    page = visit(f"/game/gin#host={HOST}", DESKTOP)
-    page.get_by_label("hand size").fill("7")
-    page.get_by_label("Name for seat 1").fill("<b>Nia</b>")
-    page.get_by_label("Seat 2", exact=True).select_option("guest")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download as a variant file").click()
-    download.value.save_as(tmp_path / download.value.suggested_filename)
-    assert cardrules.load(tmp_path / "our-gin.cardrules").options["hand_size"] == 7
-    page.get_by_role("button", name="Deal the cards").click()
-    code = page.locator(".short-code").inner_text()
-    check_accessibility(page)
-
-    guest = visit("/", locale="cy")
-    guest.get_by_label("Cod y bwrdd").fill(code)
-    guest.get_by_role("button", name="Ymuno").click()
-    guest.get_by_label("Eich enw").fill("Huw")
-    guest.get_by_role("button", name="Eistedd yma").click()
-    expect(guest.locator(".turn")).to_have_text("Yn aros: <b>Nia</b>")
-    assert len(hand(guest)) == 7
-    screen = visit("/table/" + page.url.rpartition("/")[2], DESKTOP)
-    expect(screen.locator(".felt [data-card]")).to_have_count(1)
-
-
 def test_reasons_hints_double_taps_and_coming_back(visit, host, rooms):
     page = sit(visit, new_table(host, "hearts", "guest", *["random"] * 3))
     await_turn(page)

@@ -109,6 +109,7 @@ def command(
         click.echo("This computer is on no network, so nobody else can join yet.")
     click.echo("Every move is saved. Ctrl-C stops the server.")
     if not no_browser:
+        threading.Thread(target=app.state.requests.tiles.prepare, daemon=True).start()
         threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
     server.run(app, listener)
 

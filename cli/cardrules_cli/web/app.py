@@ -89,7 +89,8 @@ def _policy(scope: Scope) -> dict[str, str]:
 class Routes:
     def __init__(self, rooms: Rooms) -> None:
         self._rooms, self._site, self._api = rooms, rooms.services.site, Api(rooms)
-        self._requests = Rate(*limits.REQUESTS)
+        self._rate = Rate(*limits.REQUESTS)
+        self.requests = self._api.requests
         self._files = page_files.page_files()
 
     def all(self) -> list[Route | WebSocketRoute]:
@@ -119,7 +120,7 @@ class Routes:
             device = self._site.device(asked)
             language = device.language
             if not device.is_owner:
-                self._requests.spend(address)
+                self._rate.spend(address)
             answer = await self._api.answer(request.path_params["name"], asked, device, address)
         except Refusal as refusal:
             return PlainTextResponse(
@@ -130,7 +131,7 @@ class Routes:
         return Response(encoded(answer), media_type="application/json")
 
     def cover(self, request: Request) -> Response:
-        svg = self._api.requests.tiles.cover(request.path_params["game"])
+        svg = self.requests.tiles.cover(request.path_params["game"])
         return Response(svg, media_type="image/svg+xml", headers=_PICTURE_POLICY)
 
     def picture(self, request: Request) -> Response:
@@ -162,6 +163,7 @@ def _refused(request: Request, refusal: Exception) -> Response:
 
 def make_app(services: Services) -> Starlette:
     rooms = Rooms(services)
+    routes = Routes(rooms)
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
@@ -174,7 +176,7 @@ def make_app(services: Services) -> Starlette:
             services.workers.stop()
 
     app = Starlette(
-        routes=Routes(rooms).all(),
+        routes=routes.all(),
         middleware=[
             Middleware(OwnPagesOnly, services.site),
             Middleware(GZipMiddleware, compresslevel=6),
@@ -182,5 +184,5 @@ def make_app(services: Services) -> Starlette:
         exception_handlers={Refusal: _refused},
         lifespan=lifespan,
     )
-    app.state.rooms = rooms
+    app.state.rooms, app.state.requests = rooms, routes.requests
     return app

@@ -12,6 +12,8 @@ CONNECTIONS = 800
 # The most players that a game can have, and as many screens again.
 CONNECTIONS_AT_A_TABLE = 32
 SECONDS_TO_SAY_HELLO = 5
+# A device is pinged this often, and is away if it is silent for as long again.
+SECONDS_BETWEEN_PINGS = 20.0
 
 # The longest message is a move with several cards. The longest request is a form of house rules.
 MESSAGE_BYTES = 4_096

@@ -111,6 +111,8 @@ def server_for(app: Starlette) -> uvicorn.Server:
     config = uvicorn.Config(
         app,
         ws="websockets-sansio",
+        ws_ping_interval=limits.SECONDS_BETWEEN_PINGS,
+        ws_ping_timeout=limits.SECONDS_BETWEEN_PINGS,
         ws_max_size=limits.MESSAGE_BYTES,
         # With room for the pages' own requests, and to tell one socket too many why.
         limit_concurrency=limits.CONNECTIONS + 100,

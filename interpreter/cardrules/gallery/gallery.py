@@ -138,9 +138,9 @@ class Gallery:
 
     def version(self, game: str, deck: str | None) -> str | None:
         """It changes when one of the game's files is saved. None if all are bundled."""
+        paths = self.paths(game, deck)
         if game not in self._own and deck not in self._own:
             return None
-        paths = self.paths(game, deck)
         if (game, deck) not in self._files:
             self._files[game, deck] = set()
             self._try_reading(game, deck)

@@ -15,6 +15,11 @@ from cardrules.gallery.listing import Listing
 from cardrules.syntax.gallery_line import families
 from cardrules.table.hosting.requests import Json
 
+# Higher than any `featured`.
+_UNFEATURED = 100
+# Whole sentences, until there are enough letters to tell one game from another.
+_OPENING = re.compile(r".{35,}?[.!?](?=\s)|.*")
+
 
 class Tiles:
     def __init__(self, gallery: Gallery) -> None:
@@ -27,11 +32,12 @@ class Tiles:
         """The featured come first, and each variant follows the game that it changes."""
 
         def place(game: Listing) -> tuple[object, ...]:
-            return (*(place(game.base) if game.base else ()), game.title(language).casefold())
+            own = int(game.details.get("featured", _UNFEATURED)), game.title(language).casefold()
+            return (*place(game.base), *own) if game.base and own[0] == _UNFEATURED else own
 
         listings = self._gallery.listings()
         keys = sorted(listings, key=lambda key: place(listings[key]))
-        keys.sort(key=lambda key: int(listings[key].details.get("featured", 100)))
+        keys.sort(key=lambda key: "featured" not in listings[key].details)
         return [self._tile(key, listings[key], language) for key in keys]
 
     def _tile(self, key: str, game: Listing, language: str) -> Json:
@@ -42,7 +48,7 @@ class Tiles:
         return {
             "key": key,
             "title": game.title(language),
-            "about": self._first_sentence(key, game, language),
+            "about": self._opening(key, game, language),
             "players": game.players,
             **{name: game.details.get(name) for name in ("age", "level", "minutes")},
             "family": labels.get(language, labels["en"]),
@@ -52,9 +58,9 @@ class Tiles:
             "names": " ".join(dict.fromkeys([*names, game.name, family, *labels.values()])),
         }
 
-    def _first_sentence(self, key: str, game: Listing, language: str) -> str:
+    def _opening(self, key: str, game: Listing, language: str) -> str:
         def first(text: str) -> str:
-            return re.split(r"(?<=[.!?])\s", text, maxsplit=1)[0]
+            return str(_OPENING.findall(text)[0])
 
         about = first(game.about(language))
         if about.endswith("…"):
@@ -88,6 +94,12 @@ class Tiles:
             '<feDropShadow dx="-1" dy="1" stdDeviation="2" flood-opacity=".5"/></filter>'
             f"{''.join(drawn)}</svg>"
         )
+
+    def prepare(self) -> None:
+        """Reads what the first page will ask for, while the browser is still opening."""
+        for key, game in self._gallery.listings().items():
+            if "featured" in game.details:
+                self.cover(key)
 
     def _read_faces(self, key: str, _version: str | None) -> Faces | None:
         try:

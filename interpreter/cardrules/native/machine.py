@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import platform
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -34,6 +35,10 @@ def _runtime() -> tuple[wasmtime.Engine, wasmtime.Module]:
     config.parallel_compilation = False
     if platform.system() == "Darwin":
         config.macos_use_mach_ports = False
+    if _addresses_are_limited():
+        # Otherwise each game reserves 4 GiB of addresses, which saves checking each access.
+        config.memory_reservation, config.memory_guard_size = 64 << 20, 64 << 10
+        config.memory_reservation_for_growth = 0
     engine, source = wasmtime.Engine(config), (files(__package__) / "runtime.wasm").read_bytes()
     name, digest = f"runtime-{platform.machine()}", sha256(source).digest()
     if (cached := disk.read(name)) and cached.startswith(digest):
@@ -43,6 +48,15 @@ def _runtime() -> tuple[wasmtime.Engine, wasmtime.Module]:
     module = wasmtime.Module(engine, source)
     disk.write(name, digest + module.serialize())
     return engine, module
+
+
+def _addresses_are_limited() -> bool:
+    """As by `ulimit -v`, which a batch queue may set."""
+    if sys.platform == "win32":
+        return False
+    import resource
+
+    return resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY
 
 
 class Machine:
