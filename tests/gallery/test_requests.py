@@ -83,7 +83,8 @@ def test_a_folders_games_are_listed_with_what_they_inherit(ask, save, requests, 
     facts = [games["Mine"][name] for name in ("age", "minutes", "family", "featured", "players")]
     assert facts == [9, 5, "Year 2", False, (2, 4)]
     assert (
-        list(games)[3] == "High Card" and games["High Card"]["about"] == "Lay one of your 4 cards."
+        list(games)[3] == "High Card"
+        and games["High Card"]["about"] == "Lay one of your 4 cards. Everybody wins."
     )
     assert games["mangled.cardrules"]["own"] and not {"Shared", "shared.cardrules"} & set(games)
     assert str(tmp_path) not in json.dumps(games)

@@ -199,7 +199,7 @@ def _variant_sections(
     stories: list[str | None] = []
     earlier: Rulebook | None = base
     while earlier:
-        stories.insert(0, _with_options_of(variant, earlier, narrator.language).about("game"))
+        stories.insert(0, _as_set_up(earlier, variant, narrator).about("game"))
         earlier = base_of(earlier)
     return [
         Section(
@@ -213,14 +213,15 @@ def _variant_sections(
     ]
 
 
-def _with_options_of(variant: Rulebook, base: Rulebook, language: str) -> Narrator:
-    """The base's words, with the variant's numbers wherever the base can take them."""
+def _as_set_up(base: Rulebook, variant: Rulebook, narrator: Narrator) -> Narrator:
+    """The base's words, with the variant's options and players wherever the base can take them."""
     options = {name: variant.options.get(name, value) for name, value in base.options.items()}
     try:
-        changed = Rulebook(base.program, base.files, options)
-        return Narrator(changed.code(changed.fewest_players), language)
+        changed, players = Rulebook(base.program, base.files, options), narrator.code.players
+        players = players if players in changed.player_counts else changed.fewest_players
+        return Narrator(changed.code(players), narrator.language)
     except RulesError:
-        return Narrator(base.code(base.fewest_players), language)
+        return Narrator(base.code(base.fewest_players), narrator.language)
 
 
 def _changed_settings(
