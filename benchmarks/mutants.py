@@ -22,6 +22,7 @@ from cardrules.analysis.review import review_in
 from cardrules.api.rulebook import Rulebook
 from cardrules.base import bundled
 from cardrules.base.problems import Source
+from cardrules.base.stores import DISK, Memory
 from cardrules.loading.files import Files
 from cardrules.syntax.tokens import Token, scan
 
@@ -97,7 +98,7 @@ def mutants(seed: int) -> Iterator[Mutant]:
 
 def judge(mutant: Mutant) -> tuple[str, Problem | None]:
     """`near` or `far` if reading refuses it. If not, it is run: `caught` or `accepted`."""
-    files = Files({mutant.path: mutant.text})
+    files = Files(Memory({mutant.path: mutant.text}, DISK))
     program, problems = review_in(files, mutant.path, None, None, play=False)
     if program is None or any(problem.severity == "error" for problem in problems):
         first = problems[0]

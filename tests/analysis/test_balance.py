@@ -9,9 +9,8 @@ from click.testing import CliRunner
 
 from cardrules.analysis.balance import flaws, odds
 from cardrules.analysis.balance.report import deck_report
-from cardrules.base.problems import Source
-from cardrules.decks.reading import read_deck
 from cardrules_cli.main import cardrules
+from sheets import read
 
 HEADINGS = {"a": "a", "b": "b (lower wins)", "c": "c"}
 
@@ -23,7 +22,7 @@ def report_of(rows):
         ",".join([id, *("" if x is None else str(x) for x in row.values())])
         for id, row in rows.items()
     ]
-    return deck_report(read_deck(Source("d.csv", "\n".join(lines)), []), "d.csv")
+    return deck_report(read("\n".join(lines)), "d.csv")
 
 
 def random_rows(seed):

@@ -2,16 +2,14 @@ from collections import Counter
 from itertools import combinations
 from pathlib import Path
 
-from cardrules.base import limits
-from cardrules.decks.reading import read_deck
-from cardrules.loading.decoding import read_source
+from sheets import read_file
 
 DECKS = Path(__file__).parents[2] / "rules" / "decks"
 SCORES = ("cryfder", "medr", "swyn", "ofn")
 
 
 def bundled(name):
-    return read_deck(read_source(DECKS / name, name, limits.DECK_FILE_BYTES), [])
+    return read_file(DECKS / name)
 
 
 WELSH = bundled("chwedlau.yaml")

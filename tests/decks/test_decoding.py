@@ -4,7 +4,7 @@ import os
 import pytest
 
 from cardrules.base.problems import RulesError, Source
-from cardrules.loading.decoding import read_source, read_with_notes
+from cardrules.loading.decoding import decoded, read_source
 
 TEXT = "name,sgôr\nSiôn’s,1\n"
 
@@ -57,7 +57,6 @@ def test_the_size_limit_is_exact(tmp_path):
         b"\xd0\xcf\x11\xe0\xa1\xb1",
         b"{\\rtf1 game}",
         b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
-        codecs.BOM_UTF16_LE + b"a\0b",
     ],
 )
 def test_a_document_or_binary_file_is_told_how_to_be_saved(tmp_path, data):
@@ -80,22 +79,17 @@ def test_a_pipe_is_refused_without_waiting(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("data", "word", "severity"),
+    ("text", "encoding"),
     [
-        ("Дракон".encode("cp1251"), "Äðàêîí", "warning"),
-        ("Łoś".encode("cp1250"), "£oœ", "warning"),
-        ("Siân".encode("mac-roman"), "Si‰n", "warning"),
-        ("Siân".encode("cp1252"), "Siân", "note"),
+        ("Name,Speed\nCŵn Annwn,5\nTŷ,7\n", "iso8859-14"),
+        ("Name,Speed\nTwm Siôn Cati,3\nCrëyr,4\nBrân,2", "cp1252"),
+        ("Name,Cost\nOx,£3\n", "cp1252"),
+        ("Имя,Сила\nДракон,3\nВолк,2", "cp1251"),
+        ("Nazwa,Siła\nŁoś,3\nŻubr,4", "cp1250"),
+        ("Name,Speed\nPokémon,1\nCafé,2", "mac-roman"),
     ],
 )
-def test_a_guess_at_the_code_page_is_told(tmp_path, data, word, severity):
-    (tmp_path / "file").write_bytes(b"name,a\r\n" + data + b",1")
-    _, (note,) = read_with_notes(tmp_path / "file", "mine.csv", 100)
-    assert (note.code, note.severity, note.line, note.span.text) == ("encoding", severity, 2, word)
-
-
-@pytest.mark.parametrize("mark", [b"", codecs.BOM_UTF8])
-def test_a_stray_byte_spoils_no_other_letter(tmp_path, mark):
-    (tmp_path / "file").write_bytes(mark + "name\nGlyndŵr\n".encode() + b"Si\xe2n")
-    source, (note,) = read_with_notes(tmp_path / "file", "mine.csv", 100)
-    assert (source.text, note.severity, note.line) == ("name\nGlyndŵr\nSiân", "warning", 3)
+def test_another_encoding_is_read_and_named(text, encoding):
+    source, [note] = decoded(text.encode(encoding), "mine.csv", 100, Source("mine.csv", "").at())
+    assert (source.text, note.code) == (text, "encoding")
+    assert text.encode(note.message.split()[-1]) == text.encode(encoding)

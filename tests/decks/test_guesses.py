@@ -1,19 +1,21 @@
 """Sheets as people keep them: what is guessed, how a guess is overruled, and what never is."""
 
 import json
-import pickle
 import random
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import yaml
 
 import cardrules
+import sheets
 from cardrules.analysis.review import review
 from cardrules.api.match import state_of
 from cardrules.base.problems import RulesError, Source
 from cardrules.decks.deck import Wanted
+from cardrules.decks.guessing import with_no_guesses
 from cardrules.decks.reading import read_deck
 
 OTTER, HERON = ("otter", {"speed": 9}), ("heron", {"speed": 4})
@@ -71,8 +73,8 @@ SHEETS = {
 }
 
 
-def read(text, wanted=(), **more):
-    return read_deck(Source("deck.txt", text), wanted, **more)
+def read(text, wanted=()):
+    return sheets.read(text, "deck.txt", wanted)
 
 
 def scores(deck):
@@ -87,7 +89,8 @@ def declared(name, kind="number"):
 def test_a_sheet_is_read_as_it_is_and_the_guess_is_told(text, cards):
     deck = read(text)
     assert scores(deck) == cards
-    assert {(note.code, note.severity) for note in deck.notes} == {("deck-guess", "note")}
+    told = [note for note in deck.notes if note.code != "deck-picture"]
+    assert {(note.code, note.severity) for note in told} == {("deck-guess", "note")}
 
 
 @pytest.mark.parametrize(
@@ -126,7 +129,7 @@ def test_a_year_is_shown_as_written():
 
 def test_null_is_a_blank_in_json():
     text = json.dumps([{"name": "null", "about": None, "speed": 1}, {"name": "B", "speed": None}])
-    first, second = read_deck(Source("deck.json", text), []).cards
+    first, second = sheets.read(text, "deck.json").cards
     assert (first.id, first.about, second.values) == ("null", {}, {"speed": None})
 
 
@@ -172,13 +175,13 @@ def test_any_sheet_is_refused_or_read_and_no_guess_is_silent():
         columns = [kinds[2], *chance.choices(kinds, k=len(top) - 1)]
         rows = [[chance.choice(cells.split()) for cells in columns] for _ in range(3)]
         text = "\n".join(map(chance.choice(",;\t ").join, [top, *rows]))
-        decks = {}
-        for guessing in (False, True):
-            with suppress(RulesError):
-                decks[guessing] = read(text, guessing=guessing)
-        if False in decks and decks[True] != decks[False]:
-            guessed += 1
-            assert decks[True].notes
+        with suppress(RulesError):
+            deck = read(text)
+            if deck != replace(
+                read_deck(Source("deck.txt", text), [], with_no_guesses), folder=deck.folder
+            ):
+                guessed += 1
+                assert deck.notes
     assert guessed > 20
 
 
@@ -233,17 +236,6 @@ def test_an_effect_is_of_every_copy_of_the_card_that_it_names(folder, named):
         "ending over:\n    winners []\nscores spies\n"
     )
     assert cardrules.load("cast.cardrules").start().scores == [3]
-
-
-def test_a_version_1_record_is_read_as_it_was_played(folder):
-    record = cardrules.load("trumps", deck="cards.csv").start(seed=1).record()
-    assert record["version"] == 2
-    assert list(map(str, cardrules.restore(record).legal_moves())) == ["call speed"]
-    old = cardrules.restore(record | {"version": 1})
-    for match in (old, cardrules.restore(old.record()), pickle.loads(pickle.dumps(old))):
-        assert list(map(str, match.legal_moves())) == ["call number", "call qty", "call speed"]
-    deck = state_of(old).code.deck
-    assert (len(deck.cards), deck.fields["speed"].lower_wins) == (2, False)
 
 
 def test_rules_that_count_on_the_deck_as_it_is_written_still_load(folder):

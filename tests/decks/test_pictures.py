@@ -2,10 +2,9 @@ import os
 
 import pytest
 
-from cardrules.base.problems import Source
 from cardrules.decks import limits
 from cardrules.decks.pictures import read_picture
-from cardrules.decks.reading import read_deck
+from sheets import read_file
 
 PNG = b"\x89PNG\r\n\x1a\n"
 
@@ -19,7 +18,8 @@ def folder(tmp_path):
 
 def warnings(folder, *pictures):
     text = "Name,Picture\n" + "".join(f"c{n},{cell}\n" for n, cell in enumerate(pictures))
-    deck = read_deck(Source("deck.csv", text), [], folder)
+    (folder / "deck.csv").write_text(text)
+    deck = read_file(folder / "deck.csv")
     assert ([card.picture for card in deck.cards], deck.fields) == (list(pictures), {})
     return [note.message for note in deck.notes if note.severity == "warning"]
 

@@ -9,7 +9,7 @@ import yaml
 from cardrules.base import limits
 from cardrules.base.problems import RulesError, Source
 from cardrules.decks.deck import Wanted
-from cardrules.decks.reading import read_deck
+from sheets import read
 
 DECLARED = Source("game.cardrules", "card size").at()
 SIZE = Wanted("size", "word", ("M", "C", "B"), DECLARED)
@@ -55,10 +55,6 @@ SPREADSHEETS = {
     "pasted marks": CLEAN.replace("12.5", "\u200e12.5"),
     "wide characters": CLEAN.replace("(mph)", "（mph）").replace("12.5", "１２．５"),
 }
-
-
-def read(text, name="deck.csv", wanted=()):
-    return read_deck(Source(name, text), wanted)
 
 
 def problems(text, name="deck.csv", wanted=()):
@@ -138,7 +134,7 @@ def test_names_about_lines_and_labels_come_in_languages(name, text):
 
 
 def test_a_unit_stands_apart_from_a_remark():
-    deck = read_deck(Source("d.csv", "enw,lap (s - lower wins),form (wins),stori\nA,1,2,x"), [])
+    deck = read("enw,lap (s - lower wins),form (wins),stori\nA,1,2,x")
     assert [card.id for card in deck.cards] == ["a"]
     assert [(deck.fields[n].unit, deck.fields[n].lower_wins) for n in ("lap", "form")] == [
         ("s", True),
@@ -148,7 +144,7 @@ def test_a_unit_stands_apart_from_a_remark():
 
 def test_a_wrong_word_is_told_once():
     with pytest.raises(RulesError) as error:
-        read_deck(Source("d.csv", "name,size\nA,Mawr\nB,Mawr\nC,M"), [SIZE])
+        read("name,size\nA,Mawr\nB,Mawr\nC,M", wanted=[SIZE])
     assert [p.message for p in error.value.problems] == [
         "`size` cannot be `Mawr`, which 2 cards have"
     ]
@@ -173,8 +169,8 @@ CSV_FAULTS = [
     ("name,a\nA,1\nB,1_0\nC,٣\nD,2", "deck-value", 3, 3, "needs a number"),
     ("name,a\nA,1:30\nB,1:45", "deck-value", 2, 3, "needs a number"),
     ("name,a\nA,1 m\nB,2 m\nC,30 cm", "deck-value", 4, 3, "is in `m`"),
-    ('name,a\nA,"1,200"', "deck-value", 2, 3, "could mean 1200 or 1.2"),
-    ("name;a\nA;1.200", "deck-value", 2, 3, "could mean 1200 or 1.2"),
+    ('name,a\nA,"1,200"', "deck-value", 2, 3, "in only one way"),
+    ("name;a\nA;1.200", "deck-value", 2, 3, "in only one way"),
     ('name,about,a\nA,"two\nlines", x\nB,,1', "deck-value", 3, 9, "needs a number"),
     ("name,a\nA,1,5", "deck-syntax", 2, 5, "no heading"),
     ("name,a,about\nA,1,5,\nB,2,x\nC,2,y", "deck-syntax", 2, 1, "more cells"),
@@ -192,7 +188,7 @@ CSV_FAULTS = [
     ("name,a (1 is best)\nA,1", "deck-field", 1, 6, "`1 is best` does not say"),
     ("name,a (lowr wins)\nA,1", "deck-field", 1, 6, "a unit"),
     ("Ox,1,2\nYak,3,4", "deck-field", 1, 1, "no `name`"),
-    ("name,a\nA,1e16", "limit", 2, 3, "larger"),
+    ("name,a\nA,1e16", "limit", 2, 3, "no larger"),
     ("name,a\n" + "A" * 81 + ",1", "limit", 2, 1, "81 characters"),
 ]
 YAML_FAULTS = [

@@ -137,7 +137,7 @@ def test_a_record_never_reads_the_disk(gin, tmp_path):
 
 def test_a_newer_record_says_so(gin):
     with pytest.raises(cardrules.RulesError, match="newer"):
-        cardrules.restore(played(gin, 0).record() | {"version": 3})
+        cardrules.restore(played(gin, 0).record() | {"version": 99})
 
 
 def test_stacks_cover_the_shuffles_in_turn():
@@ -187,7 +187,7 @@ def test_a_version_1_record_keeps_the_floats_that_it_was_played_with(tmp_path):
     record["moves"] = ["chip 0.1"] * 10
     assert cardrules.restore(record).scores == [10, 10]
     # Ten float tenths come to 0.9999999999999999, so that game went on.
-    old = cardrules.restore(record | {"version": 1})
+    old = cardrules.restore(record | {"dialect": 1})
     assert old.legal_moves() == ["chip 0.1", f"chip {0.1 * 3}"]
     old.apply(cardrules.bot("bot").choose(old.seat(0)))
     assert cardrules.restore(old.record()).over

@@ -7,7 +7,6 @@ import json
 import click
 
 from cardrules.api.match import rulebook_of
-from cardrules.check.decks import read_deck_file
 from cardrules.loading.files import Files
 from cardrules_cli.arguments import load
 from cardrules_cli.problem_text import as_text
@@ -35,7 +34,7 @@ def command(file: str, game: str | None, as_json: bool, html: str | None) -> Non
         files, deck = rulebook.files, rulebook.program.deck
     else:
         files = Files()
-        deck = read_deck_file(files.given(file, "deck"), files, [])
+        deck = files.deck(files.given(file, "deck"), [])
     report = deck_report(deck, file)
     if html:
         from cardrules_cli.output_file import write_page

@@ -14,7 +14,7 @@ from cardrules.base import bundled
 from cardrules.base.problems import printable
 from cardrules.check.checked import Checked
 from cardrules.check.merging import kind_of
-from cardrules.check.options import allowed
+from cardrules.check.options import allowed, option_text
 from cardrules.ir.program import own_name
 from cardrules.loading.files import Files
 from cardrules_cli.game_list import find_game
@@ -106,7 +106,7 @@ def _options(program: Checked) -> str:
         text = program.wordings[""].about.get(name)
         about = f"{text.original} " if text else ""
         lines += ["", *_comment(f"{about}It can be {allowed(option)}.")]
-        lines += [f"# replace option {name} = {option.default}"]
+        lines += [f"# replace option {name} = {option_text(option.default)}"]
     return "\n".join([*lines, ""]) if program.options else ""
 
 

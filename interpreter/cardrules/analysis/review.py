@@ -68,7 +68,7 @@ def review_in(
         # Loading drops the guesses at a deck if they are what stops the game.
         with suppress(RulesError):
             Rulebook.read(files, source, deck_file, options or {})
-        if files.dropped_guesses:
+        if files.given_up:
             found = _review(files, source, deck_file, options, play)
     notes = [note for notes in files.notes.values() for note in notes]
     notes += found.program.deck.notes if found.program else ()

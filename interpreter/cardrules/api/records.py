@@ -10,30 +10,26 @@ from cardrules.base import limits
 from cardrules.base.problems import RulesError, Source, printable, refusal
 from cardrules.engine.state import State
 from cardrules.loading.files import Files
+from cardrules.loading.migrations import VERSION
 from cardrules.runtime.moves import IllegalMove
 from cardrules.wording.move_text import legal_move
 from cardrules.wording.narration import Narrator
 
 FORMAT = "cardrules-record"
-# Version 2 has the same fields as version 1. What differs is how its files are read.
-VERSION = 2
 # Those that `rulebook_from` reads.
-RULES_FIELDS = ("version", "files", "deck", "options")
+RULES_FIELDS = ("version", "dialect", "files", "deck", "options")
 
 
 def rules_record(rulebook: Rulebook) -> dict[str, Any]:
-    """The first file is the game. `deck` is the number of the file given as the deck, if any."""
-    files, deck = rulebook.files, rulebook.deck_file
-    return {
-        "version": 1 if files.from_version_1 else VERSION,
-        "files": files.stored(),
-        "deck": files.sources.index(deck) if deck else None,
-        "options": dict(rulebook.options),
-    }
+    stored = rulebook.files.stored(rulebook.program.rules.decks, rulebook.deck_file)
+    return stored | {"options": dict(rulebook.options)}
 
 
 def rulebook_from(stored: Mapping[str, Any]) -> Rulebook:
-    files = Files.from_stored(stored["files"], stored.get("version", 1))
+    try:
+        files = Files.from_stored(stored)
+    except ValueError:
+        raise _damaged("this saved game is damaged: a deck in it is wrong") from None
     deck = None if stored["deck"] is None else files.sources[stored["deck"]]
     return Rulebook.read(files, files.sources[0], deck, stored["options"])
 
@@ -60,7 +56,8 @@ def _all(items: Any, kind: type) -> bool:
 
 
 def _is_file(entry: dict[str, Any], files: int) -> bool:
-    text, names = entry.get("text"), entry.get("names")
+    bare = {"text": "", "names": {}} if "deck" in entry else {}
+    text, names = (bare | entry).get("text"), (bare | entry).get("names")
     if not (
         isinstance(entry.get("name"), str) and isinstance(text, str) and isinstance(names, dict)
     ):
@@ -84,6 +81,7 @@ def _validate(record: Any) -> None:
     files = record["files"] if _all(record.get("files"), dict) else []
     sound = {
         "version": type(version) is int and version >= 1,
+        "dialect": record.get("dialect", 1) in range(1, VERSION + 1),
         "files": 0 < len(files) <= limits.RULE_FILES + 1
         and all(_is_file(entry, len(files)) for entry in files),
         "deck": "deck" in record

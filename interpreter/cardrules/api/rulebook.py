@@ -48,7 +48,7 @@ class Rulebook:
     def read(
         cls, files: Files, source: Source, deck_file: Source | None, options: Mapping[str, object]
     ) -> Rulebook:
-        return files.without_guesses_if_need_be(
+        return files.with_fewer_guesses_if_need_be(
             lambda: cls._read(files, source, deck_file, options)
         )
 

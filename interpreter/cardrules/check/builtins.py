@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cardrules.base.problems import Problem, Span
+from cardrules.base.problems import Span
 from cardrules.check.scope import Scope, local
 from cardrules.ir import operations
 from cardrules.ir import program as p
@@ -60,8 +60,9 @@ def call(scope: Scope, name: str, form: list[str], arguments: list[p.Value], spa
         if parameter == "LIST":
             argument = scope.a_list(argument)
             subject = argument.type.plain
-            if name in ("any", "none", "count") and subject.item == t.TRUTH:
-                argument = _yeses(scope, name, argument)
+            is_answers = name in ("any", "none", "count") and subject.item == t.TRUTH
+            if is_answers and scope.checker.rules.dialect.skips_noes(argument):
+                argument = _yeses(argument)
         elif parameter == "ZONE":
             argument = scope.a_zone(argument)
         elif parameter in _TYPES:
@@ -73,18 +74,8 @@ def call(scope: Scope, name: str, form: list[str], arguments: list[p.Value], spa
     return p.Operation(span, results[form[-1]], name, tuple(fitted))
 
 
-def _yeses(scope: Scope, name: str, answers: p.Value) -> p.Value:
-    """`any(TEST for …)` asks about the answers that are yes, not about the length of the list."""
-    span, checker = answers.span, scope.checker
-    is_each = isinstance(answers, p.Each) and answers.value is not None
-    is_written_out = isinstance(answers, p.Operation) and answers.name == "list"
-    if (is_each or is_written_out) and not checker.rules.from_version_1:
-        answer = p.Variable("it", t.TRUTH, span)
-        return p.Each(span, answers.type, answer, answers, None, local(answer, span))
-    if not isinstance(answers, p.Each):
-        message = f"`{name}` counts every answer in this list, the noes too"
-        advice = f"to count only those that are yes, write `{name}({span.text} where it)`"
-        checker.problems["wrong-type", span] = Problem(
-            "wrong-type", message, span, advice, "warning"
-        )
-    return answers
+def _yeses(answers: p.Value) -> p.Value:
+    """`any(answers)` asks about the answers that are yes, not about the length of the list."""
+    span = answers.span
+    answer = p.Variable("it", t.TRUTH, span)
+    return p.Each(span, answers.type, answer, answers, None, local(answer, span))

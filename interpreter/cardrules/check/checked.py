@@ -27,7 +27,7 @@ class Checked(p.Program):
         super().__init__(
             title.text if title else "", title.span if title else rules.source.at(), deck
         )
-        self.rules, self.has_floats = rules, rules.from_version_1
+        self.rules, self.number = rules, rules.dialect.number
         self.mentions: list[Mention] = []
         # The `let`s whose text is used as cards, and so leaves no trace in the program.
         self.read_as_cards: set[Span] = set()

@@ -64,10 +64,11 @@ def find_deck(rules: Rules, files: Files, instead: Source | None) -> Deck:
         advice = "change its cards in a variant, with `replace deck:`"
         raise refusal("deck-field", "this game lists its own cards", part.name.span, advice)
     if instead:
-        deck = read_deck_file(instead, files, wanted)
-        return _in_usual_order(deck, own, files, wanted) if own else deck
+        deck = files.deck(instead, wanted)
+        rules.decks[instead] = _in_usual_order(deck, own, files, wanted) if own else deck
+        return rules.decks[instead]
     if own:
-        return read_deck_file(files.named(own, "deck"), files, wanted)
+        return read_deck_file(files.named(own, "deck"), rules, files)
     if isinstance(part, nodes.ListedDeck):
         return listed_deck(part, wanted, rules)
     if not is_standard(rules):
@@ -77,15 +78,10 @@ def find_deck(rules: Rules, files: Files, instead: Source | None) -> Deck:
     return standard_deck()
 
 
-def read_deck_file(source: Source, files: Files, wanted: list[Wanted]) -> Deck:
-    from cardrules.decks.reading import guesses_dropped, read_deck
-
-    folder = files.paths[source].parent if source in files.paths else None
-    guessing = not (files.from_version_1 or files.dropped_guesses)
-    deck = read_deck(source, wanted, folder, guessing)
-    files.guesses |= {note: None for note in deck.notes if note.code == "deck-guess"}
-    dropped = [guesses_dropped(files.dropped_guesses)] if files.dropped_guesses else []
-    return replace(deck, notes=(*files.notes.get(source, ()), *dropped, *deck.notes))
+def read_deck_file(source: Source, rules: Rules, files: Files) -> Deck:
+    """A deck that is played with, and so one that a saved game holds."""
+    rules.decks[source] = files.deck(source, wanted_fields(rules))
+    return rules.decks[source]
 
 
 def _in_usual_order(
@@ -93,7 +89,7 @@ def _in_usual_order(
 ) -> Deck:
     """The game's own cards, typed into a spreadsheet, must give the moves in the same order."""
     try:
-        usual = read_deck_file(files.named(own, "deck"), files, wanted).fields
+        usual = files.deck(files.named(own, "deck"), wanted).fields
     except RulesError:
         return deck
     shared = {name: deck.fields[name] for name in usual if name in deck.fields}

@@ -18,9 +18,11 @@ from functools import cached_property
 
 from cardrules.base import limits
 from cardrules.base.problems import Label, Problem, RulesError, Source, Span, closest, listed
+from cardrules.decks.deck import Deck
 from cardrules.decks.standard import WORDS
 from cardrules.ir.program import own_name
 from cardrules.loading.files import Files, Kind
+from cardrules.loading.migrations import Dialect
 from cardrules.syntax import nodes
 
 LANGUAGE = 1
@@ -67,8 +69,9 @@ class Rules:
     hidden: dict[str, list[str]] = field(default_factory=dict)
     # A part that was removed and declared afresh hands its uses to the new one.
     successors: dict[str, str] = field(default_factory=dict)
-    # A game saved by version 0.1 must mean what it did then.
-    from_version_1: bool = False
+    dialect: Dialect = field(default_factory=Dialect)
+    # The deck files in play, as they were read.
+    decks: dict[Source, Deck] = field(default_factory=dict)
 
     def key(self, name: nodes.Name) -> str:
         """The key of the part that the name's own file means by it; failing that, the name."""
@@ -78,7 +81,8 @@ class Rules:
         return key
 
     def can_see(self, name: nodes.Name) -> bool:
-        return self.from_version_1 or name.text in self.visible.get(name.span.source, ())
+        own = self.visible.get(name.span.source, ())
+        return name.text in own or name.text in self.dialect.shared_names
 
     @property
     def is_library(self) -> bool:
@@ -101,7 +105,7 @@ def kind_of(part: nodes.Part) -> str:
 
 def merge(source: Source, files: Files) -> tuple[Rules, list[Problem]]:
     """Raises `RulesError` when too little can be read to go on."""
-    merger = _Merger(Rules(source, from_version_1=files.from_version_1), files)
+    merger = _Merger(Rules(source, dialect=files.dialect), files)
     try:
         merger.read(source, None, is_users=True)
         for tree in merger.rules.trees.values():

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from math import isfinite
 
-from cardrules.base import limits
+from cardrules.base import decimals, limits
 from cardrules.base.problems import Problem, RulesError, Span, closest, listed
 from cardrules.check.names import option_type
 from cardrules.ir import types as t
@@ -17,6 +18,15 @@ _TRUTHS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "
 
 def written(literal: nodes.Name | nodes.Number) -> str | int | float:
     return literal.text if isinstance(literal, nodes.Name) else literal.value
+
+
+def option_text(value: object) -> str:
+    """A value as a rule file spells it, and as `read_option` takes it: never as `5e-05`."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float) and isfinite(value):
+        return decimals.written(float(value))
+    return "off" if value is None else str(value)
 
 
 def setting_of(option: nodes.Option) -> Setting:
@@ -38,8 +48,8 @@ def allowed(option: Setting) -> str:
         return "`yes`, `no`, a number, or a word that is listed after it: `one of [a, b]`"
     number = "a number" if has_decimals(option) else "a whole number"
     if option.low is not None:
-        number += f" from {option.low}" + (
-            f" to {option.high}" if option.high is not None else " up"
+        number += f" from {option_text(option.low)}" + (
+            f" to {option_text(option.high)}" if option.high is not None else " up"
         )
     return number + (", or `off`" if option.default == "off" else "")
 
@@ -50,7 +60,7 @@ def has_decimals(option: Setting) -> bool:
 
 def read_option(option: Setting, given: object) -> OptionValue:
     """Takes a value or its text. Raises `ValueError` if the option cannot be that."""
-    text = "off" if given is None else str(given).strip()
+    text = option_text(given).strip()
     if option.words:
         for word in option.words:
             if word.casefold() == text.casefold():
@@ -60,7 +70,7 @@ def read_option(option: Setting, given: object) -> OptionValue:
             return _TRUTHS[text.lower()]
     elif _TRUTHS.get(text.lower()) is False and option.default == "off":
         return None
-    elif re.fullmatch(r"-?[0-9]{1,18}(\.[0-9]{1,18})?", text):
+    elif re.fullmatch(r"-?[0-9]{1,18}(\.[0-9]{1,27})?", text):
         number = float(text) if "." in text else int(text)
         low = option.low if option.low is not None else -limits.NUMBER
         high = option.high if option.high is not None else limits.NUMBER

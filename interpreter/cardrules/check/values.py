@@ -73,7 +73,7 @@ def value(scope: Scope, expr: nodes.Expr, hint: t.Type | None = None) -> p.Value
             items = scope.a_list(value(scope, expr.items, hint))
             inner, item = scope.looking_at(items.type.element, span)
             return p.Each(
-                span, items.type.plain, item, items, None, of_type(inner, expr.test, t.TRUTH)
+                span, items.type.filtered, item, items, None, of_type(inner, expr.test, t.TRUTH)
             )
         case nodes.Ranked():
             return ranked(scope, expr.verb, value(scope, expr.items, hint), expr.keys, span)

@@ -6,21 +6,25 @@ The standard `csv` module cannot say where in its line a cell begins, and messag
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from cardrules.base import limits
-from cardrules.base.bundled import WORKBOOK_SUFFIXES
 from cardrules.base.problems import Source, Span
-from cardrules.decks.guesses import guess_percentages
 from cardrules.decks.numbers import read_quantity
-from cardrules.decks.sheet import Column, Findings, Sheet, read_heading, shown, tidy
-from cardrules.decks.spaced_rows import spaced_rows
+from cardrules.decks.sheet import (
+    Column,
+    Findings,
+    Sheet,
+    read_heading,
+    shown,
+    tidy,
+    with_line_breaks,
+)
 
 SEPARATORS = ",;\t|"
-SUM = re.compile(r"(?:(?:grand )?totals?|sum|average|mean|cyfanswm):?", re.IGNORECASE)
 # How far down the headings are looked for.
 OPENING_ROWS = 40
 OPENING_LENGTH = 50_000
@@ -30,6 +34,8 @@ class Row(NamedTuple):
     line: int
     # Each cell as it is written, with its quotes and spaces.
     written: list[str]
+    # A spreadsheet's number for it, which is less than `line` below a cell of several lines.
+    number: int
 
     def locate(self, source: Source, place: int) -> Span:
         cell = self.written[place] if place < len(self.written) else ""
@@ -45,68 +51,67 @@ class Row(NamedTuple):
         return {place: text for place, text in texts if text}
 
 
+# Splits a text into rows in some other way than at a separator, if it can.
+Splitter = Callable[[Source, str, Findings], list[Row] | None]
+
+
 def read_csv(
-    source: Source, text: str, expected: Collection[str], findings: Findings, guessing: bool
+    source: Source,
+    text: str,
+    declared: Collection[str],
+    findings: Findings,
+    otherwise: Splitter | None,
 ) -> Sheet:
-    """`expected` is names that mark a row out as the headings."""
+    """`otherwise` is tried if no row has a heading that is `name`, `id` or `declared`."""
+    expected = {"id", "name", *declared}
     (is_headed, _), separator, line = max(
         (_find_headings(source, text, separator, expected) for separator in SEPARATORS),
         key=lambda found: found[0],
     )
     rows = (row for row in _rows(text, separator) if row.line >= line)
-    is_workbook = source.name.lower().endswith(WORKBOOK_SUFFIXES)
-    if guessing and not is_headed and not is_workbook and (spaced := spaced_rows(text)):
-        separator, rows = " ", (Row(*row) for row in spaced)
-        help = "if they are not, put commas between the cells, or head a single column `name`"
-        findings.guess("spaces are taken to part the cells", source.at(spaced[0][0]), help)
-    header = next(rows, Row(1, []))
+    if otherwise and not is_headed and (split := otherwise(source, text, findings)):
+        separator, rows = " ", (row for row in split)
+    header = next(rows, Row(1, [], 1))
     headings = header.cells()
-    if len(headings) > limits.DECK_FIELDS:
-        raise findings.too_many("columns", limits.DECK_FIELDS, source.at(header.line))
     cards = list(islice(rows, limits.DECK_CARDS + 1))
     if len(cards) > limits.DECK_CARDS:
         raise findings.too_many("cards", limits.DECK_CARDS, source.at(cards[-1].line))
     kept: list[Row] = []
-    # Programs often save their own row numbers first, under no heading.
-    if guessing and cards and headings and min(headings) == 1 and "#" not in headings.values():
-        firsts = (row.cells().get(0, "") for row in cards)
-        headings = {0: "#"} | headings if all(map(str.isdigit, firsts)) else headings
-    columns = {
-        place: Column(
-            read_heading(heading, header.locate(source, place)),
-            {},
-            partial(_locate, source, kept, place),
-        )
-        for place, heading in headings.items()
-    }
+    columns: dict[int, Column] = {}
+
+    def column_at(place: int) -> Column:
+        if place not in columns:
+            if len(columns) == limits.DECK_FIELDS:
+                raise findings.too_many("columns", limits.DECK_FIELDS, source.at(header.line))
+            heading = read_heading(headings.get(place, ""), header.locate(source, place))
+            heading.place = place
+            columns[place] = Column(heading, {}, partial(_locate, source, kept, place))
+        return columns[place]
+
+    last = [column_at(place) for place in headings][-1:]
     _check_quotes(source, header, findings)
     for row in cards:
         cells = row.cells()
         # Sheets that were joined together repeat their headings.
         if not cells or cells == headings or not _check_quotes(source, row, findings):
             continue
-        if not cells.keys() <= columns.keys():
-            _report_stray(source, row, min(cells.keys() - columns.keys()), separator, findings)
+        if beyond := [place for place in cells if place >= len(header.written)]:
+            _report_stray(source, row, beyond[0], separator, findings)
             continue
         for place, cell in cells.items():
-            columns[place].cells[len(kept)] = cell
+            column_at(place).cells[len(kept)] = cell
+            if "\n" in row.written[place]:
+                columns[place].shown[len(kept)] = _unquoted(row.written[place], with_line_breaks)
         kept.append(row)
-    _check_last_row(source, kept, findings)
-    if separator == "," and headings:
-        _check_split_numbers(source, header, kept, columns[max(columns)], findings)
-    if guessing and is_workbook:
-        guess_percentages([c for c in columns.values() if c.heading.name not in expected], findings)
-    spans = [source.at(row.line, 1, len(source.lines[row.line - 1])) for row in kept]
-    return Sheet(list(columns.values()), spans, decimal_point=separator != ";", spreadsheet=True)
-
-
-def _check_last_row(source: Source, rows: list[Row], findings: Findings) -> None:
-    for row in rows[-1:]:
-        words = [(place, cell) for place, cell in row.cells().items() if cell[0].isalpha()]
-        if len(words) == 1 and SUM.fullmatch(words[0][1]):
-            message = "this last row looks like a sum of the others, not a card"
-            help = "delete the row; if it is a card, move it higher up"
-            findings.add("deck-value", message, row.locate(source, words[0][0]), help)
+    if separator == "," and last:
+        _check_split_numbers(source, header, kept, last[0], findings)
+    return Sheet(
+        [columns[place] for place in sorted(columns)],
+        [source.at(row.line, 1, len(source.lines[row.line - 1])) for row in kept],
+        decimal_point=separator != ";",
+        rows=[row.number for row in kept],
+        declared=declared,
+    )
 
 
 def _check_split_numbers(
@@ -131,7 +136,7 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
     blank_rows = re.compile(rf'(?:(?:[^\S\n]|{mark}|"")*+\n)*+')
     cell = re.compile(rf' *+"(?:[^"]++|"")*+" *+(?=[{mark}\n])|[^{mark}\n]*+')
     text += "\n"
-    start, line = 0, 1
+    start, line, lines_in_cells = 0, 1, 0
     while True:
         first = _end_of(blank_rows, text, start)
         if first == len(text):
@@ -145,7 +150,8 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
             while not written or text[end] != "\n":
                 start, end = end + 1, _end_of(cell, text, end + 1)
                 written.append(text[start:end])
-        yield Row(line, written)
+        yield Row(line, written, line - lines_in_cells)
+        lines_in_cells += text.count("\n", first, end)
         start = end + 1
         line += text.count("\n", first, start)
 
@@ -155,8 +161,8 @@ def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
     return found.end() if found else start
 
 
-def _unquoted(cell: str) -> str:
-    cell = tidy(cell)
+def _unquoted(cell: str, tidied: Callable[[str], str] = tidy) -> str:
+    cell = tidied(cell)
     if len(cell) > 1 and cell[0] == cell[-1] == '"':
         return cell[1:-1].replace('""', '"').strip()
     return cell

@@ -6,11 +6,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from cardrules.base.problems import Problem, Span
+from cardrules.base.problems import Problem, Source, Span
+from cardrules.base.stores import DISK, Store
+
+if TYPE_CHECKING:
+    from cardrules.decks.sheet import Sheet
 
 FieldKind = Literal["number", "word", "text"]
+# What a column is for. Names, copies and pictures are no fields, and `notes` are never printed.
+Role = Literal[
+    "", "name", "copies", "numbering", "picture", "cost", "type", "keywords", "rules", "flavour",
+    "notes"
+]  # fmt: skip
 Value = int | float | str | None
 
 
@@ -35,6 +44,9 @@ class Field:
     unit: str = ""
     lower_wins: bool = False
     category: bool = False
+    role: Role = ""
+    # Its place in the sheet, from 0.
+    column: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True)
@@ -45,20 +57,38 @@ class Card:
     about: Mapping[str, str]
     # In a number field, None is no score, which loses to any score.
     values: Mapping[str, Value]
-    # By field, the text to show in place of a number: `500 BC` for -500.
+    # By field, the cell as it is written, where that is more than its value: `500 BC` for -500,
+    # or a text with its line breaks.
     written: Mapping[str, str] = field(default_factory=dict)
     # A path from the deck's folder, as the sheet gives it. Open it with `read_picture`.
     picture: str = ""
+    # The number of its row in a spreadsheet. Any other card has 0.
+    row: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True)
 class Deck:
     cards: tuple[Card, ...]
     fields: Mapping[str, Field]
-    # Where its pictures are. A deck from a saved game has no folder.
+    # Where its pictures are, in `store`. A deck from a saved game has no folder.
     folder: Path | None = None
     # The guesses that were made in reading it, and any warnings.
     notes: tuple[Problem, ...] = field(default=(), compare=False)
+    # False if the sheet names no card, so that names were made from the cards' fields.
+    has_names: bool = True
+    store: Store = field(default=DISK, compare=False, repr=False)
+    # The sheet that was read, with what was guessed of each column. A saved game has none.
+    sheet: Sheet | None = field(default=None, compare=False, repr=False)
+    # By id, each card's place among the sheet's.
+    places: Mapping[str, int] = field(default_factory=dict, compare=False, repr=False)
+
+    def cell(self, card: Card, name: str) -> tuple[str, Span]:
+        """What a spreadsheet calls a card's cell of a field, such as `D14`, and where it is."""
+        label = cell_name(self.fields[name].column, card.row) if card.row else ""
+        column = self.sheet.column(name) if self.sheet else None
+        if column and card.id in self.places:
+            return label, column.locate(self.places[card.id])
+        return label, Source("the deck", "").at()
 
     @property
     def categories(self) -> tuple[str, ...]:
@@ -70,8 +100,18 @@ class Deck:
 
     @cached_property
     def _written(self) -> dict[tuple[str, object], str]:
-        return {
-            (name, card.values[name]): text
-            for card in self.cards
-            for name, text in card.written.items()
-        }
+        """Only where all the cards with that number write it alike: `3` is not `3+`."""
+        found: dict[tuple[str, object], str] = {}
+        for name in {name for card in self.cards for name in card.written}:
+            for card in self.cards:
+                key, text = (name, card.values[name]), card.written.get(name, "")
+                found[key] = text if found.get(key, text) == text else ""
+        return {key: text for key, text in found.items() if text and key[1] is not None}
+
+
+def cell_name(column: int, row: int) -> str:
+    """`D14` for column 3, counted from 0, and row 14."""
+    letters = ""
+    while column >= 0:
+        column, letters = column // 26 - 1, chr(ord("A") + column % 26) + letters
+    return f"{letters}{row}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from cardrules.base import limits
@@ -20,6 +21,7 @@ DIGITS = {
     )
     for mark, other in (".,", ",.")
 }
+COPIES = re.compile(r"[x×]? ?([0-9]{1,9})(?:[.,]0{1,2})? ?[x×]?", re.IGNORECASE)
 # `CC` and `OC` are the Welsh for `BC` and `AD`.
 _ERA = r"B\.?C\.?(?:E\.?)?|C\.?C\.?|A\.?D\.?|C\.?E\.?|O\.?C\.?"
 YEAR = re.compile(
@@ -38,6 +40,17 @@ class Quantity(NamedTuple):
     def ambiguous(self) -> bool:
         return len(set(self.readings.values())) > 1
 
+    def number(self, mark: str = "") -> float | None:
+        """With this decimal mark, if it has that reading. None if the mark is needed and is ""."""
+        if self.ambiguous and not mark:
+            return None
+        return self.readings.get(mark, next(iter(self.readings.values())))
+
+
+def read_copies(text: str) -> int | None:
+    found = COPIES.fullmatch(text)
+    return int(found[1]) if found else None
+
 
 def read_year(text: str) -> tuple[int, str] | None:
     """The year and its era as written: `500 BC` is -500 and `BC`, and `1066` has no era."""
@@ -49,6 +62,7 @@ def read_year(text: str) -> tuple[int, str] | None:
     return -year if is_before else year, era
 
 
+@lru_cache(limits.CACHE_ENTRIES)
 def read_quantity(text: str) -> Quantity | None:
     if text.isascii() and text.isdigit():
         return Quantity(dict.fromkeys(DIGITS, float(text)), "")

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import re
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
+from cardrules.base.stores import DISK, Store
 from cardrules.decks.limits import PICTURE_BYTES
 
 # A picture's kind is told by how it starts, whatever its name says.
@@ -32,15 +32,16 @@ class UnusablePicture(Exception):
         self.why, self.help = why, help
 
 
-def read_picture(folder: Path, written: str, most_bytes: int = PICTURE_BYTES) -> Picture:
-    """Raises `UnusablePicture`. To check a picture without reading it all, lower `most_bytes`."""
-    path = _find(folder, written.replace("\\", "/"))
+def read_picture(
+    folder: Path, written: str, most_bytes: int = PICTURE_BYTES, store: Store = DISK
+) -> Picture:
+    """Raises `UnusablePicture`. To read only a picture's start, lower `most_bytes`."""
+    path = _find(store, folder, written.replace("\\", "/"))
+    if (store.size(path) or 0) > PICTURE_BYTES:
+        why = f"is larger than the limit of {PICTURE_BYTES:,} bytes"
+        raise UnusablePicture(why, "shrink it: a card needs about 750 × 600 pixels")
     try:
-        if path.stat().st_size > PICTURE_BYTES:
-            why = f"is larger than the limit of {PICTURE_BYTES:,} bytes"
-            raise UnusablePicture(why, "shrink it: a card needs about 750 × 600 pixels")
-        with path.open("rb") as file:
-            data = file.read(most_bytes)
+        data = store.read(path, most_bytes)
     except OSError:
         raise UnusablePicture("cannot be read", "check that you may open it") from None
     for media_type, opening in OPENINGS.items():
@@ -49,16 +50,16 @@ def read_picture(folder: Path, written: str, most_bytes: int = PICTURE_BYTES) ->
     raise UnusablePicture("is not a PNG, JPEG, WebP or SVG picture", "save it as one of those")
 
 
-def _find(folder: Path, relative: str) -> Path:
+def _find(store: Store, folder: Path, relative: str) -> Path:
     if ADDRESS.match(relative):
         raise UnusablePicture("is an address, and nothing is fetched", PUT_IT_BESIDE)
     outside = UnusablePicture("is outside the deck's folder", PUT_IT_BESIDE)
     if PureWindowsPath(relative).anchor:
         raise outside
-    root = Path(os.path.realpath(folder))
-    path = Path(os.path.realpath(root / relative))
+    root = store.resolve(folder)
+    path = store.resolve(root / relative)
     if not path.is_relative_to(root):
         raise outside
-    if not os.path.isfile(path):
+    if store.size(path) is None:
         raise UnusablePicture("is missing", PUT_IT_BESIDE)
     return path

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from typing import get_args
 
 from cardrules.base import limits
 from cardrules.base.problems import Label, Problem, RulesError, Span
+from cardrules.decks.deck import Role, cell_name
 
 # Columns that say which card this is, and so are no fields.
 CAPTIONS = ("id", "name", "about")
+# The remark `(as cost)` gives a column its role.
+ROLES: dict[str, Role] = {f"as {role}": role for role in get_args(Role) if role}
 LANGUAGE = re.compile(r"[a-z]{2,3}(?:[-_][a-z0-9]{2,4})?")
 CAPTION_IN_LANGUAGE = re.compile(r"(name|about)_([a-z]{2}(?:_[a-z]{2})?)")
 BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
@@ -50,6 +54,9 @@ class Findings:
         """`help` says how to overrule the guess."""
         self.notes.append(Problem("deck-guess", message, span, help, "note"))
 
+    def warn(self, message: str, span: Span, help: str, code: str = "deck-guess") -> None:
+        self.notes.append(Problem(code, message, span, help, "warning"))
+
     def fatal(self, code: str, message: str, span: Span, help: str) -> RulesError:
         self.add(code, message, span, help)
         return self.error()
@@ -76,14 +83,28 @@ class Heading:
     # None leaves it to the cells: numbers make a category.
     category: bool | None = None
     text: bool = False
+    role: Role = ""
+    # Its place in the sheet, from 0.
+    place: int = 0
 
 
-@dataclass
+@dataclass(eq=False)
 class Column:
     heading: Heading
-    # By the card's place in the deck. A blank cell has no entry.
+    # By the card's place in the deck, each on one line. A blank cell has no entry.
     cells: dict[int, str]
     locate: Callable[[int], Span]
+    # What a cell counts as, where its text does not simply say: None is no score.
+    numbers: dict[int, float | None] = field(default_factory=dict)
+    # How a cell looks, where that is not as in `cells`: with line breaks, for one.
+    shown: dict[int, str] = field(default_factory=dict)
+    # The cells that hold JSON's `null`.
+    nulls: set[int] = field(default_factory=set)
+
+    @property
+    def label(self) -> str:
+        """As a message quotes it."""
+        return shown(self.heading.labels.get("") or self.heading.name)
 
 
 @dataclass
@@ -92,9 +113,45 @@ class Sheet:
     cards: list[Span]
     # Whether this kind of file, left to itself, means a decimal by `1.234`.
     decimal_point: bool
-    spreadsheet: bool
+    # The number of each card's row, if this is a spreadsheet.
+    rows: list[int] | None
+    # The names of the fields that the rules declare.
+    declared: Collection[str] = ()
     # Fields that the file puts in an order on purpose.
     order: list[str] = field(default_factory=list)
+    # For a card that is a copy of an earlier one, the place of that one.
+    originals: dict[int, int] = field(default_factory=dict)
+
+    @property
+    def spreadsheet(self) -> bool:
+        return self.rows is not None
+
+    @property
+    def different(self) -> list[int]:
+        """The places of the cards that are no copies."""
+        return [card for card in range(len(self.cards)) if card not in self.originals]
+
+    @property
+    def spare(self) -> list[Column]:
+        """The columns that neither the rules nor a role have claimed."""
+        return [
+            column
+            for column in self.columns
+            if column.heading.name not in ("", *CAPTIONS, *self.declared)
+            and not column.heading.role
+        ]
+
+    def column(self, name: str) -> Column | None:
+        name = one_word(name)
+        return next((column for column in self.columns if column.heading.name == name), None)
+
+    def with_role(self, role: Role) -> list[Column]:
+        return [column for column in self.columns if column.heading.role == role]
+
+    def cell_name(self, column: Column, card: int) -> str:
+        if self.rows is None:
+            return f"line {column.locate(card).line}"
+        return cell_name(column.heading.place, self.rows[card])
 
     def remark(self, in_brackets: str, setting: str) -> str:
         """How to say something about a column in this kind of file."""
@@ -108,6 +165,13 @@ def tidy(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFC", INVISIBLE.sub("", text))
     return " ".join(text.split())
+
+
+def with_line_breaks(text: str) -> str:
+    """As `tidy`, but each line stays a line, and keeps its indent."""
+    lines = (line.expandtabs(4) for line in text.split("\n"))
+    kept = (" " * (len(line) - len(line.lstrip(" "))) + tidy(line) for line in lines)
+    return "\n".join(line.rstrip() for line in kept).strip()
 
 
 def shown(text: str) -> str:
@@ -144,14 +208,18 @@ def read_heading(text: str, span: Span) -> Heading:
     heading = Heading(name, span, labels={"": label.capitalize() if label.islower() else label})
     heading.lower_wins = bool(LOWER_WINS.search(text))
     for remark in remarks:
-        _take_remark(heading, tidy(LOWER_WINS.sub(" ", remark)).strip(" -–:"))
+        take_remark(heading, remark)
     return heading
 
 
-def _take_remark(heading: Heading, remark: str) -> None:
+def take_remark(heading: Heading, remark: str) -> None:
+    heading.lower_wins |= bool(LOWER_WINS.search(remark))
+    remark = tidy(LOWER_WINS.sub(" ", remark)).strip(" -–:")
     code, colon, label = remark.partition(":")
     if NO_CATEGORY.fullmatch(remark.lower()):
         heading.category = False
+    elif role := ROLES.get(remark.lower().replace("flavor", "flavour")):
+        heading.role = role
     elif remark.lower() == "text":
         heading.text = True
     elif colon and label.startswith(" ") and (language := language_code(code)):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -11,6 +11,7 @@ from cardrules.base.problems import Label, Source, Span, closest, listed
 from cardrules.decks.nested_values import flattened
 from cardrules.decks.sheet import (
     CAPTIONS,
+    ROLES,
     Column,
     Findings,
     Heading,
@@ -20,17 +21,18 @@ from cardrules.decks.sheet import (
     read_heading,
     shown,
     tidy,
+    with_line_breaks,
 )
 from cardrules.decks.yaml_tree import QUOTE_IT, Node, read_tree, with_emoji_joined
 
 LAYOUT = "write `cards:`, then start each card on a new line with `- name: ...`"
-SETTINGS = ("label", "unit", "lower_wins", "category", "text")
+SETTINGS = ("label", "unit", "lower_wins", "category", "text", "role")
 ANSWERS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
-def read_yaml(source: Source, text: str, findings: Findings, guessing: bool) -> Sheet:
-    reader = _Reader(findings, guessing)
-    root = read_tree(source, with_emoji_joined(text) if guessing else text, findings)
+def read_yaml(source: Source, text: str, declared: Collection[str], findings: Findings) -> Sheet:
+    reader = _Reader(findings)
+    root = read_tree(source, with_emoji_joined(text), findings)
     parts = reader.parts(root) if root else {}
     cards = parts.get("cards")
     if cards is None or (cards.kind != "list" and (cards.items or cards.text)):
@@ -39,13 +41,7 @@ def read_yaml(source: Source, text: str, findings: Findings, guessing: bool) -> 
     for card in cards.items:
         reader.add_card(card)
     order = reader.describe_fields(parts["fields"]) if "fields" in parts else []
-    return Sheet(
-        list(reader.columns.values()),
-        reader.cards,
-        decimal_point=True,
-        spreadsheet=False,
-        order=order,
-    )
+    return Sheet(list(reader.columns.values()), reader.cards, True, None, declared, order)
 
 
 def _locate(cards: list[Span], cells: dict[int, Node], card: int) -> Span:
@@ -53,9 +49,8 @@ def _locate(cards: list[Span], cells: dict[int, Node], card: int) -> Span:
 
 
 class _Reader:
-    def __init__(self, findings: Findings, guessing: bool) -> None:
+    def __init__(self, findings: Findings) -> None:
         self.findings = findings
-        self.guessing = guessing
         # The keys whose groups or lists have been flattened, and noted.
         self.nested: set[str] = set()
         self.cards: list[Span] = []
@@ -78,7 +73,7 @@ class _Reader:
                 parts.setdefault(meant, value)
         lists = [pair for pair in root.pairs() if pair[1].kind == "list" and pair[1].items]
         lists = [(key, value) for key, value in lists if value.items[0].kind == "mapping"]
-        if self.guessing and "cards" not in parts and len(lists) == 1:
+        if "cards" not in parts and len(lists) == 1:
             key, parts["cards"] = lists[0]
             help = "if another list is, call that one `cards`"
             self.findings.guess(f"{shown(key.text)} is taken as the list of cards", key.span, help)
@@ -115,7 +110,7 @@ class _Reader:
         if value.kind == "mapping" and heading.name in ("name", "about"):
             for language, text in self._by_language(value):
                 self._add_cell(heading, language, key, text, lent)
-        elif value.kind != "text" and self.guessing and heading.name not in CAPTIONS:
+        elif value.kind != "text" and heading.name not in CAPTIONS:
             if heading.name not in self.nested and len(self.nested) < limits.DECK_FIELDS:
                 self.nested.add(heading.name)
                 message = f"what is inside {shown(key.text)} is taken as the card's own"
@@ -133,7 +128,8 @@ class _Reader:
                 raise self.findings.too_many("fields", limits.DECK_FIELDS, key.span)
             self.nodes[which] = {}
             locate = partial(_locate, self.cards, self.nodes[which])
-            self.columns[which] = Column(replace(heading, language=language), {}, locate)
+            heading = replace(heading, language=language, place=len(self.columns))
+            self.columns[which] = Column(heading, {}, locate)
         column, nodes = self.columns[which], self.nodes[which]
         if card in nodes:
             if not lent:
@@ -147,10 +143,13 @@ class _Reader:
             first = Label(column.heading.span, "first written here")
             self.findings.add("deck-field", message, key.span, "write it one way", first)
         nodes[card] = cell
-        # In quotes it would be wider, and a word.
-        is_null = cell.text == "null" and cell.width == 4 and cell.source.name.endswith(".json")
-        if (text := self._text(cell)) and not (is_null and self.guessing):
+        if text := self._text(cell):
             column.cells[card] = text
+        if "\n" in cell.text.strip():
+            column.shown[card] = with_line_breaks(cell.text)
+        # In quotes it would be wider, and a word.
+        if text == "null" and cell.width == 4 and cell.source.name.endswith(".json"):
+            column.nulls.add(card)
 
     def describe_fields(self, fields: Node) -> list[str]:
         order = []
@@ -174,6 +173,12 @@ class _Reader:
                 heading.labels[""] = self._text(value) or heading.labels.get("", "")
             elif name == "unit":
                 heading.unit = self._text(value)
+            elif name == "role":
+                heading.role = ROLES.get(f"as {value.text.lower()}", "")
+                if not heading.role:
+                    message = f"there is no role called {shown(value.text)}"
+                    help = f"use {listed(ROLES.values())}"
+                    self.findings.add("deck-field", message, value.span, help)
             elif name not in SETTINGS:
                 meant = closest(name, SETTINGS)
                 help = f"did you mean `{meant}`?" if meant else f"use {listed(SETTINGS)}"

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from cardrules.analysis.review import review_in
 from cardrules.base.problems import RulesError, Source, Span
+from cardrules.base.stores import DISK, Memory
 from cardrules.base.tree import walk
 from cardrules.check.checked import Checked, Mention
 from cardrules.check.merging import is_setting
@@ -35,7 +36,7 @@ class Draft:
 
     def __init__(self, path: Path, unsaved: Mapping[Path, str], earlier: Draft | None) -> None:
         self.typed = unsaved.get(path)
-        self.files = Files(unsaved, reparse)
+        self.files = Files(Memory(unsaved, DISK), reparse)
         program, self.problems = review_in(self.files, path, None, None, play=False)
         # A file that is too large is refused unread.
         self.source = self.files.sources[0] if self.files.sources else Source(str(path), "")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from pathlib import Path
 
+from cardrules.decks.limits import PICTURE_BYTES
 from cardrules.decks.pictures import Picture, UnusablePicture, read_picture
 from cardrules.decks.standard import RANKS, WORDS
 from cardrules.faces.back import back
@@ -92,12 +93,12 @@ class Faces:
         """None if the card has no picture that can be used."""
         return self._read(card)
 
-    def _read(self, card: int, *most_bytes: int) -> Picture | None:
+    def _read(self, card: int, most_bytes: int = PICTURE_BYTES) -> Picture | None:
         written = self.deck.cards[card].picture
         try:
-            return (
-                read_picture(self.folder, written, *most_bytes) if written and self.folder else None
-            )
+            if written and self.folder:
+                return read_picture(self.folder, written, most_bytes, self.deck.store)
+            return None
         except UnusablePicture:
             return None
 

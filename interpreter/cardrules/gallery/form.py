@@ -9,10 +9,10 @@ from pathlib import Path
 from cardrules import RulesError
 from cardrules.api.rulebook import Rulebook
 from cardrules.base import bundled
-from cardrules.check.options import has_decimals, read_option
+from cardrules.check.options import has_decimals, option_text, read_option
 from cardrules.gallery.gallery import Gallery, GameRequest, narrator_of
 from cardrules.ir import types as t
-from cardrules.ir.program import OptionValue, Setting
+from cardrules.ir.program import Setting
 from cardrules.table.explanation import option_in_words
 from cardrules.table.hosting.requests import Device, Json
 from cardrules.table.hosting.texts import problem_json, rules_json
@@ -54,13 +54,6 @@ def setup_json(gallery: Gallery, wish: GameRequest, players: int, device: Device
     return found
 
 
-def written(value: OptionValue) -> str:
-    """An option's value as a rule file spells it."""
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return "off" if value is None else str(value)
-
-
 def _allows(option: Setting, given: str) -> bool:
     try:
         read_option(option, given)
@@ -75,7 +68,7 @@ def _options_json(usual: Rulebook, given: Mapping[str, str], narrator: Narrator)
             "name": name,
             "label": narrator.label(name),
             "about": narrator.about(name) or "",
-            "usual": written(usual.options[name]),
+            "usual": option_text(usual.options[name]),
             "asked": option.asked,
             "kind": "word" if option.words else "truth" if option.type == t.TRUTH else "number",
             "words": [{"value": word, "label": narrator.label(word)} for word in option.words],
@@ -93,32 +86,39 @@ def _advice(option: Setting, narrator: Narrator) -> str:
     if option.words or option.type == t.TRUTH:
         return _("Choose again.")
     advice = [_("Give a number.") if has_decimals(option) else _("Give a whole number.")]
-    advice += [_("The least is {low}.").format(low=option.low)] * (option.low is not None)
-    advice += [_("The most is {high}.").format(high=option.high)] * (option.high is not None)
+    low, high = option_text(option.low), option_text(option.high)
+    advice += [_("The least is {low}.").format(low=low)] * (option.low is not None)
+    advice += [_("The most is {high}.").format(high=high)] * (option.high is not None)
     return " ".join(advice)
 
 
 def variant_json(gallery: Gallery, wish: GameRequest) -> Json:
     """A rule file with these house rules. It goes in the same folder as any file that it names."""
 
-    def quoted(text: str) -> str:
-        return '"' + re.sub(r'(["\\])', r"\\\1", text) + '"'
-
     def named(path: Path, among: dict[str, Path]) -> str:
-        return path.stem.replace("-", "_") if path in among.values() else quoted(path.name)
+        return path.stem.replace("-", "_") if path in among.values() else _quoted(path.name)
 
     usual, chosen = gallery.rulebook(wish._replace(options={})), gallery.rulebook(wish)
     game, deck = gallery.paths(wish.game, wish.deck)
-    title = quoted(f"Our {usual.program.title}")
-    lines = ["language 1", f"game {title} extends {named(game, bundled.games())}", ""]
-    lines += [f"replace deck {named(deck, bundled.decks())}"] if deck else []
+    names = named(game, bundled.games()), named(deck, bundled.decks()) if deck else None
+    stem = re.sub(r"[^\w-]+", "-", game.name.partition(".")[0])
+    return {"file": f"our-{stem}{bundled.SUFFIX}", "text": variant_text(usual, chosen, *names)}
+
+
+def variant_text(usual: Rulebook, chosen: Rulebook, base: str, deck: str | None) -> str:
+    """`base` and `deck` are as a rule file names them."""
+    lines = ["language 1", f"game {_quoted(f'Our {usual.program.title}')} extends {base}", ""]
+    lines += [f"replace deck {deck}"] if deck else []
     lines += [
-        f"replace option {name} = {written(value)}"
+        f"replace option {name} = {option_text(value)}"
         for name, value in chosen.options.items()
         if value != usual.options[name]
     ]
-    stem = re.sub(r"[^\w-]+", "-", game.name.partition(".")[0])
-    return {"file": f"our-{stem}{bundled.SUFFIX}", "text": "\n".join(lines).rstrip() + "\n"}
+    return "\n".join(lines).rstrip() + "\n"
+
+
+def _quoted(text: str) -> str:
+    return '"' + re.sub(r'(["\\])', r"\\\1", text) + '"'
 
 
 def renewed(

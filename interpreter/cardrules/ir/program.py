@@ -6,6 +6,7 @@ It holds no syntax, and is the same for any options, players and cards: lowering
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
@@ -552,12 +553,8 @@ class Program:
     examples: list[Example] = field(default_factory=list)
     # The parts that playing the game can come to.
     reached: set[str] = field(default_factory=set)
-    # In a game saved by version 0.1, decimals stay floats: exact ones could end it another way.
-    has_floats: bool = False
-
-    def number(self, written: Any) -> Any:
-        """A number from the rules, an option or the deck, as play holds it."""
-        return written if self.has_floats else exact(written)
+    # A number from the rules, an option or the deck, as play holds it.
+    number: Callable[[Any], Any] = exact
 
     def explained(self, problem: Problem) -> Problem:
         """A fault in play, with whatever more is known of the files that it comes from."""

@@ -10,6 +10,8 @@ class Type(NamedTuple):
     # For a word, the part that lists the words. For a list of cards that is a zone, the zone.
     name: str = ""
     item: Type | None = None
+    # A list of answers that `where` chose. `count(answers where not it)` counts them all.
+    is_filtered: bool = False
 
     @property
     def is_zone(self) -> bool:
@@ -19,6 +21,11 @@ class Type(NamedTuple):
     def plain(self) -> Type:
         """The type of a copy: a zone's cards are not the zone."""
         return self._replace(name="") if self.is_zone else self
+
+    @property
+    def filtered(self) -> Type:
+        """The type of what `where` leaves of this list."""
+        return self.plain._replace(is_filtered=self.item == TRUTH)
 
     @property
     def element(self) -> Type:

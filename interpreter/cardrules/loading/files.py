@@ -1,15 +1,20 @@
-"""The only door to the disk: opens the files that rule files name, and remembers them."""
+"""Opens the files that rule files name, from a store or a saved game, and remembers them."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from cardrules.base import bundled, limits
 from cardrules.base.problems import Problem, RulesError, Source, Span, closest, listed, refusal
-from cardrules.loading.decoding import read_with_notes
+from cardrules.base.stores import DISK, Store
+from cardrules.decks.deck import Deck, Wanted
+from cardrules.decks.stored import check_fields, deck_from, stored_deck
+from cardrules.loading import migrations
+from cardrules.loading.decoding import WORKBOOKS, decoded, read_bytes
 from cardrules.syntax import nodes
 from cardrules.syntax.parser import parse
 
@@ -21,28 +26,26 @@ _ONLY_DECKS = (".csv", ".tsv", ".yaml", ".yml", *bundled.WORKBOOK_SUFFIXES)
 
 
 class Files:
-    """Every file of one game.
+    """Every file of one game. An editor may give a `parse` that remembers."""
 
-    An editor gives its `unsaved` text, by resolved path, and may give a `parse` that remembers.
-    """
-
-    def __init__(self, unsaved: Mapping[Path, str] | None = None, parse: Parse = parse) -> None:
-        self.parse = parse
+    def __init__(self, store: Store = DISK, parse: Parse = parse) -> None:
+        self.store, self.parse = store, parse
+        self.dialect = migrations.Dialect()
         self.sources: list[Source] = []
         self.paths: dict[Source, Path] = {}
         # With those that could not be read.
         self.looked_for: set[Path] = set()
         # What was guessed in turning each file into text.
         self.notes: dict[Source, list[Problem]] = {}
-        # These files were saved by version 0.1, and must mean what they meant to it.
-        self.from_version_1 = False
         # The guesses made at the columns of any deck.
         self.guesses: dict[Problem, None] = {}
-        # Set when the game loads only without those guesses: the error that they led to.
-        self.dropped_guesses: Problem | None = None
+        # For each way of reading sheets that has been given up, the error that it led to.
+        self.given_up: list[Problem] = []
+        self._stores: dict[Source, Store] = {}
         self._links: dict[tuple[Source, str], Source] = {}
-        self._unsaved = unsaved or {}
-        self._sealed = False
+        # Of a saved game: its version, and its decks as they were read.
+        self._version: int | None = None
+        self._decks: dict[Source, Deck] = {}
 
     def given(self, name: str | os.PathLike[str], kind: Kind) -> Source:
         """A file that the user named. A name that is no file is looked up among the bundled."""
@@ -53,23 +56,23 @@ class Files:
             message = f"`{name}` is a deck, and this needs a game"
             advice = f"name the game first, and then `--deck {name}`"
             raise refusal("unreadable-file", message, Source(name, "").at(), advice)
-        if not os.path.isfile(path) and Path(os.path.realpath(path)) not in self._unsaved:
+        if self.store.size(path) is None:
             stem = path.stem if kind == "deck" and path.name == name else name
             if found := bundled.find(stem, _BUNDLED[kind]()):
-                return self._read(found, _shown(found), kind, None)
-            if not os.path.exists(path):
-                meant = _neighbour(path, kind) or closest(path.stem, _BUNDLED[kind]())
+                return self._read(found, _shown(found), kind, None, DISK)
+            if path.name and path.name not in self.store.names_in(path.parent):
+                meant = self._neighbour(path, kind) or closest(path.stem, _BUNDLED[kind]())
                 advice = f"did you mean `{meant}`?" if meant else "check the name and the folder"
                 message = f"there is no file, and no bundled {kind}, called `{name}`"
                 raise refusal("unreadable-file", message, Source(name, "").at(), advice)
-        return self._read(path, name, kind, None)
+        return self._read(path, name, kind, None, self.store)
 
     def named(self, reference: nodes.Name | nodes.Quoted, kind: Kind) -> Source:
         """A file that a rule file names: a bundled one by name, any other by its quoted path."""
         written = f'"{reference.text}"' if isinstance(reference, nodes.Quoted) else reference.text
         link = reference.span.source, f"{kind} {written}"
         if link not in self._links:
-            if self._sealed:
+            if self._version:
                 message = f"the saved game does not hold {written}"
                 raise refusal("unreadable-file", message, reference.span, "use an undamaged copy")
             find = self._beside if isinstance(reference, nodes.Quoted) else self._bundled
@@ -88,7 +91,7 @@ class Files:
             raise refusal(
                 "unknown-name", f"there is no bundled {kind} called `{name}`", span, advice
             )
-        return self._read(path, _shown(path), kind, span)
+        return self._read(path, _shown(path), kind, span, DISK)
 
     def _beside(self, written: str, kind: Kind, span: Span) -> Source:
         relative = written.replace("\\", "/")
@@ -101,19 +104,23 @@ class Files:
             raise refusal("unreadable-file", f"`{written}` is no {kind} file", span, advice)
         name = os.path.normpath(os.path.join(os.path.dirname(span.source.name), relative))
         path = self.paths[span.source].parent / relative
-        if os.path.islink(path) and not os.path.realpath(path).lower().endswith(suffixes):
+        store = self._stores.get(span.source, self.store)
+        if not store.resolve(path).name.lower().endswith(suffixes):
             message = f"`{written}` is a link to something that is no {kind} file"
             raise refusal("unreadable-file", message, span, "name the real file")
-        is_there = os.path.exists(path) or Path(os.path.realpath(path)) in self._unsaved
-        if not is_there and (meant := _neighbour(path, kind)):
+        if store.size(path) is None and (meant := self._neighbour(path, kind)):
             self.looked_for.add(path)
             advice = f"did you mean `{os.path.basename(meant)}`?"
             raise refusal("unreadable-file", f"there is no file called `{name}`", span, advice)
-        return self._read(path, name, kind, span)
+        return self._read(path, name, kind, span, store)
 
-    def _read(self, path: Path, name: str, kind: Kind, named_at: Span | None) -> Source:
+    def _read(
+        self, path: Path, name: str, kind: Kind, named_at: Span | None, store: Store
+    ) -> Source:
         self.looked_for.add(path)
-        path = Path(os.path.realpath(path))
+        # An editor may hold unsaved changes to a bundled file.
+        store = store if self.store.size(path) is None else self.store
+        path = store.resolve(path)
         for source, known in self.paths.items():
             if known == path:
                 return source
@@ -121,78 +128,111 @@ class Files:
             message = f"this game is made of more than {limits.RULE_FILES} files"
             raise refusal("limit", message, named_at, "join some of them")
         most = limits.DECK_FILE_BYTES if kind == "deck" else limits.RULE_FILE_BYTES
-        if path in self._unsaved:
-            text = self._unsaved[path].lstrip("\ufeff")
-            if len(text.encode(errors="replace")) > most:
-                message = f"`{name}` is larger than the limit of {most:,} bytes"
-                raise refusal("limit", message, named_at or Source(name, "").at(), "shorten it")
-            source = Source(name, text.replace("\r\n", "\n").replace("\r", "\n"))
+        span = named_at or Source(name, "").at()
+        data = read_bytes(store, path, name, most, span)
+        if kind == "deck" and data.startswith(WORKBOOKS) and len(data) <= most:
+            from cardrules.decks.workbook import read_workbook
+
+            source, notes = read_workbook(data, name, most, span)
         else:
-            source, notes = read_with_notes(path, name, most, named_at, kind == "deck")
-            self.notes[source] = notes
+            source, notes = decoded(data, name, most, span)
         self.sources.append(source)
-        self.paths[source] = path
+        self.paths[source], self.notes[source], self._stores[source] = path, notes, store
         return source
 
-    def without_guesses_if_need_be(self, load: Callable[[], _Loaded]) -> _Loaded:
-        """What `load` gives. If guesses at the deck stop the game loading, they are dropped.
+    def _neighbour(self, missing: Path, kind: Kind) -> str | None:
+        """A file beside this one that the user may have meant."""
+        suffixes = bundled.DECK_SUFFIXES if kind == "deck" else bundled.RULE_SUFFIXES
+        names = self.store.names_in(missing.parent)
+        stems = {name.split(".")[0]: name for name in names if name.lower().endswith(suffixes)}
+        stem = missing.name.split(".")[0]
+        meant = stem if stem in stems else closest(stem, stems)
+        return str(missing.with_name(stems[meant])) if meant else None
+
+    def deck(self, source: Source, wanted: Sequence[Wanted]) -> Deck:
+        """The deck in one of these files, with the fields that the rules declare."""
+        if source in self._decks:
+            check_fields(self._decks[source], wanted)
+            return self._decks[source]
+        from cardrules.decks.reading import read_deck
+
+        folder = self.paths[source].parent if source in self.paths else None
+        store, given_up = self._stores.get(source, DISK), list(self.given_up)
+        readings = migrations.readings(self._version or migrations.VERSION)
+        deck = self.with_fewer_guesses_if_need_be(
+            lambda: read_deck(source, wanted, readings[len(given_up)], folder, store), given_up
+        )
+        notes = (*map(_guesses_dropped, given_up[:1]), *deck.notes)
+        self.guesses |= {note: None for note in notes if note.code == "deck-guess"}
+        return replace(deck, notes=(*self.notes.get(source, ()), *notes))
+
+    def with_fewer_guesses_if_need_be(
+        self, load: Callable[[], _Loaded], given_up: list[Problem] | None = None
+    ) -> _Loaded:
+        """What `load` gives. A guess never stops a game from loading, so it is dropped if it would.
 
         So a game with `require count(deck) is 30` and 30 rows still loads, whatever `Qty` says.
+        Guesses are given up for all these files, unless one deck brings its own `given_up`.
         """
-        try:
-            return load()
-        except RulesError as error:
-            if not self.guesses or self.dropped_guesses:
-                raise
-            self.dropped_guesses = error.problems[0]
+        is_one_deck = given_up is not None
+        given_up = self.given_up if given_up is None else given_up
+        before, errors = len(given_up), []
+        while True:
             try:
                 return load()
-            except RulesError:
-                self.dropped_guesses = None
+            except RulesError as error:
+                errors.append(error.problems)
+            if len(errors) == 1:
+                warnings = [each for each in self.guesses if each.severity == "warning"]
+            given_up.append(errors[0][0])
+            if not (is_one_deck or self.guesses) or len(given_up) == len(
+                migrations.readings(self._version or migrations.VERSION)
+            ):
+                del given_up[before:]
                 # A warning about the deck may be why it does not meet a `require`.
-                is_unmet = error.problems[0].code == "unmet-requirement"
-                causes = [each for each in self.guesses if is_unmet and each.severity == "warning"]
-                raise RulesError([*error.problems, *causes]) from None
+                is_unmet = errors[0][0].code == "unmet-requirement"
+                raise RulesError([*errors[0], *warnings * is_unmet])
 
-    def stored(self) -> list[dict[str, Any]]:
-        """The files as plain data, with no folder names."""
-        return [
-            {
-                "name": os.path.basename(source.name),
-                "text": source.text,
-                "names": {
-                    written: self.sources.index(target)
-                    for (origin, written), target in self._links.items()
-                    if origin is source
-                },
-            }
-            for source in self.sources
-        ]
+    def stored(self, decks: Mapping[Source, Deck], deck: Source | None) -> dict[str, Any]:
+        """A record's fields for these files, with no folder names. The first file is the game.
+
+        `decks` are those in play, as they were read. `deck` was given in place of the game's own.
+        """
+        unused = {to for (_, how), to in self._links.items() if how.startswith("deck ")}
+        kept = [source for source in self.sources if source in decks or source not in unused]
+        files: list[dict[str, Any]] = [{"name": os.path.basename(each.name)} for each in kept]
+        for source, entry in zip(kept, files, strict=True):
+            links = ((how, to) for (at, how), to in self._links.items() if at is source)
+            if source in decks:
+                entry["deck"] = stored_deck(decks[source])
+            else:
+                names = {how: kept.index(to) for how, to in links if to in kept}
+                entry |= {"text": source.text, "names": names}
+        return {
+            "version": migrations.VERSION,
+            "dialect": self.dialect.version,
+            "files": files,
+            "deck": kept.index(deck) if deck else None,
+        }
 
     @classmethod
-    def from_stored(cls, stored: list[dict[str, Any]], version: int) -> Files:
-        """Files that never touch the disk."""
-        files = cls()
-        files._sealed = True
-        files.from_version_1 = version == 1
-        files.sources = [Source(entry["name"], entry["text"]) for entry in stored]
+    def from_stored(cls, record: Mapping[str, Any]) -> Files:
+        """From a record of any version. Raises `ValueError` if a deck in it is damaged."""
+        files, stored = cls(), record["files"]
+        files.sources = [Source(entry["name"], entry.get("text", "")) for entry in stored]
+        files._version = record["version"]
+        files.dialect = migrations.dialect_of(record, files.sources)
         for source, entry in zip(files.sources, stored, strict=True):
-            for written, index in entry["names"].items():
+            if "deck" in entry:
+                files._decks[source] = deck_from(entry["deck"])
+            for written, index in entry.get("names", {}).items():
                 files._links[source, written] = files.sources[index]
         return files
 
 
-def _neighbour(missing: Path, kind: Kind) -> str | None:
-    """A file beside this one that the user may have meant."""
-    try:
-        names = sorted(os.listdir(missing.parent))
-    except (OSError, ValueError):
-        return None
-    suffixes = bundled.DECK_SUFFIXES if kind == "deck" else bundled.RULE_SUFFIXES
-    stems = {name.split(".")[0]: name for name in names if name.lower().endswith(suffixes)}
-    stem = missing.name.split(".")[0]
-    meant = stem if stem in stems else closest(stem, stems)
-    return str(missing.with_name(stems[meant])) if meant else None
+def _guesses_dropped(cause: Problem) -> Problem:
+    message = f"the deck is read with fewer guesses at its columns, since with them {cause.message}"
+    return Problem("deck-guess", message, cause.span, cause.help, "warning")
 
 
 def _shown(path: Path) -> str:

@@ -62,7 +62,7 @@ def move_of(state: State, action: p.Routine, values: list[Any], narrator: Narrat
         shape = shape_of(action, narrator)
         raise IllegalMove(narrator.gettext("Write it as: {shape}").format(shape=shape))
     for move in state.moves():
-        if move.routine is action and _is_close(move.values, values):
+        if move.routine is action and list(move.values) == values:
             return move
     state.fuel, table = STEPS, (state, state.zones, state.values, state.to_move)
     try:
@@ -76,14 +76,6 @@ def move_of(state: State, action: p.Routine, values: list[Any], narrator: Narrat
         listed = function_of(state.code, last.items, *action.parameters[:-1])(*table, *values[:-1])
         values = [*values[:-1], tuple(card for card in dict.fromkeys(listed) if card in values[-1])]
     return state.code.moves[action][tuple(values)]
-
-
-def _is_close(listed: tuple[Any, ...], typed: list[Any]) -> bool:
-    """An old saved game has floats, so 0.3 must find 0.30000000000000004."""
-    return all(
-        one == other or (type(other) is Fraction and abs(one - other) < 1e-12)
-        for one, other in zip(listed, typed, strict=True)
-    )
 
 
 def shape_of(action: p.Routine, narrator: Narrator) -> str:

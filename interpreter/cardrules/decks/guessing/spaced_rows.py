@@ -1,4 +1,7 @@
-"""Splits a table whose cells are parted only by spaces, as when it is copied from a page."""
+"""Splits a table whose cells are parted only by spaces, as when it is copied from a page.
+
+This is one of the fixed guesses, which saved games rest on.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +9,10 @@ import re
 from itertools import islice
 
 from cardrules.base import limits
+from cardrules.base.problems import Source
+from cardrules.decks.csv_sheet import Row
 from cardrules.decks.numbers import read_quantity
+from cardrules.decks.sheet import Findings
 
 # Tried in turn: cells that are lined up with two spaces or more, and then single words.
 # A cell takes along the spaces before it but one, so that its column can be worked out again.
@@ -18,8 +24,8 @@ OTHER_SEPARATORS = re.compile(r"[,;\t|](?![^(]*\))")
 OPENING_LINES = 40
 
 
-def spaced_rows(text: str) -> list[tuple[int, list[str]]] | None:
-    """Each row's line number and cells, from the headings down. None if this is no such table."""
+def spaced_rows(source: Source, text: str, findings: Findings) -> list[Row] | None:
+    """The rows from the headings down. None if this is no such table."""
     filled = ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip())
     lines = list(islice(filled, OPENING_LINES + limits.DECK_CARDS + 1))
     for cell in CELLS:
@@ -33,7 +39,10 @@ def spaced_rows(text: str) -> list[tuple[int, list[str]]] | None:
         rows = [_with_name_joined(cells, width) for cells in opening[top + 1 :]]
         fitting = sum(len(cells) == width and any(map(_is_number, cells[1:])) for cells in rows)
         if width > 1 and 2 * fitting > len(rows):
-            return [(at, _with_name_joined(cell.findall(line), width)) for at, line in lines[top:]]
+            help = "if they are not, put commas between the cells, or head a single column `name`"
+            findings.guess("spaces are taken to part the cells", source.at(lines[top][0]), help)
+            split = ((at, cell.findall(line)) for at, line in lines[top:])
+            return [Row(at, _with_name_joined(cells, width), at) for at, cells in split]
     return None
 
 
