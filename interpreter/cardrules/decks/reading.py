@@ -18,7 +18,7 @@ from pathlib import Path
 
 from cardrules.base import limits
 from cardrules.base.bundled import WORKBOOK_SUFFIXES
-from cardrules.base.problems import UNPRINTABLE, Label, Source, Span, closest
+from cardrules.base.problems import UNPRINTABLE, Label, Problem, Source, Span, closest
 from cardrules.base.stores import DISK, Store
 from cardrules.decks.captions import read_captions
 from cardrules.decks.columns import NO_SCORE, ColumnReader, ReadColumn
@@ -187,7 +187,8 @@ def _pictures(
         message = f"{shown(cell)} {why.why}, so the card is drawn without it"
         if number == PICTURE_WARNINGS < len(faults):
             message += f"; {len(faults) - number:,} more pictures cannot be used either"
-        findings.warn(message, column.locate(first_rows[cell]), why.help, "deck-picture")
+        span = column.locate(first_rows[cell])
+        findings.notes.append(Problem("deck-picture", message, span, why.help, "warning"))
     return pictures
 
 

@@ -54,8 +54,8 @@ class Findings:
         """`help` says how to overrule the guess."""
         self.notes.append(Problem("deck-guess", message, span, help, "note"))
 
-    def warn(self, message: str, span: Span, help: str, code: str = "deck-guess") -> None:
-        self.notes.append(Problem(code, message, span, help, "warning"))
+    def warn(self, message: str, span: Span, help: str) -> None:
+        self.notes.append(Problem("deck-guess", message, span, help, "warning"))
 
     def fatal(self, code: str, message: str, span: Span, help: str) -> RulesError:
         self.add(code, message, span, help)
