@@ -45,9 +45,9 @@ def command(
     """
     from cardrules.analysis.simulation.wording import joined
     from cardrules.faces import Faces
+    from cardrules.printing.page import printed_game
+    from cardrules.printing.sheets import PAPERS, sheet_count
     from cardrules_cli.output_file import write_page
-    from cardrules_cli.printing.page import printed_game
-    from cardrules_cli.printing.sheets import PAPERS, sheet_count
 
     rulebook = rulebook_of(load(game, settings, deck))
     narrator = narrator_for(rulebook.code(rulebook.fewest_players), [], lang)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from cardrules.api.rulebook import Rulebook
@@ -25,9 +26,9 @@ def rules_record(rulebook: Rulebook) -> dict[str, Any]:
     return stored | {"options": dict(rulebook.options)}
 
 
-def rulebook_from(stored: Mapping[str, Any]) -> Rulebook:
+def rulebook_from(stored: Mapping[str, Any], pictures: Path | None = None) -> Rulebook:
     try:
-        files = Files.from_stored(stored)
+        files = Files.from_stored(stored, pictures)
     except ValueError:
         raise _damaged("this saved game is damaged: a deck in it is wrong") from None
     deck = None if stored["deck"] is None else files.sources[stored["deck"]]

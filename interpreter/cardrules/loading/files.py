@@ -216,15 +216,18 @@ class Files:
         }
 
     @classmethod
-    def from_stored(cls, record: Mapping[str, Any]) -> Files:
-        """From a record of any version. Raises `ValueError` if a deck in it is damaged."""
+    def from_stored(cls, record: Mapping[str, Any], pictures: Path | None = None) -> Files:
+        """From a record of any version. Raises `ValueError` if a deck in it is damaged.
+
+        `pictures` is a folder for its decks' pictures, which no record holds.
+        """
         files, stored = cls(), record["files"]
         files.sources = [Source(entry["name"], entry.get("text", "")) for entry in stored]
         files._version = record["version"]
         files.dialect = migrations.dialect_of(record, files.sources)
         for source, entry in zip(files.sources, stored, strict=True):
             if "deck" in entry:
-                files._decks[source] = deck_from(entry["deck"])
+                files._decks[source] = replace(deck_from(entry["deck"]), folder=pictures)
             for written, index in entry.get("names", {}).items():
                 files._links[source, written] = files.sources[index]
         return files

@@ -9,9 +9,9 @@ from cardrules.api.rulebook import Rulebook
 from cardrules.base.problems import printable
 from cardrules.faces import Faces
 from cardrules.faces.svg import HEIGHT, WIDTH, tag
+from cardrules.printing.sheets import face_again, first_copies
 from cardrules.table.explanation import Section, explanation, option_in_words
 from cardrules.wording.narration import Narrator
-from cardrules_cli.printing.sheets import face_again, first_copies
 
 # What to do comes first, and what to look up after it.
 ORDER = ("base", "play", "moves", "endings", "differences", "categories", "zones", "options")

@@ -9,8 +9,8 @@ from cardrules.api.rulebook import Rulebook
 from cardrules.base.problems import printable
 from cardrules.faces import Faces
 from cardrules.faces.svg import tag
-from cardrules_cli.printing.rulebook import rulebook_page
-from cardrules_cli.printing.sheets import Paper, sheets
+from cardrules.printing.rulebook import rulebook_page
+from cardrules.printing.sheets import Paper, sheets
 
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 STYLE = """
