@@ -2,7 +2,9 @@
 
 A real `cardrules serve` listens on loopback. Each table plays Hearts with four connections, and
 moves once a second. A move's time runs from sending it until the last of the four has its view, so
-it includes saving the game to disk. The clients run on the same cores as the server.
+it includes saving the game to disk. Each player then says that they have read any trick, and the
+server's time for that counts towards its processor time for a move. The clients run on the same
+cores as the server.
 
     python benchmarks/serving.py [TABLES] [SECONDS]    # by default 100 and 30
 """
@@ -65,15 +67,18 @@ async def play(players, start, seconds, luck):
     times = []
     for second in range(seconds):
         await asyncio.sleep(start + second - time.perf_counter())
-        mover = next((player for player in players if player.view["offers"]), None)
+        mover = next((player for player in players if player.view["choice"]), None)
         if mover is None:
             break
         view, sent = mover.view, time.perf_counter()
-        move = luck.choice(view["offers"])["text"]
-        await mover.send("move", move=move, cursor=view["cursor"], deal=view["deal"])
+        await mover.send("tap", spots=[luck.choice(view["choice"]["next"])], cursor=view["cursor"])
         for player in players:
             await player.next_view()
         times.append(1000 * (time.perf_counter() - sent))
+        for player in players:
+            while moment := player.view["moment"]:
+                await player.send("read", moment=moment["id"])
+                await player.next_view()
     return times
 
 

@@ -21,6 +21,7 @@ from cardrules_cli.web.access import Site
 from cardrules_cli.web.app import make_app
 from cardrules_cli.web.room import Services
 from cardrules_cli.web.workers import Workers
+from pages import Page, Refused
 
 HOST = "0123456789abcdef" * 2
 PATIENCE = 60
@@ -81,17 +82,14 @@ def fetch(url, data=None, **headers):
         return answer.status, answer.headers, answer.read().decode(errors="replace")
 
 
-class Refused(Exception):
-    pass
-
-
-class Device:
+class Device(Page):
     """One browser. `heard` holds every message as it came over the wire."""
 
     def __init__(self, url, host="", language="en"):
+        super().__init__()
         self.url = url
         self.identity = {"token": secrets.token_hex(16), "host": host, "language": language}
-        self.socket = self.room = self.view = None
+        self.socket = None
         self.heard = []
 
     def ask(self, name, /, **request):
@@ -123,14 +121,7 @@ class Device:
 
     def hear(self):
         text = self.socket.recv(PATIENCE)
-        message = json.loads(text)
-        if message["is"] == "view":
-            piles = enumerate(message["piles"])
-            message["piles"] = [pile or self.view["piles"][n] for n, pile in piles]
-        if message["is"] in ("room", "view"):
-            setattr(self, message["is"], message)
-        if message["is"] == "closed":
-            raise Refused(message["text"])
+        message = self.take(json.loads(text))
         self.heard += [text] * (message["is"] != "pong")
         return message
 
@@ -150,19 +141,15 @@ class Device:
                 raise Refused(message["text"])
         return messages
 
-    def move(self, text=None):
-        """By default, the first on offer."""
-        view = self.view
-        text = text or view["offers"][0]["text"]
-        return self.do("move", move=text, cursor=view["cursor"], deal=view["deal"])
+    def hint(self):
+        messages = self.do("hint")
+        while not (hints := [each for each in messages if each["is"] == "hint"]):
+            messages = [self.hear()]
+        return hints[0]
 
     def until(self, test):
         while not test(self):
             self.hear()
-
-    def hand(self):
-        own = (pile for pile in self.view["piles"] if pile["seats"] == [self.view["seat"]])
-        return next(pile["cards"] for pile in own if pile["shape"] == "hand")
 
 
 def seated(host, game, players, **wish):

@@ -94,9 +94,9 @@ def _serve(folder, own):
             tables["choosing ahead"][seat].move()
         for device in [*tables["own deck"], *tables["with a bot"]]:
             device.catch_up()
-            if device.view["offers"]:
+            if device.view["choice"]:
                 device.move()
-        tables["with a bot"][0].until(lambda device: device.view["offers"])
+        tables["with a bot"][0].until(lambda device: device.view["choice"])
         seats = {name: list(map(_held, devices)) for name, devices in tables.items()}
     for path in folder.glob("data/cardrules/tables/*/*.json"):
         path.write_text(path.read_text().replace(str(folder), SERVER_FOLDER))
@@ -113,7 +113,7 @@ def _held(device):
 def seen(device):
     """A browser's seat and its moves. There is no view until every seat is taken."""
     view = device.view
-    return view and [view["seat"], sorted(offer["text"] for offer in view["offers"])]
+    return view and [view["seat"], sorted(device.offered())]
 
 
 def freeze(folder, own):

@@ -138,8 +138,8 @@ def test_a_server_opens_its_tables_whole(release, path, stored, tmp_path):
             device.enter(device.ask("join", code=held["code"])["table"])
             assert seen(device) == held["seen"]
         assert [len(devices["choosing ahead", seat].hand()) for seat in range(4)] == [12, 13] * 2
-        picture = re.search(r"/pictures/[\w/-]+", "".join(devices["own deck", 0].heard))
-        assert "<circle" in fetch(url + picture[0])[2]
+        picture = re.search(r"pictures/[\w/-]+", "".join(devices["own deck", 0].heard))
+        assert "<circle" in fetch(f"{url}/{picture[0]}")[2]
         devices["with a bot", 0].move()
         guest = Device(url).enter(seats["waiting"][0]["table"])
         guest.do("sit", seat=1, name="Nia")

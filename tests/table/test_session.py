@@ -22,7 +22,7 @@ def session_of(name, seats=None):
 
 def seen_by(session, seat):
     view = session.view(seat)
-    return view._replace(waiting_for=None), session.account(seat)
+    return view._replace(waiting_for=None), session.teller().lines(session.viewpoint(seat))
 
 
 def moves_of(session):
@@ -69,15 +69,16 @@ def test_moves_chosen_ahead_are_saved_and_can_be_taken_back():
     session.submit(2, session.view(2).menu[0].move)
     again = session_from(json.loads(session.saved()))
     assert again.view(2) == session.view(2)
-    assert not again.undo(1) and again.undo(2)
+    assert not again.undo_for([1])
+    again.undo(again.undo_for([2]))
     assert again.view(2).scene == fresh != session.view(2).scene
 
 
 def test_a_double_tap_makes_one_move_and_only_in_turn():
     session = session_of("gin")
     cursor = session.cursor(0)
-    assert session.refusal(1, "pass") == "It is not your move."
-    assert session.refusal(0, "pass") is None
+    with pytest.raises(IllegalMove, match="not your move"):
+        session.submit(1, "pass")
     session.submit(0, "take", cursor)
     with pytest.raises(StaleMove):
         session.submit(0, "discard KS", cursor)
@@ -86,35 +87,11 @@ def test_a_double_tap_makes_one_move_and_only_in_turn():
     assert moves_of(session) == ["take"]
 
 
-def test_an_account_goes_on_from_its_cursor_until_an_undo():
-    session = session_of("gin")
-    opening = session.account(1)
-    session.submit(0, "take")
-    passages, cursor, restarted = session.account(1, opening.cursor, "cy")
-    assert passages[0].lines == ["Chwaraewr 1: codi (A♠)"] and not restarted
-    assert session.account(1, cursor).passages == []
-    assert session.undo()
-    for void in (cursor, "1.99999", "nonsense"):
-        assert session.account(1, void)[::2] == (opening.passages, True)
-
-
 def test_an_onlooker_sees_only_the_upcard():
     scene = session_of("gin").view(None).scene
     piles = [pile for area in (scene.middle, *scene.others) for pile in area.piles]
     assert scene.own is None and sum(pile.size for pile in piles) == 52
     assert sum(card is not None for pile in piles for card in pile.cards) == 1
-
-
-def test_a_card_that_cannot_be_played_gets_the_rules_own_reason():
-    session = session_of("whist")
-    session.submit(session.match.to_move, session.match.legal_moves()[0])
-    seat = session.match.to_move
-    view = session.view(seat)
-    legal = {entry.card for entry in view.menu}
-    reasons = {card: session.why_not(seat, card) for card in view.scene.own.piles[0].seen}
-    assert {card for card, reason in reasons.items() if not reason} == legal
-    (reason,) = set(reasons.values()) - {""}
-    assert "follow suit" in reason.lower()
 
 
 def test_an_open_draft_has_no_secrets_but_a_hand_or_a_secret_choice_has():
@@ -139,10 +116,12 @@ def test_a_task_is_not_disturbed_by_later_moves():
 def test_what_is_saved_is_the_record_after_every_move_and_undo():
     session = session_of("gin")
     for move in ("pass", "pass", None, "take", None, None):
-        session.submit(session.match.to_move, move) if move else session.undo()
+        session.submit(session.match.to_move, move) if move else session.undo(
+            session.undo_for([0, 1])
+        )
         saved = json.loads(session.saved())
         assert saved.pop("table")["finished"] is False and saved == session.match.record()
-    assert not session.can_undo()
+    assert not session.undo_for([0, 1])
 
 
 def test_a_fault_in_the_rules_leaves_the_session_sound(tmp_path):
@@ -159,11 +138,10 @@ def test_a_fault_in_the_rules_leaves_the_session_sound(tmp_path):
 
 @pytest.mark.parametrize("name", ["whist", "durak", "gin"])
 def test_following_a_game_move_by_move_shows_what_coming_to_it_fresh_does(name):
-    session, chance, passages, cursor = session_of(name), Random(1), [], ""
+    session, chance, lines = session_of(name), Random(1), []
     for _ in range(40):
+        told = session.viewpoint(0).logged if lines else 0
         session.submit(session.match.to_move, chance.choice(session.match.legal_moves()))
-        fresh, cursor, _ = session.account(0, cursor)
-        passages += fresh
+        lines += session.teller().lines(session.viewpoint(0), told)
         assert session.view(0) == Session(session.match, session.players).view(0)
-    assert passages == session.account(0).passages
-    assert name != "whist" or sum(len(passage.turned) == 4 for passage in passages) == 10
+    assert lines == session.teller().lines(session.viewpoint(0))

@@ -1,6 +1,6 @@
 import pytest
 
-from cardrules_cli.web import table
+from cardrules.table.hosting import table
 from served import HOST, Device, running
 
 

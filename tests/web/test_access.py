@@ -14,7 +14,7 @@ from websockets.sync.client import connect
 from cardrules.table.session import Session
 from cardrules_cli.main import cardrules as program
 from cardrules_cli.web import access, limits, network, server
-from cardrules_cli.web.viewer import Viewer
+from cardrules_cli.web.room import Outbox
 from served import HOST, PATIENCE, Device, Refused, fetch, running, seated
 
 PIXEL = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"><desc>{}</desc></svg>'
@@ -130,12 +130,12 @@ def test_a_browser_names_no_path_and_no_python_bot(folder, host):
 def test_an_onlooker_and_another_seat_cannot_act_for_a_player(host):
     _, guest = seated(host, "gin", 2)
     onlooker = Device(host.url).enter(host.table)
-    move = {"move": "take", "deal": 1, "seat": 0}
-    for command in ("move", "look", "hint", "why", "ask", "answer"):
+    move = {"moves": ["take"], "spots": []}
+    for command in ("move", "tap", "clear", "hint", "ask", "answer"):
         with pytest.raises(Refused, match="no seat"):
-            onlooker.do(command, cursor="", card="AS", what="undo", agrees=True, **move)
-    with pytest.raises(Refused, match="no seat"):
-        guest.do("look", seat=0)
+            onlooker.do(command, cursor="", what="undo", agrees=True, **move)
+    with pytest.raises(Refused, match="moved on"):
+        guest.do("lift", seat=0)
     with pytest.raises(Refused, match="not your move"):
         guest.do("move", cursor=guest.view["cursor"], **move)
     assert host.catch_up() == []
@@ -149,12 +149,12 @@ def test_a_picture_is_served_only_at_the_address_that_came_with_its_card(folder,
     _, guest = seated(host, "trumps", 2, deck=decks["drawn.csv"])
     [face] = host.view["faces"].values()
     address = face["full"].split('href="')[1].split('"')[0]
-    status, headers, text = fetch(host.url + address)
+    status, headers, text = fetch(f"{host.url}/{address}")
     assert (status, text) == (200, PIXEL.format(face["name"]))
     assert headers["Content-Security-Policy"].startswith("sandbox")
     assert address not in "".join(guest.heard)
     start, card, signature = address.rsplit("-", 2)
-    assert fetch(f"{host.url}{start}-{1 - int(card)}-{signature}")[0] == 404
+    assert fetch(f"{host.url}/{start}-{1 - int(card)}-{signature}")[0] == 404
 
 
 @pytest.mark.parametrize(
@@ -195,13 +195,13 @@ def test_guesses_at_codes_run_out_even_for_the_right_code(tmp_path, monkeypatch)
 
 def test_tables_and_connections_are_limited(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "TABLES", 1)
-    monkeypatch.setattr(limits, "CONNECTIONS_AT_A_TABLE", 1)
+    monkeypatch.setattr("cardrules.table.hosting.host.MOST_SCREENS", 1)
     with running(tmp_path) as (url, rooms):
         host = Device(url, HOST)
         first = host.ask("start", game="kuhn-poker")["table"]
         with pytest.raises(Refused, match="no room for another table"):
             host.ask("start", game="kuhn-poker")
-        rooms.find(first).last_used -= limits.SECONDS_BEFORE_EVICTION + 1
+        rooms.find(first).table.last_used -= limits.SECONDS_BEFORE_EVICTION + 1
         second = host.ask("start", game="kuhn-poker")["table"]
         onlooker = Device(url).enter(second)
         with pytest.raises(Refused, match="no room for another screen"):
@@ -215,12 +215,12 @@ def test_tables_and_connections_are_limited(tmp_path, monkeypatch):
 
 
 def test_a_client_that_stops_reading_is_cut_off_and_nobody_waits_for_it():
-    viewer = Viewer(access.Device("", False, "en"))
+    outbox = Outbox()
     for _ in range(limits.UNSENT_MESSAGES):
-        viewer.post("{}")
-    assert not viewer.is_stalled.is_set()
-    viewer.post("{}")
-    assert viewer.is_stalled.is_set() and viewer.outbox.qsize() == limits.UNSENT_MESSAGES
+        outbox.post("{}")
+    assert not outbox.is_stalled.is_set()
+    outbox.post("{}")
+    assert outbox.is_stalled.is_set() and outbox.queue.qsize() == limits.UNSENT_MESSAGES
 
 
 def test_a_move_that_takes_for_ever_holds_up_no_other_table(host, monkeypatch):
@@ -236,7 +236,7 @@ def test_a_move_that_takes_for_ever_holds_up_no_other_table(host, monkeypatch):
         submit(session, seat, move, *rest)
 
     monkeypatch.setattr(Session, "submit", stick_on_pass)
-    move = {"do": "move", "move": "pass", "cursor": slow.view["cursor"], "deal": 1}
+    move = {"do": "move", "moves": ["pass"], "cursor": slow.view["cursor"]}
     slow.socket.send(json.dumps(move))
     assert begun.wait(PATIENCE)
     host.move("take")

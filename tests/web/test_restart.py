@@ -22,7 +22,7 @@ def test_no_acknowledged_move_is_lost_and_everybody_returns_to_their_seat(tmp_pa
         # Seat 2 chooses ahead of its turn, so that move is in no record yet.
         for seat in (0, 2):
             devices[seat].move()
-        devices[2].do("hint")
+        devices[2].hint()
         hands = [device.hand() for device in devices]
     assert list(map(len, hands)) == [12, 13, 12, 13]
     with killed_afterwards(tmp_path, url.split(":")[2]) as again:

@@ -1,7 +1,5 @@
 """Starting, joining and playing, over the wire."""
 
-import json
-from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -39,17 +37,17 @@ def write(folder, name, text=HIGH_CARD):
 
 
 def save_of(rooms, device):
-    return Path(rooms.find(device.table).table.booking.save)
+    return Path(rooms.find(device.table).table.record.save)
 
 
 def test_one_click_plays_against_the_computer_and_hints_are_legal(host):
     host.start("gin")
     assert [seat["holder"] for seat in host.room["seats"]] == ["you", "bot"]
     host.move("take")
-    [hint] = host.do("hint")
+    hint = host.hint()
     assert hint["spots"][0].removeprefix("card:") in host.hand()
     host.move()
-    host.until(lambda device: device.view["offers"])
+    host.until(lambda device: device.choice)
     assert host.view["waiting"] == [0] and "Bot 2: " in "".join(host.heard)
 
 
@@ -58,32 +56,11 @@ def test_bots_and_hints_read_a_sheet_with_the_same_guesses_as_the_table(folder, 
     (folder / "class.csv").write_text("Animal,Qty,Size,Speed\n" + rows)
     deck = rooms.services.gallery.key_of(folder / "class.csv")
     host.start("trumps", "here", "bot", deck=deck)
-    [hint] = host.do("hint")
+    hint = host.hint()
     assert hint["spots"] in (["category:size"], ["category:speed"])
     host.start("trumps", "bot", "here", deck=deck)
     host.until(lambda device: "Bot 1: " in "".join(device.heard) or device.room["fault"])
     assert not host.room["fault"]
-
-
-def test_dice_that_are_shown_and_rolled_again_stay_on_the_table_as_a_remark(folder, host):
-    rules = HIGH_CARD.replace(
-        "zone pile", "track die[2] per player: 1 to 6, seen by owner\nzone pile"
-    )
-    rules = rules.replace(
-        "    shuffle stock", "    roll players.die from 5 to 5\n    shuffle stock"
-    )
-    again = "    show players.die\n    roll players.die from 1 to 2\n"
-    write(
-        folder, "cups", rules.replace("    move card to pile\n", "    move card to pile\n" + again)
-    )
-    host.start(key_of(host, "cups"), "here", "here").do("look", seat=0)
-    host.move()
-    assert host.view["steps"][0]["remarks"] == ["die (Player 2): 5, 5"]
-
-
-def test_a_seat_is_told_who_its_partner_is(host):
-    assert host.start("whist").view["partners"] == [2]
-    assert host.start("hearts").view["partners"] == []
 
 
 def test_a_guest_joins_by_code_and_the_deal_waits_for_them(host):
@@ -104,51 +81,6 @@ def test_a_guest_joins_by_code_and_the_deal_waits_for_them(host):
         late.enter(host.table).do("sit", seat=1, name="Late")
     assert late.view["seat"] is None
     assert [table["id"] for table in guest.ask("tables")["tables"]] == [host.table]
-
-
-def test_a_double_tap_makes_one_move(host, rooms):
-    seated(host, "hearts", 4)
-    before, (first, second) = host.view, host.view["offers"][:2]
-    host.move(first["text"])
-    with pytest.raises(Refused, match="moved on"):
-        host.do("move", move=second["text"], cursor=before["cursor"], deal=before["deal"])
-    assert open_saved(save_of(rooms, host)).match.record()["moves"] == [first["text"]]
-
-
-def test_in_together_nobody_waits_and_the_record_is_in_seat_order(host, rooms):
-    devices, passed = seated(host, "hearts", 4), {}
-    assert host.view["waiting"] == [0, 1, 2, 3]
-    for seat in (3, 1, 2, 0):
-        devices[seat].catch_up()
-        passed[seat] = [f"pass {card}" for card in devices[seat].hand()[:3]]
-        for move in passed[seat]:
-            devices[seat].move(move)
-    record = json.loads(save_of(rooms, host).read_text())
-    assert record["moves"] == [move for seat in range(4) for move in passed[seat]]
-    leader = devices[cardrules.restore(record).to_move]
-    leader.catch_up()
-    assert [offer["text"] for offer in leader.view["offers"]] == ["play 2C"]
-    other = next(card for card in leader.hand() if card != "2C")
-    with pytest.raises(cardrules.IllegalMove) as refusal:
-        cardrules.restore(record).apply(f"play {other}")
-    assert leader.do("why", card=other) == [{"is": "notice", "text": str(refusal.value)}]
-
-
-def test_undo_needs_the_others_to_agree(host):
-    _, guest = seated(host, "gin", 2)
-    with pytest.raises(Refused, match="no move to take back"):
-        host.do("ask", what="undo")
-    hand = host.hand()
-    host.move("take")
-    for agrees, cards in ((False, 11), (True, 10)):
-        host.do("ask", what="undo")
-        host.do("answer", agrees=True)
-        guest.catch_up()
-        assert len(host.hand()) == 11 and guest.room["asking"]["you"]
-        guest.do("answer", agrees=agrees)
-        host.catch_up()
-        assert len(host.hand()) == cards and host.room["asking"] is None
-    assert host.hand() == hand and "story" in host.view
 
 
 def test_a_rematch_is_a_new_save_with_the_same_seats(folder, host, rooms):
@@ -184,23 +116,15 @@ def test_the_host_gives_an_empty_seat_to_a_new_device_or_a_bot(host):
     host.until(lambda device: device.room["seats"][1] == SPARE_GONE)
     host.do("give", seat=1, to="bot")
     host.move("pass")
-    host.until(lambda device: device.view["offers"])
+    host.until(lambda device: device.choice)
 
 
 SPARE_GONE = {"name": "Huw", "holder": "other", "present": False}
 
 
-def test_a_device_that_is_passed_round_shows_no_hand_until_it_asks(host):
-    host.start("gin", "here", "here")
-    assert host.view["seat"] is None and host.view["secretive"] == [0, 1]
-    host.do("look", seat=1)
-    assert host.view["seat"] == 1 and None not in host.hand()
-    assert host.start("brwydro", "here", "here").view["secretive"] == []
-
-
 def test_a_saved_file_shows_its_problems_and_a_game_under_way_keeps_its_rules(folder, host):
     write(folder, "draft")
-    host.start(key_of(host, "draft"), "here", "here").do("look", seat=0)
+    host.start(key_of(host, "draft"), "here", "here").lift()
     source = host.room["source"]
     assert host.ask("changes", **source) == {"version": source["version"], "problems": []}
     write(folder, "draft", HIGH_CARD.replace("card to pile", "card to pyle"))
@@ -211,7 +135,7 @@ def test_a_saved_file_shows_its_problems_and_a_game_under_way_keeps_its_rules(fo
     host.move()
     write(folder, "draft", HIGH_CARD.replace("size = 2", "size = 5"))
     host.do("redeal")
-    host.do("look", seat=0)
+    host.lift()
     assert len(host.hand()) == 5 and host.room["source"]["version"] != source["version"]
 
 
@@ -229,7 +153,7 @@ def test_a_disk_that_refuses_warns_everybody_and_play_goes_on(host, rooms, monke
     def refuse(*_):
         raise OSError
 
-    host.start("gin", "here", "here").do("look", seat=0)
+    host.start("gin", "here", "here").lift()
     with monkeypatch.context() as patch:
         patch.setattr("os.replace", refuse)
         host.move("take")
@@ -243,7 +167,7 @@ def test_a_table_out_of_memory_is_read_again_and_runs_no_python_bot(host, rooms)
     host.start("gin", "here", "random").move("take")
     table, hand = rooms.find(host.table).table, host.hand()
     host.leave()
-    while rooms.find(host.table).viewers:
+    while rooms.find(host.table).host.screens:
         host.ask("home")
     table.unload()
     save = save_of(rooms, host)
@@ -261,43 +185,3 @@ def test_a_closed_table_is_gone_and_its_save_stays(host, rooms):
     with pytest.raises(Refused, match="no such table"):
         guest.enter(host.table)
     assert save.exists()
-
-
-def test_a_fault_in_a_status_does_not_hide_the_table(folder, host):
-    write(
-        folder, "boastful", HIGH_CARD + 'status boast "You lead {the(pile)}." if count(pile) is 2\n'
-    )
-    devices = seated(host, key_of(host, "boastful"), 2)
-    for device in devices:
-        device.catch_up()
-        device.move()
-    assert host.enter(host.table).room["fault"] and host.view["offers"]
-
-
-def test_several_cards_and_amounts_are_one_offer_each(folder, host):
-    actions = """action lay(2 cards from my.hand):
-    only if any(cards where suit is spades) else "Lay a spade."
-    move cards to pile
-action stake(any amount from 2 to 900):
-    say "{amount}"
-"""
-    text = HIGH_CARD.replace("action lay(card from my.hand):\n    move card to pile\n", actions)
-    write(folder, "staked", text.replace("choose lay", "choose lay or stake"))
-    seated(host, key_of(host, "staked"), 2, options={"size": "5"})
-    lay, stake = host.view["offers"]
-    assert (stake["text"], stake["open"]) == ("stake", {"kind": "amount", "fewest": 2, "most": 900})
-    pairs = {frozenset(pair) for pair in combinations(host.hand(), 2) if "S" in "".join(pair)}
-    assert lay["text"] == "lay" and set(map(frozenset, lay["open"]["sets"])) == pairs
-    host.move("stake 437")
-    assert "437" in host.view["steps"][0]["lines"]
-
-
-def test_a_pile_is_tapped_for_the_action_that_takes_from_it(host):
-    for device in seated(host, "gin", 2):
-        device.catch_up()
-        device.move("pass")
-    host.catch_up()
-    [stock] = [pile["zone"] for pile in host.view["piles"] if pile["name"] == "stock"]
-    assert [(offer["text"], offer["spot"]) for offer in host.view["offers"]] == [
-        ("draw", f"zone:{stock}")
-    ]

@@ -17,7 +17,9 @@ def compact(scene: Scene, narrator: Narrator) -> Scene:
         return whole._replace(piles=[_by_place(pile, narrator) for pile in piles])
 
     others = [each for each in map(area, scene.others) if _is_worth_a_line(each)]
-    return Scene(others, area(scene.middle), scene.own and area(scene.own), scene.statuses)
+    own, prompts = scene.own and area(scene.own), dict.fromkeys(scene.prompts.values())
+    statuses = [*scene.statuses, *prompts]
+    return scene._replace(others=others, middle=area(scene.middle), own=own, statuses=statuses)
 
 
 def _is_worth_a_line(area: Area) -> bool:

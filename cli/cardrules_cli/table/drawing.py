@@ -77,7 +77,8 @@ class Drawer:
         reached = {option.card for option in view.keys.options}
         keys = {card: key for card, key in view.keys.cards.items() if card in reached}
         self._selected = view.selected.card if view.selected else None
-        self._painter = Painter(narrator, self._width, view.category, keys, self._selected)
+        category = view.scene and view.scene.category
+        self._painter = Painter(narrator, self._width, category, keys, self._selected)
         self._listed = None if self._painter.has_pips else _pile_to_list(view)
         listed = self._listed.seen if self._listed else []
         # What is typed to pick each card that has a key beside it.
@@ -141,7 +142,7 @@ class Drawer:
 
     def _table(self, roominess: Roominess) -> tuple[Picture, Picture]:
         """The table, and under it the list of cards that may have to be paged."""
-        scene, rows = self._view.scene, self._piles(self._view.turned, roominess.own_pictures)
+        scene, rows = self._view.scene, Picture()
         if scene is None:
             return rows, []
         if roominess.middle_pictures:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from cardrules.knowledge import events
-from cardrules.table.account import Passage, without_repeats
+from cardrules.table.account import without_repeats
+from cardrules.table.scene import Scene
 from cardrules.table.session import Session
-from cardrules.table.viewpoints import Viewpoint
+from cardrules.table.viewpoints import Moment, Viewpoint
 
 # In place of a seat: everybody in the room.
 ROOM = None
@@ -21,22 +24,28 @@ class News:
         self._overheard: dict[int, list[str]] = {seat: [] for seat in humans}
         self._waiting: list[str] = []
         starts = {each: _last_move(session.viewpoint(self._seat(each))) for each in (ROOM, *humans)}
-        self._cursors = {each: session.cursor_at(start) for each, start in starts.items()}
+        # How many events each has been told of.
+        self._told = dict(starts)
         # For each human, how far the room had got when they were last told their own news.
-        self._public_cursors = dict.fromkeys(humans, self._cursors[ROOM])
-        if starts[ROOM]:
-            self._waiting = [line for passage in self._fresh(ROOM) for line in passage.lines]
+        self._public_told = dict.fromkeys(humans, starts[ROOM])
+        # Results that are told of before that start are past.
+        self._results = 0
+        while (moment := self._next_moment()) and moment.end <= starts[ROOM]:
+            self._results = moment.number
 
-    def moments(self) -> list[Passage]:
-        """What the room should stop and look at. Other lines wait for the next screen."""
-        moments = []
-        for passage in self._fresh(ROOM):
-            self._waiting += passage.lines
-            if passage.turned:
-                for lines in self._overheard.values():
-                    lines += passage.lines
-                moments.append(passage._replace(lines=self.for_room()))
-        return moments
+    def _next_moment(self) -> Moment | None:
+        return self._session.moment(self._seat(ROOM), self._results)
+
+    def moments(self) -> Iterator[tuple[list[str], Scene]]:
+        """The results for the room to stop and look at. Other lines wait for the next screen."""
+        session, seat = self._session, self._seat(ROOM)
+        while moment := self._next_moment():
+            self._results = moment.number
+            self._waiting += (fresh := self._fresh(ROOM, moment.end))
+            for lines in self._overheard.values():
+                lines += fresh
+            yield self.for_room(), session.scenes(seat).at_result(moment.eyes)
+        self._waiting += self._fresh(ROOM)
 
     def for_room(self) -> list[str]:
         lines, self._waiting = self._waiting, []
@@ -46,33 +55,35 @@ class News:
         lines, overheard = self.for_room(), self._overheard[seat]
         if self._lone_human is None:
             lines = []
-            for line in (line for passage in self._fresh(seat) for line in passage.lines):
+            for line in self._fresh(seat):
                 if line in overheard:
                     overheard.remove(line)
                 else:
                     lines.append(line)
         overheard.clear()
-        self._public_cursors[seat] = self._cursors[ROOM]
+        self._public_told[seat] = self._told[ROOM]
         return without_repeats(lines)
 
     def has_secrets_for(self, seat: int) -> bool:
         """Whether its next news holds a line that the room may not read."""
-        own = self._session.account(seat, self._cursors[seat]).passages
-        public = self._session.account(ROOM, self._public_cursors[seat]).passages
-        heard = {line for passage in public for line in passage.lines}
-        return any(line not in heard for passage in own for line in passage.lines)
+        heard = set(self._lines(ROOM, self._public_told[seat]))
+        return not heard.issuperset(self._lines(seat, self._told[seat]))
 
     def history(self, listener: int | None) -> list[str]:
-        passages = self._session.account(self._seat(listener)).passages
-        return without_repeats([line for passage in passages for line in passage.lines])
+        return without_repeats(self._lines(listener, 0))
 
     def _seat(self, listener: int | None) -> int | None:
         return self._lone_human if listener is ROOM else listener
 
-    def _fresh(self, listener: int | None) -> list[Passage]:
-        account = self._session.account(self._seat(listener), self._cursors[listener])
-        self._cursors[listener] = account.cursor
-        return account.passages
+    def _lines(self, listener: int | None, start: int, end: int | None = None) -> list[str]:
+        eyes = self._session.viewpoint(self._seat(listener))
+        return self._session.teller().lines(eyes._replace(logged=end or eyes.logged), start)
+
+    def _fresh(self, listener: int | None, end: int | None = None) -> list[str]:
+        """Up to so many events, or else up to now."""
+        lines = self._lines(listener, self._told[listener], end)
+        self._told[listener] = end or self._session.viewpoint(self._seat(listener)).logged
+        return lines
 
 
 def _last_move(eyes: Viewpoint) -> int:

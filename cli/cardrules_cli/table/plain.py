@@ -131,7 +131,7 @@ def card_in_words(card: int, narrator: Narrator, copies: int = 1) -> str:
 def _area(area: Area, narrator: Narrator) -> Iterator[str]:
     yield Heading(area.name or narrator.gettext("On the table"))
     if area.tracks:
-        yield "  " + "; ".join(f"{label}: {value}" for label, value, _ in area.tracks)
+        yield "  " + "; ".join(f"{label}: {value}" for label, value, *_ in area.tracks)
     for pile in area.piles:
         if has_pips(narrator.code.deck) or pile.row or not pile.seen:
             yield f"  {pile.name}: {_pile(pile, narrator)}"

@@ -9,7 +9,7 @@ from cardrules.api.match import rulebook_of, state_of
 from cardrules.table.faces import rules_on
 from cardrules.table.menu import entry_for, is_listed, menu_of, without_copies
 from cardrules.table.save_files import SaveFile
-from cardrules.table.scene import category_in_play, stacks_of
+from cardrules.table.scene import stacks_of
 from cardrules.table.session import Session
 from cardrules.table.typed_moves import Ambiguous
 from cardrules_cli.table.autosave import Autosave
@@ -71,8 +71,9 @@ class PlayLoop:
             moves = self._human_moves(seat) if seat in self._humans else [self._bot_move()]
         except _Undone:
             return True
-        for move in moves:
-            self._session.submit(seat, move)
+        self._session.submit_several(seat, moves)
+        if seat in self._humans:
+            self._session.finish_patience()
         self._autosave.keep()
         return True
 
@@ -142,16 +143,17 @@ class PlayLoop:
         return _("Did you mean {word}? Type just that word.").format(word=_(name))
 
     def _show(self, view: Display) -> None:
-        self._view = view._replace(
-            category=category_in_play(self._session.viewpoint(self._session.match.to_move or 0))
-        )
+        self._view = view
         self._screen.show(self._view)
 
     def _show_moments(self) -> None:
-        for moment in self._news.moments():
+        for lines, scene in self._news.moments():
             if not self._is_skipping:
                 self._clear_away()
-                self._show(Display(moment.lines, turned=moment.turned))
+                # In a pipe, the words are enough: they name the cards.
+                self._show(
+                    Display(lines, compact(scene, self._narrator) if self._screen.is_live else None)
+                )
                 if self._humans and self._screen.is_live:
                     self._ask(self._narrator.gettext("Press Enter to go on. "))
         if not self._humans:
@@ -195,7 +197,7 @@ class PlayLoop:
             if request is None or (moves and self._is_move(text)):
                 return text
             if request.name == "skip" and not moves:
-                self._is_skipping = bool(self._view.turned)
+                self._is_skipping = bool(self._view.scene and not self._view.menu)
                 return ""
             self._answer(request)
 
@@ -256,12 +258,12 @@ class PlayLoop:
 
     def _undo(self) -> None:
         _, session = self._narrator.gettext, self._session
-        if not session.can_undo():
+        if not (undo := session.undo_for(self._humans)):
             self._screen.remark(_("There is no move to take back."))
-        elif len(self._humans) > 1 and session.undo_shows_a_card():
+        elif len(self._humans) > 1 and (undo.shows_a_card or undo.crosses_a_shuffle):
             self._screen.remark(_("That move showed a card, so it stands."))
         else:
-            session.undo()
+            session.undo(undo)
             self._news = News(session)
             self._autosave.keep()
             self._screen.remark(_("The move is taken back."))

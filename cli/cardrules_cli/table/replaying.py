@@ -9,7 +9,7 @@ from contextlib import suppress
 from cardrules import Match
 from cardrules.api.match import state_of
 from cardrules.table.account import Teller, without_repeats
-from cardrules.table.scene import Scenes, category_in_play
+from cardrules.table.scene import Scenes
 from cardrules.table.typed_moves import folded
 from cardrules.table.undoing import retraced
 from cardrules.table.viewpoints import viewpoint
@@ -40,8 +40,10 @@ def _views(match: Match, seat: int | None, narrator: Narrator) -> Iterator[Displ
     for step in retraced(match):
         eyes = viewpoint(step, seat)
         news, told = without_repeats(teller.lines(eyes, told)), eyes.logged
-        scene = scenes.now(eyes, has_statuses=seat == step.to_move)
-        yield Display(news, compact(scene, narrator), category=category_in_play(eyes))
+        scene = scenes.now(
+            eyes, state_of(step) if seat is not None and seat == step.to_move else None
+        )
+        yield Display(news, compact(scene, narrator))
 
 
 def _step_through(views: Iterator[Display], last: int, counter: str, screen: Screen) -> None:

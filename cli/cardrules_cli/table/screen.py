@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from cardrules.runtime.moves import OpenPick
 from cardrules.table.menu import Entry
-from cardrules.table.scene import Pile, Scene
+from cardrules.table.scene import Scene
 from cardrules.wording.narration import Narrator
 from cardrules_cli.table.keys import Keys, Option
 
@@ -25,9 +25,6 @@ class Display(NamedTuple):
     news: Sequence[str] = ()
     scene: Scene | None = None
     menu: Sequence[Entry] = ()
-    turned: Sequence[Pile] = ()
-    # The category being played in, to pick out on the cards.
-    category: str | None = None
     picks: Sequence[OpenPick] = ()
     keys: Keys = Keys()
     # Where the arrow keys have got to.

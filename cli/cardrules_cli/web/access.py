@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hmac
 import ipaddress
-import os
 import re
 import secrets
 from collections.abc import Mapping
@@ -17,6 +16,7 @@ from urllib.parse import urlsplit
 
 from cardrules.base import languages
 from cardrules.table.hosting.requests import MALFORMED, Device, Refusal, field
+from cardrules.table.hosting.stores import write_privately
 from cardrules_cli.web import network
 
 
@@ -86,17 +86,6 @@ def host_token(folder: Path) -> str:
     with suppress(OSError):
         write_privately(path, token)
     return token
-
-
-def write_privately(path: Path, text: str) -> None:
-    """All or nothing, and for this user's eyes alone."""
-    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    draft = path.with_suffix(".tmp")
-    with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
-        file.write(text.encode())
-        file.flush()
-        os.fsync(file.fileno())
-    os.replace(draft, path)
 
 
 def _address(name: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:

@@ -27,29 +27,28 @@ class Api:
     async def answer(self, name: str, request: Json, device: Device, address: str) -> Json:
         match name:
             case "tables":
-                tables = [
-                    {"id": each.id, "title": each.title, "names": each.names, "over": each.is_over}
-                    | {"waiting": [], "used": self._rooms.find(each.id).last_used}
-                    for each in self._rooms.bookings_of(device)
-                ]
-                return {"tables": tables}
+                return {"tables": self._rooms.lobby.tables_of(device)}
+            case "forget":
+                room = self._rooms.find(field(request, "table", str))
+                await room.call(room.host.forget, device)
+                return {}
             case "join":
-                room = self._rooms.find_by_code(field(request, "code", str), address)
-                return {"table": room.table.booking.id}
+                host = self._rooms.find_by_code(field(request, "code", str), address)
+                return {"table": host.table.record.id}
             case "start":
                 wish = self.requests.wish(request, device)
                 if not device.is_owner:
                     self._new_tables.spend(address)
                 try:
-                    room = await self._rooms.open(device, wish, request)
+                    host = await self._rooms.open(device, wish, request)
                 except RulesError as error:
                     raise Refusal(error.problems[0].message) from None
-                return {"table": room.table.booking.id}
+                return {"table": host.table.record.id}
         answer = await run_in_threadpool(self.requests.answer, name, request, device)
         return answer | {"shared": self._site.is_shared} if name == "setup" else answer
 
     def _invitation(self, request: Json, device: Device) -> Json:
-        table = self._rooms.find(field(request, "table", str)).table.booking.id
+        table = self._rooms.find(field(request, "table", str)).table.record.id
         asked = field(request, "address", str, ""), field(request, "origin", str, "")
         return invitation(self._site, table, *asked, device.language)
 

@@ -25,10 +25,9 @@ from cardrules_cli.web import limits, page_files
 from cardrules_cli.web.access import Site
 from cardrules_cli.web.api import Api
 from cardrules_cli.web.refusals import Rate
-from cardrules_cli.web.room import Services
+from cardrules_cli.web.room import Services, encoded
 from cardrules_cli.web.rooms import Rooms
 from cardrules_cli.web.sockets import Sockets, json_object
-from cardrules_cli.web.viewer import encoded
 
 _PICTURE_POLICY = {"Content-Security-Policy": "sandbox; default-src 'none'"}
 _HEADERS = {
@@ -135,12 +134,13 @@ class Routes:
         return Response(svg, media_type="image/svg+xml", headers=_PICTURE_POLICY)
 
     def picture(self, request: Request) -> Response:
-        table, card = (
-            self._rooms.find(request.path_params["table"]).table,
+        host, card = (
+            self._rooms.find(request.path_params["table"]).host,
             request.path_params["card"],
         )
-        is_signed = hmac.compare_digest(request.url.path.encode(), table.picture_url(card).encode())
-        picture = table.views.picture(card) if is_signed and table.is_loaded else None
+        signed = f"/{self._rooms.picture_url(host, card)}"
+        is_signed = hmac.compare_digest(request.url.path.encode(), signed.encode())
+        picture = host.views.picture(card) if is_signed and host.table.is_loaded else None
         if picture is None:
             return PlainTextResponse("Not Found", 404)
         headers = _PICTURE_POLICY | {"Cache-Control": "private, max-age=86400"}
@@ -168,11 +168,11 @@ def make_app(services: Services) -> Starlette:
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
-        unloading = asyncio.create_task(rooms.unload_unused())
+        rounds = asyncio.create_task(rooms.look_after())
         try:
             yield
         finally:
-            unloading.cancel()
+            rounds.cancel()
             services.workers.stop()
 
     app = Starlette(

@@ -9,8 +9,6 @@ SECONDS_IN_MEMORY = 120
 # The server asks the system for this many open files. Each connection is one.
 OPEN_FILES = 4_096
 CONNECTIONS = 800
-# The most players that a game can have, and as many screens again.
-CONNECTIONS_AT_A_TABLE = 32
 SECONDS_TO_SAY_HELLO = 5
 # A device is pinged this often, and is away if it is silent for as long again.
 SECONDS_BETWEEN_PINGS = 20.0
@@ -32,8 +30,3 @@ WRONG_CODES = 5, 1 / 12
 ALL_WRONG_CODES = 60, 1.0
 # Addresses whose rates are remembered.
 ADDRESSES = 10_000
-
-STORY_LINES = 400
-# Checked games and matches that each worker keeps.
-CACHED_GAMES = 16
-CACHED_MATCHES = 200

@@ -1,121 +1,106 @@
-"""All the server's tables: opening one, finding one by its short code, and making room."""
+"""The server's shell round the `Lobby`: its limits, and the care of tables that nobody is at."""
 
 from __future__ import annotations
 
 import asyncio
-import json
-import secrets
 import time
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
+from cardrules.api.rulebook import Rulebook
 from cardrules.base.languages import translatable
-from cardrules.bots.kinds import KINDS
+from cardrules.gallery.form import renewed
 from cardrules.gallery.gallery import GameRequest
-from cardrules.table.hosting.requests import MALFORMED, NO_TABLE, Device, Refusal, field
-from cardrules.table.players import HUMAN, Player
+from cardrules.table.hosting.host import Hooks, Host
+from cardrules.table.hosting.jobs import Job
+from cardrules.table.hosting.lobby import Lobby, Source
+from cardrules.table.hosting.requests import Device, Refusal, field
+from cardrules.table.hosting.stores import FolderStore, TableRecord
 from cardrules_cli.web import limits
 from cardrules_cli.web.refusals import TOO_FAST, Rate
 from cardrules_cli.web.room import Room, Services
-from cardrules_cli.web.table import Table, TableRecord, booking_from, tidy_name
 
-# With no vowels, a code spells no word, and has no letter that looks like a digit.
-CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
-CODE_LENGTH = 6
+# How often tables that could not be saved are tried again, and idle ones are looked for.
+SECONDS_BETWEEN_ROUNDS = 5
 
 
 class Rooms:
     def __init__(self, services: Services) -> None:
         self.services = services
+        hooks = Hooks(self._queue, self.picture_url, self._renew)
+        self.lobby = Lobby(FolderStore(services.site.folder), hooks)
         self._rooms: dict[str, Room] = {}
         self._wrong_codes = Rate(*limits.WRONG_CODES)
         self._all_wrong_codes = Rate(*limits.ALL_WRONG_CODES)
-        for path in services.site.folder.glob("*.json"):
-            with suppress(OSError, ValueError, TypeError):
-                room = self._add(booking_from(json.loads(path.read_bytes())))
-                room.last_used = path.stat().st_mtime
-
-    def _add(self, booking: TableRecord) -> Room:
-        room = self._rooms[booking.id] = Room(Table(booking, self.services.site), self.services)
-        return room
-
-    def _open_rooms(self) -> list[Room]:
-        """The most recently used come first."""
-        self._rooms = {id: room for id, room in self._rooms.items() if not room.is_closed}
-        return sorted(self._rooms.values(), key=lambda room: -room.last_used)
 
     def find(self, id: str) -> Room:
-        if id not in self._rooms or self._rooms[id].is_closed:
-            raise Refusal(NO_TABLE, 404)
-        return self._rooms[id]
+        host = self.lobby.find(id)
+        return self._rooms.get(id) or self._rooms.setdefault(id, Room(host, self.services))
 
-    def find_by_code(self, typed: str, address: str) -> Room:
+    def find_by_code(self, typed: str, address: str) -> Host:
         """Somebody who has guessed too often is refused before the code is looked at."""
         if min(self._wrong_codes.left(address), self._all_wrong_codes.left()) < 1:
             raise Refusal(TOO_FAST, 429)
-        code = "".join(filter(str.isalnum, typed)).upper()
-        for room in self._open_rooms():
-            if room.table.booking.code == code:
-                return room
+        if host := self.lobby.find_by_code(typed):
+            return host
         self._wrong_codes.spend(address)
         self._all_wrong_codes.spend()
         raise Refusal(translatable("No table has that code."), 404)
 
-    def bookings_of(self, device: Device) -> list[TableRecord]:
-        bookings = (room.table.booking for room in self._open_rooms())
-        return [each for each in bookings if device.digest in (each.creator, *each.holders)]
-
-    async def open(self, device: Device, wish: GameRequest, request: Mapping[str, Any]) -> Room:
+    async def open(self, device: Device, wish: GameRequest, request: Mapping[str, Any]) -> Host:
         """Raises `RulesError` if the game cannot be played so."""
         await self._make_room()
-        taken = {room.table.booking.code for room in self._rooms.values()}
-        while (code := "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))) in taken:
-            pass
-        id, options = secrets.token_urlsafe(12), dict(wish.options)
-        room = self._add(TableRecord(id, code, device.digest, [], wish.game, wish.deck, options))
+        gallery, name = self.services.gallery, field(request, "name", str, "")
+        seats = None if request.get("seats") is None else field(request, "seats", list)
 
-        def deal() -> None:
-            gallery = self.services.gallery
-            version, rulebook = gallery.version(wish.game, wish.deck), gallery.rulebook(wish)
-            alone = [{"kind": "here", "name": field(request, "name", str, "")}]
-            usual = alone + [{"kind": "bot"}] * (rulebook.fewest_players - 1)
-            seats = [_seat(seat, device) for seat in field(request, "seats", list, usual)]
-            room.table.booking.holders = [holder for _, holder in seats]
-            room.table.deal(rulebook, [player for player, _ in seats], device.language, version)
+        def deal() -> Host:
+            source = Source(*wish, gallery.version(wish.game, wish.deck))
+            return self.lobby.open(device, gallery.rulebook(wish), seats, source, name)
 
-        try:
-            await room.change(deal)
-        except BaseException:
-            room.is_closed = True
-            raise
-        return room
+        return await asyncio.to_thread(deal)
 
     async def _make_room(self) -> None:
-        rooms = self._open_rooms()
-        if len(rooms) < limits.TABLES:
+        hosts = self.lobby.hosts()
+        if len(hosts) < limits.TABLES:
             return
-        cutoff = time.time() - limits.SECONDS_BEFORE_EVICTION
-        unused = [room for room in rooms if not room.viewers and room.last_used < cutoff]
-        if not unused:
+        if not (
+            unused := [host for host in hosts if _is_idle(host, limits.SECONDS_BEFORE_EVICTION)]
+        ):
             raise Refusal(translatable("The server has no room for another table."), 503)
-        await unused[-1].close()
+        await self.find(unused[-1].table.record.id).call(unused[-1].close)
 
-    async def unload_unused(self) -> None:
+    async def look_after(self) -> None:
         """Runs for as long as the server does."""
         while True:
-            await asyncio.sleep(limits.SECONDS_IN_MEMORY / 4)
-            for room in self._open_rooms():
-                await room.unload_if_unused()
+            await asyncio.sleep(SECONDS_BETWEEN_ROUNDS)
+            for id, room in list(self._rooms.items()):
+                if room.host.is_closed:
+                    del self._rooms[id]
+                elif room.table.is_unsaved:
+                    await room.call(room.host.save_again)
+                elif room.table.is_loaded and _is_idle(room.host, limits.SECONDS_IN_MEMORY):
+                    await room.call(room.host.unload)
+
+    # What the hosts need
+
+    def _queue(self, job: Job) -> None:
+        self._rooms[job.table].jobs.append(job)
+
+    def picture_url(self, host: Host, card: int) -> str:
+        """It is signed, so only somebody who has been shown the card has it."""
+        address = f"pictures/{host.table.record.id}/{host.table.record.deal}-{card}"
+        return f"{address}-{self.services.site.signature(address)}"
+
+    def _renew(self, record: TableRecord, dealt: Rulebook, language: str) -> tuple[Rulebook, str]:
+        gallery = self.services.gallery
+        version = gallery.version(record.game, record.deck)
+        wish, notice = renewed(
+            gallery, GameRequest(record.game, record.deck, record.options), dealt, language
+        )
+        rulebook = gallery.rulebook(wish)
+        record.options, record.version = dict(wish.options), version
+        return rulebook, notice
 
 
-def _seat(wanted: Any, device: Device) -> tuple[Player, str]:
-    """The player, and the device that holds the seat. Only the bundled bots can be named."""
-    if not isinstance(wanted, dict):
-        raise Refusal(MALFORMED)
-    kind = field(wanted, "kind", str)
-    if kind == "here":
-        return Player(HUMAN, tidy_name(field(wanted, "name", str, ""))), device.digest
-    if kind not in ("guest", *KINDS):
-        raise Refusal(MALFORMED)
-    return Player(HUMAN if kind == "guest" else kind), ""
+def _is_idle(host: Host, seconds: float) -> bool:
+    return not host.screens and time.time() - host.table.last_used > seconds

@@ -45,3 +45,21 @@ def is_deal(line: Placed) -> bool:
 def scoring_tracks(program: p.Program) -> list[str]:
     read = reach(*program.scores.trees()) if program.scores else ()
     return list(dict.fromkeys(node.name for node in read if isinstance(node, p.Track)))
+
+
+def tracks_changed(routine: p.Routine) -> set[str]:
+    changes = (node.target for node in reach(*routine.body) if isinstance(node, p.Assign))
+    return {target.name for target in changes if isinstance(target, p.Track)}
+
+
+def reads_no_secret(program: p.Program, root: Placed) -> bool:
+    """It may count a hidden zone, and read the top of one whose top is seen by all."""
+    nodes, slots = list(reach(root)), program.zones | program.tracks
+    uses = {id(each): x.name for x in nodes if isinstance(x, p.Operation) for each in x.operands}
+    return all(
+        slots[node.name].visibility.is_public
+        or uses.get(id(node)) in ("count", "any", "none")
+        or (uses.get(id(node)) == "top" and slots[node.name].visibility.audience == "all")
+        for node in nodes
+        if isinstance(node, p.Place)
+    )

@@ -17,7 +17,13 @@ from collections.abc import Iterable
 from weakref import WeakKeyDictionary
 
 from cardrules.base.tree import Placed, walk
-from cardrules.facts.lines import reach, scoring_tracks, whole_zones
+from cardrules.facts.lines import (
+    reach,
+    reads_no_secret,
+    scoring_tracks,
+    tracks_changed,
+    whole_zones,
+)
 from cardrules.facts.results import usual_results
 from cardrules.ir import program as p
 from cardrules.ir import types as t
@@ -43,6 +49,16 @@ class Looks:
         self.confirmed = _overruled(program, "confirm", _resignations(program, nodes))
         self.highlighted = _overruled(program, "highlight", _usual_highlights(program, nodes))
         self.groups = _groups(program)
+        # By identity, the value of each `add` line: a result tells of what it adds.
+        self.amounts_added = {
+            id(x.value) for x in nodes if isinstance(x, p.Assign) and x.verb == "add"
+        }
+        # The tracks that each action sets.
+        self.sets = {name: tracks_changed(action) for name, action in program.actions.items()}
+        # By identity, the texts of the statuses that read nothing that is kept from anybody.
+        self.public_texts = {
+            id(each.text) for each in program.statuses if reads_no_secret(program, each.text)
+        }
         self.shapes = {name: self._shape(slot) for name, slot in program.zones.items()}
         self.main_hand = _main_hand(program, self.shapes)
         # Columns stay in their places, so the piles above them must too.

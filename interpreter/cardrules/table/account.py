@@ -1,13 +1,14 @@
-"""Tells what happened: the events worth hearing, in words, and the cards worth a look."""
+"""Tells what happened: the events worth hearing, in words, and the cards that they speak of."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 from cardrules.base.tree import walk
+from cardrules.facts.taps import taps
 from cardrules.ir import program as p
 from cardrules.ir import types as t
 from cardrules.knowledge import events
@@ -18,111 +19,26 @@ from cardrules.table.scene import Pile, fixed_wild, owners_of, pile_of
 from cardrules.table.viewpoints import Viewpoint
 from cardrules.wording.narration import Narrator
 
-# The most events before a cursor that are read to find who played the cards of a trick.
-_LOOK_BACK = 150
-_LARGEST_TRICK = 16
-
-
-class Passage(NamedTuple):
-    lines: list[str]
-    # If there are any, it is a moment to stop at: a duel, a showdown or a finished trick.
-    turned: Sequence[Pile] = ()
-    # What the lines tell of, as the viewer saw it.
-    events: Sequence[Event] = ()
-
 
 class Teller:
     def __init__(self, narrator: Narrator) -> None:
         self._narrator, self._code = narrator, narrator.code
         program = narrator.code.program
         self._speaks = any(_does(routine, p.Say) for routine in program.routines)
-        self._movers = {each.name for each in program.routines if _does(each, p.Move)}
-
-    def passages(self, eyes: Viewpoint, since: int = 0) -> list[Passage]:
-        # Who played each card that lies face up, in the order of play.
-        played: dict[int, int] = {}
-        happened = eyes.events(since)
-        for turn in _turns(self._lead_up(eyes, happened)):
-            self._trick(turn, played)
-        return [
-            passage
-            for turn in _turns(happened)
-            for passage in self._turn(turn, eyes, self._trick(turn, played))
-        ]
-
-    def _lead_up(self, eyes: Viewpoint, happened: list[Event]) -> list[Event]:
-        """The turns before these events, back to where any trick that they end may have begun."""
-        wanted: set[int | None] = set()
-        earlier: list[Event] = []
-        for age, event in zip(range(len(happened) + _LOOK_BACK), reversed(eyes.log), strict=False):
-            is_new = age < len(happened)
-            if not (is_new or wanted or (earlier and not isinstance(earlier[-1], events.Moved))):
-                break
-            if isinstance(event, events.CardsWent):
-                wanted.difference_update(event.cards)
-                wanted.update(event.cards if is_new and self._could_be_a_trick(event) else ())
-            if not is_new:
-                earlier.append(event)
-        return earlier[::-1]
-
-    def _could_be_a_trick(self, event: Event) -> bool:
-        return (
-            isinstance(event, events.CardsWent)
-            and 1 < len(event.cards) <= _LARGEST_TRICK
-            and all(map(self._is_open, event.sources))
-        )
-
-    def _trick(self, turn: list[Event], played: dict[int, int]) -> list[Pile]:
-        """Brings `played` up to date, and finds any trick that this turn sweeps off the table.
-
-        A trick is cards that two or more players played face up, and that all leave together.
-        Returns a pile for each player's cards, in the order of play.
-        """
-        move = turn[0] if isinstance(turn[0], events.Moved) else None
-        picked, found = set(_cards_picked(move)) if move else set(), list[Pile]()
-        for went in (event for event in turn if isinstance(event, events.CardsWent)):
-            cards = _known(went.cards)
-            swept = [(card, seat) for card, seat in played.items() if card in cards]
-            is_trick = len(swept) == len(went.cards) and self._could_be_a_trick(went)
-            if is_trick and not found and len({seat for _, seat in swept}) > 1:
-                for seat, run in groupby(swept, lambda pair: pair[1]):
-                    faces, name = [card for card, _ in run], self._narrator.player(seat)
-                    zone = self._zone_of(seat, went.sources)
-                    found.append(Pile(name, faces, is_public=True, zone=zone, cards=faces))
-            for card in cards:
-                played.pop(card, None)
-                if move and card in picked and self._is_open(went.target):
-                    played[card] = move.seat
-                picked.discard(card)
-        is_told = not self._speaks or any(isinstance(event, events.Said) for event in turn)
-        return found if is_told else []
-
-    def _zone_of(self, seat: int, zones: Sequence[int]) -> int:
-        owned = (
-            zone for zone in zones if seat in owners_of(self._code.zones[zone], self._narrator)
-        )
-        return next(owned, zones[0])
 
     def lines(self, eyes: Viewpoint, since: int = 0) -> list[str]:
-        return [line for passage in self.passages(eyes, since) for line in passage.lines]
+        return [line for turn in _turns(eyes.events(since)) for line in self._turn(turn, eyes)]
 
-    def _turn(self, turn: list[Event], eyes: Viewpoint, trick: list[Pile]) -> Iterator[Passage]:
+    def _turn(self, turn: list[Event], eyes: Viewpoint) -> Iterator[str]:
         """One move, and all that follows from it."""
-        opening, opened = [], list[Event]()
+        opened: list[Event] = []
         if isinstance(move := turn[0], events.Moved):
             told, opened, turn = self._move(move, turn[1:])
-            opening = [told]
-        for run, turned in self._runs(_merged(turn)):
+            yield told
+        for run in _deals(_merged(turn)):
             spoken = {card for event in opened + run for card in _cards_said(event)}
-            lines = [line for event in run if (line := self._line(event, eyes, spoken))]
-            is_spoken_of = any(isinstance(event, events.Said) for event in run)
-            is_news = not all(_was_in_sight(e, eyes) for e in run if self._turned_by(e)[1])
-            is_moment = is_spoken_of and is_news and sum(map(len, turned.values())) > 1
-            piles = [self._pile(zone, cards) for zone, cards in turned.items() if is_moment]
-            piles, trick = piles or trick, []
-            if opened or run:
-                yield Passage(opening + lines, piles, opened + run)
-            opening, opened = [], []
+            yield from filter(None, (self._line(event, eyes, spoken) for event in run))
+            opened = []
 
     def _move(self, move: events.Moved, rest: list[Event]) -> tuple[str, list[Event], list[Event]]:
         """Its line, the events that the line tells, and those that it leaves untold."""
@@ -131,7 +47,7 @@ class Teller:
         # Cards that are turned one at a time are told together.
         rest = rest if named else _merged(rest)
         at = next((n for n, event in enumerate(rest) if not isinstance(event, events.Noted)), 0)
-        went = rest[at] if rest and move.action in self._movers else None
+        went = rest[at] if rest and moves_cards(self._code.program, move.action) else None
         if not isinstance(went, events.CardsWent):
             return line, [move], rest
         if named and Counter(went.cards) != Counter(named):
@@ -140,46 +56,13 @@ class Teller:
             line += f" ({self._narrator.cards(went.cards)})"
         return line, [move, went], rest[:at] + rest[at + 1 :]
 
-    def _runs(self, happened: list[Event]) -> Iterator[tuple[list[Event], dict[int, list[int]]]]:
-        """Cuts at a shuffle, and where a zone has cards turned up in it for a second time."""
-        run: list[Event] = []
-        turned: dict[int, list[int]] = {}
-        has_spoken = False
-        for event in happened:
-            zone, cards = self._turned_by(event)
-            if isinstance(event, events.Shuffled) or (cards and has_spoken and zone in turned):
-                yield run, turned
-                run, turned, has_spoken = [], {}, False
-            run.append(event)
-            has_spoken |= bool(turned) and isinstance(event, events.Said)
-            if cards:
-                turned.setdefault(zone, []).extend(cards)
-        yield run, turned
-
-    def _turned_by(self, event: Event) -> tuple[int, list[int]]:
-        if isinstance(event, events.Shown):
-            return event.zone, _known(event.cards)
-        if (
-            isinstance(event, events.CardsWent)
-            and self._is_open(event.target)
-            and not all(map(self._is_open, event.sources))
-        ):
-            return event.target, _known(event.cards)
-        return 0, []
+    def _turned_up(self, went: events.CardsWent) -> list[int]:
+        is_turned = self._is_open(went.target) and not all(map(self._is_open, went.sources))
+        return _known(went.cards) if is_turned else []
 
     def _is_open(self, zone: int) -> bool:
         places = self._code.zones.places
         return zone < len(places) and places[zone].slot.visibility.audience == "all"
-
-    def _pile(self, zone: int, cards: list[int]) -> Pile:
-        narrator, place = self._narrator, self._code.zones[zone]
-        # By now a wild rank may have moved on, with the next deal.
-        pile = pile_of(zone, cards, narrator, fixed_wild(self._code))
-        owners = owners_of(place, narrator)
-        # What is left over is for the rules to say: they may take more away, or count otherwise.
-        return pile._replace(
-            label=narrator.value(t.PLAYERS, owners) if owners else pile.label, note=""
-        )
 
     def _line(self, event: Event, eyes: Viewpoint, spoken: set[int]) -> str | None:
         narrator = self._narrator
@@ -202,7 +85,7 @@ class Teller:
                 return narrator.gettext("For {players}: {cards}.").format(
                     players=narrator.value(t.PLAYERS, owners), cards=narrator.cards(got)
                 )
-            case events.CardsWent() if self._speaks and set(self._turned_by(event)[1]) <= spoken:
+            case events.CardsWent() if self._speaks and set(self._turned_up(event)) <= spoken:
                 return None
         return narrator.event(event)
 
@@ -215,11 +98,56 @@ class Teller:
         return owners if is_private and is_own and givers != {owners} else ()
 
 
-def _was_in_sight(event: Event, eyes: Viewpoint) -> bool:
-    """Whether a seat has only laid down cards from its own hand."""
-    if not isinstance(event, events.CardsWent) or eyes.seat is None:
-        return False
-    return all(eyes.sight[zone] == ALL for zone in event.sources)
+def moves_cards(program: p.Program, action: str) -> bool:
+    """Whether the action's own lines do."""
+    return action in program.actions and taps(program)[program.actions[action]].moves_cards
+
+
+def shown_piles(happened: Sequence[Event], narrator: Narrator) -> list[Pile]:
+    """The cards that were shown where they lie, by zone, each under its owner's name."""
+    shown: dict[int, dict[int, None]] = {}
+    for event in happened:
+        if isinstance(event, events.Shown) and (cards := _known(event.cards)):
+            shown.setdefault(event.zone, {}).update(dict.fromkeys(cards))
+    piles = []
+    for zone, faces in shown.items():
+        pile = pile_of(zone, list(faces), narrator, fixed_wild(narrator.code))
+        owners = owners_of(narrator.code.zones[zone], narrator)
+        piles.append(pile._replace(label=narrator.value(t.PLAYERS, owners)) if owners else pile)
+    return piles
+
+
+def cards_spoken_of(event: Event, laid_out: set[int]) -> list[list[int]]:
+    """If a sentence is the first to list some cards, those in its own groups.
+
+    That is how a showdown's melds come to lie as the rules chose them. It adds to `laid_out`.
+    """
+    groups, singles = list[list[int]](), list[int]()
+    holes = (
+        zip(event.text.values, event.values, strict=True) if isinstance(event, events.Said) else ()
+    )
+    for hole, value in holes:
+        if hole.type == t.CARD:
+            singles.append(value)
+        elif hole.type.kind == "list" and hole.type.element == t.CARD:
+            groups.append(value)
+        elif hole.type.kind == "list" and hole.type.element.kind == "list":
+            groups += value if hole.type.element.element == t.CARD else []
+    listed = {card for group in groups for card in group or ()}
+    if len(listed - laid_out) <= len(listed) / 2 or listed & {None, events.HIDDEN}:
+        return []
+    extra = [card for card in singles if card not in (*listed, None, events.HIDDEN)]
+    laid_out |= {*listed, *extra}
+    return [group for group in (*groups, extra) if group]
+
+
+def _deals(happened: list[Event]) -> list[list[Event]]:
+    """Cuts at each shuffle."""
+    runs: list[list[Event]] = [[]]
+    for event in happened:
+        runs += [[]] if isinstance(event, events.Shuffled) else []
+        runs[-1].append(event)
+    return runs
 
 
 def _turns(happened: list[Event]) -> list[list[Event]]:

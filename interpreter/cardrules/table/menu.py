@@ -7,10 +7,8 @@ from math import comb
 from typing import Any, NamedTuple
 
 from cardrules.base import limits
-from cardrules.engine.state import State
 from cardrules.runtime.layout import Layout
-from cardrules.runtime.moves import IllegalMove, Move, OpenPick
-from cardrules.wording.move_text import legal_move
+from cardrules.runtime.moves import Move, OpenPick
 from cardrules.wording.narration import Narrator
 
 
@@ -82,32 +80,6 @@ def what_to_type(pick: OpenPick, narrator: Narrator) -> str:
         return _("a number from {low} to {high}").format(low=fewest, high=most)
     cards = narrator.count(int(pick.most))
     return cards if fewest == most else _("{fewest} to {most}").format(fewest=fewest, most=cards)
-
-
-def why_not(state: State, card: int, known: list[list[int | None]], narrator: Narrator) -> str:
-    """The reason that the actions on offer give for refusing a card. Empty if one takes it.
-
-    An action that picks from where the seat knows the card to lie gives the most useful reason.
-    """
-    code, legal, reasons = state.code, state.moves(), []
-    picks = [pick for pick in state.open_picks() if not is_listed(pick)]
-    offered = [*(entry_for(move, narrator).cards for move in legal), *(p.items for p in picks)]
-    if any(card in cards for cards in offered):
-        return ""
-    places = zip(code.zones.places, known, strict=False)
-    lies_in = next((place.name for place, cards in places if card in cards), None)
-    for action in code.decisions[state.step].actions:
-        # Any other picks are filled in from a legal move.
-        words = next((move.split() for move in legal if move.action == action.name), [action.name])
-        for at, pick in enumerate(action.picks, 1):
-            if "card" in pick.kind and max(len(words) - 1, 1) >= len(action.picks):
-                text = " ".join([*words[:at], code.card_ids[card], *words[at + 1 :]])
-                try:
-                    legal_move(state, text, narrator)
-                except IllegalMove as refusal:
-                    reasons.append((pick.items.type.name != lies_in, str(refusal)))
-    none = narrator.gettext("That move is not allowed now.")
-    return min(reasons, key=lambda reason: reason[0], default=(True, none))[1]
 
 
 def numbers_by_card(menu: Sequence[Entry], cards: Collection[int]) -> dict[int, str]:

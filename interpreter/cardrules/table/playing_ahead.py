@@ -19,15 +19,19 @@ from random import Random
 from cardrules.api.match import Match, rulebook_of, state_of
 from cardrules.base.problems import RulesError
 from cardrules.engine.state import State
-from cardrules.knowledge.tracker import Tracker, watcher_of
+from cardrules.knowledge.tracker import Tracker
 from cardrules.runtime.moves import Move
 from cardrules.runtime.table import Halt
+from cardrules.table.results import ResultTracker, result_tracker
 
 # If the earlier seats' turns go on for longer than this, a later seat waits for them instead.
 MOST_MADE_UP_MOVES = 500
 
+# How many moves had been made when it began, and its step.
+Block = tuple[int, int]
 
-class _StopsAtTheEnd(Tracker):
+
+class _StopsAtTheEnd(ResultTracker):
     def __init__(self, watcher: Tracker, state: State) -> None:
         vars(self).update(vars(watcher.copy_for(state)))
 
@@ -35,10 +39,18 @@ class _StopsAtTheEnd(Tracker):
         raise Halt
 
 
-def block_of(match: Match) -> State | None:
-    """Stands for the `together` block that is under way, if one is. Compare it with `is`."""
-    block = watcher_of(state_of(match)).block
-    return block.entry if block else None
+def block_of(match: Match) -> Block | None:
+    """Stands for the `together` block that is under way, if one is."""
+    block = result_tracker(state_of(match)).block
+    return (len(block.entry.history), block.entry.step) if block else None
+
+
+def moves_in_block(match: Match) -> dict[int, list[str]]:
+    """Each seat's, so far."""
+    block, moves = result_tracker(state_of(match)).block, dict[int, list[str]]()
+    for seat, move in block.moves if block else ():
+        moves.setdefault(seat, []).append(str(move))
+    return moves
 
 
 class PrivateCopy:
@@ -74,7 +86,7 @@ def private_copy(match: Match, seat: int) -> PrivateCopy | None:
 
 
 def _playing_on(match: Match, move: Move) -> Match:
-    watcher = watcher_of(state_of(match))
+    watcher = result_tracker(state_of(match))
     watched = watcher.state.copy()
     watched.watcher = _StopsAtTheEnd(watcher, watched)
     watched.watcher.play(move)

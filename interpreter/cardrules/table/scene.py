@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import takewhile
+from types import MappingProxyType
 from typing import NamedTuple
 
-from cardrules.base.problems import RulesError
 from cardrules.base.tree import walk
 from cardrules.check.turn_order import DIRECTION, MISSES
 from cardrules.compiler.queries import evaluate
 from cardrules.engine.state import State
+from cardrules.facts.looks import looks
 from cardrules.ir import program as p
 from cardrules.ir import types as t
 from cardrules.knowledge import events
-from cardrules.knowledge.belief import Belief
 from cardrules.melds.solver import TooManyMelds
-from cardrules.runtime.layout import ALL, TOP, Layout, Place
+from cardrules.runtime.layout import ALL, NONE, TOP, Layout, Place
+from cardrules.table.readings import Readings, members_of
 from cardrules.table.viewpoints import Viewpoint
 from cardrules.wording.narration import Narrator
+
+# The most cards that are spread out on a pile, when they have been turned onto it together.
+FANNED = 3
 
 
 class Pile(NamedTuple):
@@ -60,10 +64,13 @@ class Pile(NamedTuple):
 
 
 class Track(NamedTuple):
+    """A track, or a define that the rules always show."""
+
     label: str
     text: str
-    # Its number in the layout's tracks.
-    track: int
+    name: str
+    # Its place in a row, from 1.
+    position: int | None = None
 
 
 class Area(NamedTuple):
@@ -81,6 +88,15 @@ class Scene(NamedTuple):
     middle: Area
     own: Area | None
     statuses: list[str]
+    # The category being played in, to pick out on the cards.
+    category: str | None = None
+    # For the player to move: by action, what to do for it, and the words for its button.
+    prompts: Mapping[str, str] = MappingProxyType({})
+    buttons: Mapping[str, str] = MappingProxyType({})
+
+    @property
+    def areas(self) -> list[Area]:
+        return [*self.others, self.middle, *filter(None, [self.own])]
 
 
 class Scenes:
@@ -88,7 +104,7 @@ class Scenes:
 
     def __init__(self, narrator: Narrator) -> None:
         code = narrator.code
-        self._narrator, self._wild = narrator, fixed_wild(code)
+        self._narrator, self._wild, self._looks = narrator, fixed_wild(code), looks(code.program)
         self._tracks = [
             (track, place, narrator.place(place._replace(owner=None)), owners_of(place, narrator))
             for track, place in enumerate(code.tracks.places, code.tracks.first)
@@ -97,42 +113,73 @@ class Scenes:
         self._zones = [(owners_of(place, narrator), _is_hand(place)) for place in code.zones.places]
         owners = [(), *((seat,) for seat in code.everyone)]
         owners += [*(seats for *_, seats in self._tracks), *(seats for seats, _ in self._zones)]
+        owners += [members_of(team, code) for team in code.team_of]
         self._names = {seats: narrator.value(t.PLAYERS, seats) if seats else "" for seats in owners}
         self._piles: dict[int, Pile] = {}
         self._piles_wild = self._wild
         # The cards that were shown where they lie and have not moved, as of so many events.
         self._shown: set[int | None] = set()
+        # For a pile whose top alone is seen, the cards that were last turned onto it in one move.
+        self._turned: dict[int, list[int | None]] = {}
         self._events_read = 0
 
-    def now(self, eyes: Viewpoint, has_statuses: bool = True) -> Scene:
+    def now(self, eyes: Viewpoint, decision: State | None = None) -> Scene:
+        """`decision` is given for the player to move. Only its seat and its actions are read.
+
+        For that player, a fault in a status raises `RulesError`.
+        """
         narrator, known = self._narrator, eyes.belief.now
-        statuses = _statuses(eyes) if has_statuses else []
+        readings = Readings(eyes, decision)
+        statuses = readings.statuses()
         areas = {seats: Area(name, seats, [], []) for seats, name in self._names.items()}
         holes = (hole for text, _ in statuses for hole in text.values)
         said = {hole.name for hole in holes if isinstance(hole, p.Track)}
         for track, place, label, seats in self._tracks:
-            value = known.values[track]
+            value, name = known.values[track], place.name
+            position = None if place.position is None else place.position + 1
+            is_pinned = name in self._looks.pinned and value is not None
             if track in known.unknown:
-                areas[seats].tracks.append(Track(label, "?", track))
-            elif _is_telling(place, value) and (seats or place.name not in said):
+                areas[seats].tracks.append(Track(label, "?", name, position))
+            elif is_pinned or (_is_telling(place, value) and (seats or name not in said)):
                 text = narrator.value(place.slot.type, value)
-                text = narrator.gettext("reversed") if place.name == DIRECTION else text
-                areas[seats].tracks.append(Track(label, text, track))
-        for (seats, _), pile in zip(self._zones, self._piles_now(eyes), strict=True):
+                text = narrator.gettext("reversed") if name == DIRECTION else text
+                areas[seats].tracks.append(Track(label, text, name, position))
+        for name, seats, position, type, value in readings.numbers():
+            label, text = narrator.label(name), narrator.value(type, value)
+            areas[seats].tracks.append(Track(label, text, name, position))
+        wild = readings.wild() if self._wild is None else self._wild
+        for (seats, _), pile in zip(self._zones, self._piles_now(eyes, wild), strict=True):
             areas[seats].piles.append(pile)
         middle, own = areas.pop(()), None if eyes.seat is None else areas.pop((eyes.seat,))
-        return Scene(list(areas.values()), middle, own, [narrator.text(*each) for each in statuses])
+        prompts, buttons = (
+            {action: narrator.text(*words) for action, words in readings.for_actions(kind).items()}
+            for kind in ("prompt", "button")
+        )
+        texts = [narrator.text(*each) for each in statuses]
+        return Scene(
+            list(areas.values()), middle, own, texts, readings.category(), prompts, buttons
+        )
 
-    def _piles_now(self, eyes: Viewpoint) -> Iterator[Pile]:
+    def at_result(self, eyes: Viewpoint) -> Scene:
+        """No pile says what it has left over, since the rules' own words may count otherwise."""
+
+        def plain(area: Area) -> Area:
+            return area._replace(piles=[x._replace(note="") if x.note else x for x in area.piles])
+
+        scene = self.now(eyes)
+        others, own = list(map(plain, scene.others)), scene.own and plain(scene.own)
+        return scene._replace(others=others, middle=plain(scene.middle), own=own)
+
+    def _piles_now(self, eyes: Viewpoint, wild: int) -> Iterator[Pile]:
         """Cards that the viewer only remembers lie face down in a pile, and face up in a hand."""
         belief, shown = eyes.belief, self._shown_cards(eyes)
-        wild = _guess(belief).wild() if self._wild is None else self._wild
         if wild != self._piles_wild:
             self._piles, self._piles_wild = {}, wild
         for zone, (_, is_hand) in enumerate(self._zones):
             sight, cards = eyes.sight[zone], belief.zones[zone]
             if cards and sight != ALL and not is_hand:
-                top = cards[:1] if sight == TOP else []
+                turned = takewhile(self._turned.get(zone, []).__contains__, cards[:FANNED])
+                top = ([*turned] or cards[:1]) if sight == TOP else []
                 cards = top + [card if card in shown else None for card in cards[len(top) :]]
             pile = self._piles.get(zone)
             if pile is None or pile.cards != cards:
@@ -143,12 +190,20 @@ class Scenes:
 
     def _shown_cards(self, eyes: Viewpoint) -> set[int | None]:
         if eyes.logged < self._events_read:
-            self._shown, self._events_read = set(), 0
+            self._shown, self._turned, self._events_read = set(), {}, 0
+        last: events.Event | None = None
         for event in eyes.events(self._events_read):
             if isinstance(event, events.Shown):
                 self._shown.update(event.cards)
             elif isinstance(event, events.CardsWent):
                 self._shown.difference_update(event.cards)
+                if eyes.sight[event.target] == TOP:
+                    is_turned = all(eyes.sight[zone] == NONE for zone in event.sources)
+                    goes_on = isinstance(last, events.CardsWent) and last[1:] == event[1:]
+                    earlier = self._turned.get(event.target, []) if goes_on else []
+                    is_one = is_turned and len(event.cards) == 1
+                    self._turned[event.target] = [*earlier[-FANNED:], *event.cards] * is_one
+            last = event
         self._events_read = eyes.logged
         return self._shown
 
@@ -162,23 +217,12 @@ def _is_telling(track: Place, value: object) -> bool:
     return not (value is None or value is False or value == [])
 
 
-def category_in_play(eyes: Viewpoint) -> str | None:
-    """What a track that the whole table shares says, if one holds a category."""
-    belief = eyes.belief
-    shared = (
-        value
-        for place, value in zip(belief.code.tracks.places, belief.now.values[1:], strict=False)
-        if place.slot.type == t.CATEGORY and place.owner is None
-    )
-    return next(shared, None)
-
-
 def owners_of(place: Place, narrator: Narrator) -> tuple[int, ...]:
     if place.owner is None:
         return ()
     if place.slot.owner == "player":
         return (place.owner,)
-    return tuple(seat for seat, team in enumerate(narrator.code.team_of) if team == place.owner)
+    return members_of(place.owner, narrator.code)
 
 
 def pile_of(zone: int, cards: Sequence[int | None], narrator: Narrator, wild: int | None) -> Pile:
@@ -240,24 +284,6 @@ def _leftover_label(narrator: Narrator) -> str:
         if isinstance(routine.value, p.Operation) and routine.value.name == "leftover":
             return narrator.label(routine.name)
     return narrator.gettext("left over")
-
-
-def _guess(belief: Belief) -> State:
-    """A deal made from the viewer's knowledge. What is worked out on it can tell them no more."""
-    return Belief(belief.now).sample(0, attempts=0)
-
-
-def _statuses(eyes: Viewpoint) -> list[tuple[p.Text, list[object]]]:
-    belief, statuses = eyes.belief, eyes.belief.code.program.statuses
-    if eyes.seat is None or not statuses or belief.now.outcome is not None:
-        return []
-    state, found = _guess(belief), []
-    # A status may make sense only for the player to move.
-    with suppress(*[RulesError] * (belief.now.to_move != eyes.seat)):
-        for status in statuses:
-            if status.test is None or state.ask(status.test, status.me, eyes.seat):
-                found.append((status.text, state.ask(status.text, status.me, eyes.seat)))
-    return found
 
 
 def _is_hand(place: Place) -> bool:

@@ -19,7 +19,7 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from hashlib import sha256
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any, NamedTuple
 
 from cardrules.api.match import Match, Seat, detached, state_of
@@ -27,16 +27,26 @@ from cardrules.base.chain import EMPTY
 from cardrules.base.problems import RulesError
 from cardrules.bots.kinds import Bot, bot
 from cardrules.engine.state import History, State
+from cardrules.knowledge.events import Moved, PointedOut, Said
 from cardrules.runtime.moves import IllegalMove, Move, OpenPick
-from cardrules.table.account import Passage, Teller
+from cardrules.table.account import Teller
 from cardrules.table.hints import Hint, hint_for
-from cardrules.table.menu import Entry, menu_of, why_not
+from cardrules.table.menu import Entry, menu_of
+from cardrules.table.patience import winning_moves
 from cardrules.table.players import HUMAN, Player, narrator_for
-from cardrules.table.playing_ahead import PrivateCopy, block_of, private_copy
-from cardrules.table.scene import Scene, Scenes, category_in_play
+from cardrules.table.playing_ahead import Block, PrivateCopy, block_of, moves_in_block, private_copy
+from cardrules.table.results import result_tracker
+from cardrules.table.scene import Scene, Scenes
 from cardrules.table.typed_moves import MoveReader
-from cardrules.table.undoing import before_last_move, has_heard_news, has_learnt_a_card
-from cardrules.table.viewpoints import Onlooker, Viewpoint, picks_in_secret, viewpoint
+from cardrules.table.undoing import after_moves, has_heard_news, has_learnt_a_card, movers
+from cardrules.table.viewpoints import (
+    Moment,
+    Viewpoint,
+    moment_of,
+    onlooker,
+    picks_in_secret,
+    viewpoint,
+)
 from cardrules.wording.move_text import legal_move
 from cardrules.wording.narration import Narrator
 
@@ -45,7 +55,7 @@ class StaleMove(IllegalMove):
     """The move answers a view that is out of date, as the second of a double tap does."""
 
 
-class Result(NamedTuple):
+class Outcome(NamedTuple):
     winners: list[int]
     scores: list[Any]
     outcome: str
@@ -55,21 +65,28 @@ class View(NamedTuple):
     scene: Scene
     # Empty unless this seat can move.
     menu: list[Entry]
-    # The category being played in, to pick out on the cards.
-    category: str | None
     cursor: str
     waiting_for: list[int]
     # Scores may be worked out from hidden cards, so there are none until the game is over.
-    result: Result | None
+    result: Outcome | None
     # Picks of several cards or of an amount. Unless `is_listed`, the menu has only a few ways.
     picks: list[OpenPick]
 
 
-class Account(NamedTuple):
-    passages: list[Passage]
-    cursor: str
-    # Whether an undo has voided the cursor that was given, so that this is the whole story.
-    restarted: bool
+class Undo(NamedTuple):
+    """What taking back somebody's last move would do."""
+
+    seat: int
+    # The match to go back to, and the moves of `together` that would stay chosen.
+    match: Match
+    ahead: dict[int, list[str]]
+    # Whether nobody else has seen it yet, since it was made in a `together` that is not over.
+    is_unseen: bool = False
+    crosses_a_shuffle: bool = False
+    # Whether another person has moved since.
+    crosses_a_move: bool = False
+    # Whether some person would be left knowing a card that they could not have known then.
+    shows_a_card: bool = False
 
 
 class Task(NamedTuple):
@@ -93,7 +110,7 @@ class Session:
     ) -> None:
         # `language` is for calls that name none. It is empty if a saved game did not say.
         self.players, self.language = list(players), language
-        self._undos = undos
+        self.undos = undos
         self._bots: dict[int, Bot] = {}
         self._narrators: dict[str, Narrator] = {}
         self._readers: dict[str, MoveReader] = {}
@@ -103,14 +120,13 @@ class Session:
     def _start_from(self, match: Match) -> None:
         # The true state, with every hidden card. Each move replaces it with a new object.
         self.match = match
-        self._onlooker: Onlooker | None = None
         self._scenes: dict[tuple[int | None, str], Scenes] = {}
         # Each viewer's, with the match that it is of.
         self._viewpoints: dict[int | None, tuple[Match, Viewpoint]] = {}
-        self._block: State | None = None
+        self._block: Block | None = None
         self._copies: dict[int, PrivateCopy | None] = {}
-        # The match before each human's last move, with the latest of them last.
-        self._before: dict[int, Match] = {}
+        # For each seat, how many moves it last made at one go. Undo takes them back together.
+        self._batches: dict[int, int] = {}
         self._record_start = b""
         self._recorded: History = EMPTY
 
@@ -150,47 +166,53 @@ class Session:
     def viewpoint(self, seat: int | None) -> Viewpoint:
         match = self.match if seat is None else self._match_for(seat)
         if seat not in self._viewpoints or self._viewpoints[seat][0] is not match:
-            if seat is None:
-                self._onlooker = self._onlooker or Onlooker(match)
-                self._viewpoints[seat] = match, self._onlooker.viewpoint(match)
-            else:
-                self._viewpoints[seat] = match, viewpoint(match, seat)
+            eyes = onlooker(match) if seat is None else viewpoint(match, seat)
+            self._viewpoints[seat] = match, eyes
         return self._viewpoints[seat][1]
 
-    def cursor(self, seat: int | None) -> str:
-        return self.cursor_at(self.viewpoint(seat).logged)
+    def results(self) -> int:
+        """How many there have been: tricks, duels, showdowns and the like."""
+        kept = result_tracker(state_of(self.match)).results
+        return kept[-1].number if kept else 0
 
-    def cursor_at(self, events: int) -> str:
-        """The cursor of a seat that has seen so many events."""
-        return f"{self._undos}.{events}"
+    def end_of_results(self, seat: int | None) -> int:
+        """How many events the seat had seen when the last one was over."""
+        kept = result_tracker(state_of(self.match)).results
+        return kept[-1].end[self.viewpoint(seat).belief.seat] if kept else 0
 
-    def view(self, seat: int | None, language: str | None = None, statuses: bool = True) -> View:
-        """Most statuses are worded for a player who is to move, so a client may do without."""
-        narrator, eyes = self.narrator(language), self.viewpoint(seat)
+    def moment(self, seat: int | None, after: int) -> Moment | None:
+        """The first result after that many, as the seat saw it."""
+        kept = result_tracker(state_of(self.match)).results
+        result = next((each for each in kept if each.number > after), None)
+        return result and moment_of(result, self.viewpoint(seat))
+
+    def scenes(self, seat: int | None, language: str | None = None) -> Scenes:
+        narrator = self.narrator(language)
         if (seat, narrator.language) not in self._scenes:
             self._scenes[seat, narrator.language] = Scenes(narrator)
+        return self._scenes[seat, narrator.language]
+
+    def teller(self, language: str | None = None) -> Teller:
+        narrator = self.narrator(language)
+        if narrator.language not in self._tellers:
+            self._tellers[narrator.language] = Teller(narrator)
+        return self._tellers[narrator.language]
+
+    def cursor(self, seat: int | None) -> str:
+        return f"{self.undos}.{self.viewpoint(seat).logged}"
+
+    def view(self, seat: int | None, language: str | None = None) -> View:
+        narrator, eyes = self.narrator(language), self.viewpoint(seat)
         state = state_of(self.match if seat is None else self._match_for(seat))
         can_move = seat is not None and state.to_move == seat
         return View(
-            self._scenes[seat, narrator.language].now(eyes, statuses),
+            self.scenes(seat, language).now(eyes, state if can_move else None),
             menu_of(state.moves(), narrator) if can_move else [],
-            category_in_play(eyes),
-            self.cursor_at(eyes.logged),
+            self.cursor(seat),
             self.waiting_for(),
             self.result(),
             state.open_picks() if can_move else [],
         )
-
-    def account(self, seat: int | None, cursor: str = "", language: str | None = None) -> Account:
-        """What the seat has seen happen since the cursor, or with none, since the start."""
-        narrator, eyes = self.narrator(language), self.viewpoint(seat)
-        if narrator.language not in self._tellers:
-            self._tellers[narrator.language] = Teller(narrator)
-        count = cursor.rpartition(".")[2][:12]
-        since = int(count) if count.isascii() and count.isdigit() else 0
-        is_valid = cursor == self.cursor_at(since) and since <= eyes.logged
-        passages = self._tellers[narrator.language].passages(eyes, since if is_valid else 0)
-        return Account(passages, self.cursor_at(eyes.logged), bool(cursor) and not is_valid)
 
     def has_secrets(self, seat: int) -> bool:
         """Whether an onlooker would learn something by watching this seat look, and choose."""
@@ -199,13 +221,16 @@ class Session:
         return (
             own.zones != public.zones
             or own.now.values[tracks] != public.now.values[tracks]
+            or _sayings(self.viewpoint(seat), seat) != _sayings(self.viewpoint(None), seat)
             or block_of(self.match) is not None
             or (seat == self.match.to_move and picks_in_secret(self.match))
         )
 
-    def result(self) -> Result | None:
+    def result(self) -> Outcome | None:
         match = self.match
-        return None if match.outcome is None else Result(match.winners, match.scores, match.outcome)
+        return (
+            None if match.outcome is None else Outcome(match.winners, match.scores, match.outcome)
+        )
 
     # Moving
 
@@ -217,7 +242,7 @@ class Session:
         Raises `IllegalMove` unless all can be made, one after another, with nothing in between.
         """
         narrator, match = self.narrator(language), self._match_for(seat)
-        state = self._state_to_move(seat, language)
+        state = self.state_to_move(seat, language)
         moves = self.reader(language).read_several(state, typed, by_number)
         if len(set(moves)) < len(moves):
             raise IllegalMove(narrator.gettext("Name each card once."))
@@ -230,22 +255,6 @@ class Session:
             legal_move(state_of(match), following, narrator)
         return moves
 
-    def refusal(self, seat: int, move: str, language: str | None = None) -> str | None:
-        """Why the seat cannot make this move now, or None if it can."""
-        try:
-            self._legal(seat, move, language)
-        except IllegalMove as refusal:
-            return str(refusal)
-        return None
-
-    def why_not(self, seat: int, card: int, language: str | None = None) -> str:
-        """Why the seat cannot pick this card now, in the rules' words. Empty if it can."""
-        try:
-            state = self._state_to_move(seat, language)
-        except IllegalMove as refusal:
-            return str(refusal)
-        return why_not(state, card, self.viewpoint(seat).belief.zones, self.narrator(language))
-
     def submit(
         self, seat: int, move: str, cursor: str | None = None, language: str | None = None
     ) -> None:
@@ -257,32 +266,45 @@ class Session:
         if cursor is not None and cursor != self.cursor(seat):
             raise StaleMove(self.narrator(language).gettext("The game has moved on."))
         chosen = self._legal(seat, move, language)
+        self._batches[seat] = 1
         if seat != self.match.to_move and (copy := self._copy_for(seat)):
             copy.play(chosen)
             return
-        match, before, copies = self.match, dict(self._before), dict(self._copies)
-        waiting = [chosen]
+        match, copies, waiting = self.match, dict(self._copies), [chosen]
         while waiting:
-            mover = match.to_move or 0
+            match = match.copy()
             for chosen in waiting:
-                if self.players[mover].kind == HUMAN:
-                    before.pop(mover, None)
-                    before[mover] = match
-                match = match.copy()
                 match.apply(chosen)
             # A fault in the next decision comes out now, while the session is still sound.
             match.legal_moves()
             copy = None if match.to_move is None else copies.pop(match.to_move, None)
             waiting = copy.moves if copy else []
-        self.match, self._before, self._copies = match, before, copies
+        self.match, self._copies = match, copies
+
+    def submit_several(self, seat: int, moves: Sequence[str], language: str | None = None) -> None:
+        """Makes moves in a row, as `submit` does, and stops early if the seat hears any news."""
+        for made, move in enumerate(moves, 1):
+            before = self._match_for(seat)
+            self.submit(seat, move, None, language)
+            self._batches[seat], now = made, self._match_for(seat)
+            if made < len(moves) and (now.to_move != seat or has_heard_news(seat, before, now)):
+                return
+
+    def finish_patience(self) -> None:
+        """If a lone player has as good as won, makes the rest of their moves."""
+        for move in winning_moves(self.viewpoint(0)) if self.match.players == 1 else ():
+            made = self._batches.get(0, 0)
+            self.submit(0, move)
+            self._batches[0] = made + 1
 
     def _legal(self, seat: int, text: str, language: str | None) -> Move:
-        state = self._state_to_move(seat, language)
+        state = self.state_to_move(seat, language)
         if text in (legal := state.moves()):
             return legal[legal.index(text)]  # type: ignore[arg-type]
         return legal_move(state, text, self.narrator(language))
 
-    def _state_to_move(self, seat: int, language: str | None) -> State:
+    def state_to_move(self, seat: int, language: str | None = None) -> State:
+        """It is true, so ask it only about moves. Raises `IllegalMove` out of turn."""
         _, match = self.narrator(language).gettext, self._match_for(seat)
         if match.to_move != seat:
             raise IllegalMove(_("The game is over.") if self.over else _("It is not your move."))
@@ -294,7 +316,7 @@ class Session:
 
     def _copy_for(self, seat: int) -> PrivateCopy | None:
         block = block_of(self.match)
-        if block is not self._block:
+        if block != self._block:
             self._block, self._copies = block, {}
         if block and seat not in self._copies:
             self._copies[seat] = private_copy(self.match, seat)
@@ -322,7 +344,7 @@ class Session:
 
     def hint(self, seat: int, language: str | None = None) -> Callable[[], Hint]:
         """The work of finding one, which any thread can do. Raises `IllegalMove` out of turn."""
-        self._state_to_move(seat, language)
+        self.state_to_move(seat, language)
         knowledge = detached(self._match_for(seat).seat(seat))
         return partial(hint_for, knowledge, self._seed_for(seat), self.narrator(language))
 
@@ -333,37 +355,37 @@ class Session:
 
     # Taking moves back
 
-    def can_undo(self, seat: int | None = None) -> bool:
-        """Whether this seat, or with none any human, has a move to take back."""
-        return bool(seat in self.chosen_ahead() or self._earlier(seat))
-
-    def undo_shows_a_card(self, seat: int | None = None) -> bool:
-        """Whether some human would be left knowing a card that they could not have known then."""
-        earlier = None if seat in self.chosen_ahead() else self._earlier(seat)
-        return earlier is not None and any(
-            has_learnt_a_card(human, earlier, self.match) for human in self.humans
+    def undo_for(self, seats: Sequence[int]) -> Undo | None:
+        """How to take back the last thing that any of these seats did, if they have done any."""
+        match, ahead = self.match, self.chosen_ahead()
+        if (seat := next((each for each in reversed(ahead) if each in seats), None)) is not None:
+            del ahead[seat][-self._batches.get(seat, 1) :]
+            return Undo(seat, match, ahead, is_unseen=True)
+        made = movers(match)
+        if (seat := next((each for each in reversed(made) if each in seats), None)) is None:
+            return None
+        kept = [at for at, mover in enumerate(made) if mover == seat][-self._batches.get(seat, 1)]
+        earlier = after_moves(match, kept)
+        if block_of(earlier) and block_of(earlier) == block_of(match):
+            later = {each: moves for each, moves in moves_in_block(match).items() if each > seat}
+            ahead |= {each: moves for each, moves in later.items() if each in self.humans}
+            return Undo(seat, earlier, ahead, is_unseen=True)
+        return Undo(
+            seat,
+            earlier,
+            {},
+            crosses_a_shuffle=state_of(earlier).shuffles != state_of(match).shuffles,
+            crosses_a_move=any(each != seat and each in self.humans for each in made[kept:]),
+            shows_a_card=any(has_learnt_a_card(human, earlier, match) for human in self.humans),
         )
 
-    def undo(self, seat: int | None = None) -> bool:
-        """Goes back to before that last move, if there is one. It voids every cursor."""
-        ahead = self.chosen_ahead()
-        if seat is not None and seat in ahead:
-            ahead[seat].pop()
-        elif earlier := self._earlier(seat):
-            ahead = ahead if block_of(earlier) is block_of(self.match) else {}
-            self._start_from(earlier)
-        else:
-            return False
-        self._undos, self._copies, self._scenes = self._undos + 1, {}, {}
-        self.choose_ahead(ahead)
-        return True
-
-    def _earlier(self, seat: int | None) -> Match | None:
-        seats = self.humans if seat is None else [seat]
-        if not any(each in self._before for each in seats):
-            # After a resume or an undo, only a replay can find it.
-            self._before = before_last_move(self.match, self.humans)
-        return next((self._before[each] for each in reversed(self._before) if each in seats), None)
+    def undo(self, undo: Undo) -> None:
+        """It voids every cursor."""
+        batches = {seat: size for seat, size in self._batches.items() if seat in undo.ahead}
+        self._start_from(undo.match)
+        self.undos += 1
+        self.choose_ahead(undo.ahead)
+        self._batches = {seat: size for seat, size in batches.items() if seat != undo.seat}
 
     # Saving
 
@@ -396,7 +418,7 @@ class Session:
             comma = b", " if self._recorded else b""
             self._record_start += comma + json.dumps(fresh)[1:-1].encode()
         self._recorded = state.history
-        optional = {"undos": self._undos, "ahead": self.chosen_ahead()}
+        optional = {"undos": self.undos, "ahead": self.chosen_ahead()}
         table = {
             "players": [player._asdict() for player in self.players],
             "language": self.language,
@@ -404,3 +426,9 @@ class Session:
             **{key: value for key, value in optional.items() if value},
         }
         return b'%b], "table": %b}\n' % (self._record_start, json.dumps(table).encode())
+
+
+def _sayings(eyes: Viewpoint, seat: int) -> int:
+    """How many things the viewer has been told since that seat last moved."""
+    latest = takewhile(lambda x: not (isinstance(x, Moved) and x.seat == seat), reversed(eyes.log))
+    return sum(isinstance(event, Said | PointedOut) for event in latest)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import islice
 
-from cardrules.api.match import Match, knowledge_of, rulebook_of, state_of
+from cardrules.api.match import Match, rulebook_of, state_of
 from cardrules.knowledge import events
 from cardrules.runtime.layout import NONE
-from cardrules.table.viewpoints import viewpoint
+from cardrules.table.viewpoints import Viewpoint, viewpoint
 
 
 def retraced(match: Match) -> Iterator[Match]:
@@ -21,22 +22,32 @@ def retraced(match: Match) -> Iterator[Match]:
     yield again
 
 
-def before_last_move(match: Match, seats: Sequence[int]) -> dict[int, Match]:
-    """The match as it was before each of these seats last moved, with the latest of them last."""
-    before: dict[int, Match] = {}
-    for _, step in zip(state_of(match).move_texts(), retraced(match), strict=False):
-        if (seat := step.to_move) is not None and seat in seats:
-            before.pop(seat, None)
-            before[seat] = step.copy()
-    return before
+def movers(match: Match) -> list[int]:
+    """Who made each move."""
+    return [step.to_move or 0 for step in retraced(match)][:-1]
+
+
+def after_moves(match: Match, moves: int) -> Match:
+    """The match as it was when it had had so many."""
+    return next(islice(retraced(match), moves, None))
 
 
 def has_learnt_a_card(seat: int, earlier: Match, later: Match) -> bool:
-    before, after = (knowledge_of(match.seat(seat)) for match in (earlier, later))
+    before, after = viewpoint(earlier, seat), viewpoint(later, seat)
     if after.belief.now.seen & ~before.belief.now.seen:
         return True
-    eyes = viewpoint(later, seat)
-    return any(_turns_a_card(event, eyes.sight) for event in eyes.events(before.logged))
+    return any(_turns_a_card(event, after.sight) for event in after.events(before.logged))
+
+
+def has_learnt_a_secret(eyes: Viewpoint, since: int) -> bool:
+    """Whether a card has come to the viewer's own sight, from a place that they cannot see."""
+    places = eyes.belief.code.zones.places
+    return any(
+        isinstance(event, events.CardsWent)
+        and _turns_a_card(event, eyes.sight)
+        and places[event.target].slot.visibility.audience != "all"
+        for event in eyes.events(since)
+    )
 
 
 def has_heard_news(seat: int, earlier: Match, later: Match) -> bool:

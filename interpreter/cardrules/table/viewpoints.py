@@ -6,13 +6,12 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from cardrules.api.match import Match, state_of
-from cardrules.base.chain import EMPTY
 from cardrules.base.problems import RulesError
-from cardrules.engine.state import History, State
 from cardrules.knowledge import events
 from cardrules.knowledge.belief import Belief
-from cardrules.knowledge.to_belief import belief_of
-from cardrules.knowledge.tracker import Tracker, watcher_of
+from cardrules.knowledge.to_belief import belief_of, position_of
+from cardrules.runtime.layout import ALL
+from cardrules.table.results import Change, Result, result_tracker
 
 
 class Viewpoint(NamedTuple):
@@ -26,15 +25,54 @@ class Viewpoint(NamedTuple):
     belief: Belief
 
     def events(self, since: int = 0) -> list[events.Event]:
-        return self.log.since(since)
+        """At a result, the log runs on past the moment, so it is cut."""
+        return self.log.since(since)[: max(self.logged - since, 0)]
 
 
 def viewpoint(match: Match, seat: int | None) -> Viewpoint:
     """With no seat, that of the referee, who sees every card."""
-    watcher = watcher_of(state_of(match), with_referee=seat is None)
-    number = match.players if seat is None else seat
-    memory = watcher.memories[number]
-    return Viewpoint(seat, memory.sight, memory.log, memory.logged, belief_of(watcher, number))
+    return _through(match, seat, match.players if seat is None else seat)
+
+
+def onlooker(match: Match) -> Viewpoint:
+    """Sees only what every seat sees."""
+    return _through(match, None, match.players + 1)
+
+
+def _through(match: Match, seat: int | None, number: int) -> Viewpoint:
+    tracker = result_tracker(state_of(match), with_referee=number == match.players)
+    memory = tracker.memories[number]
+    return Viewpoint(seat, memory.sight, memory.log, memory.logged, belief_of(tracker, number))
+
+
+class Moment(NamedTuple):
+    """A result, as one viewer saw it."""
+
+    number: int
+    # As things stood in its picture.
+    eyes: Viewpoint
+    # It is told in the viewer's events from `start`, up to `end`.
+    start: int
+    end: int
+    changes: tuple[Change, ...]
+
+    def events(self) -> list[events.Event]:
+        return self.eyes._replace(logged=self.end).events(self.start)
+
+
+def moment_of(result: Result, now: Viewpoint) -> Moment:
+    """`now` is the viewer's viewpoint at any time since."""
+    (state, memories, heard), number = result.picture, now.belief.seat
+    belief = Belief(position_of(state, memories[number], number))
+    eyes = now._replace(logged=heard[number], belief=belief)
+    return Moment(result.number, eyes, result.start[number], result.end[number], result.changes)
+
+
+def with_nothing_hidden(eyes: Viewpoint, match: Match, results_read: int) -> Viewpoint:
+    """For a designer who is trying a game out: the same moment, with every card face up."""
+    unread = (x for x in result_tracker(state_of(match)).results if x.number > results_read)
+    state = next((result.picture.state for result in unread), state_of(match))
+    return eyes._replace(sight=[ALL] * len(eyes.sight), belief=Belief.of_everything(state))
 
 
 def picks_in_secret(match: Match) -> bool:
@@ -48,21 +86,3 @@ def picks_in_secret(match: Match) -> bool:
                 if any(isinstance(e, events.Moved) and e.values != move.values for e in heard[:1]):
                     return True
     return False
-
-
-class Onlooker:
-    """Sees only what every seat sees. It follows one match, and only forwards."""
-
-    def __init__(self, match: Match) -> None:
-        code = state_of(match).code
-        state = State(code, state_of(match).origin)
-        self._watcher = state.watcher = Tracker(state, onlooker=True)
-        state.run(state.step)
-        self._followed: History = EMPTY
-
-    def viewpoint(self, match: Match) -> Viewpoint:
-        for move in state_of(match).moves_since(self._followed):
-            self._watcher.play(move)
-        self._followed, memory = state_of(match).history, self._watcher.memories[-1]
-        belief = belief_of(self._watcher, match.players + 1)
-        return Viewpoint(None, memory.sight, memory.log, memory.logged, belief)

@@ -1,0 +1,132 @@
+"""Works out the rules' statuses and `table:` lines for one viewer, from what that viewer knows.
+
+They are worked out on a stand-in for the match, whose hidden places are filled in the deck's order.
+So whatever a line reads, it can tell the viewer nothing new.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from cardrules.base.problems import RulesError
+from cardrules.engine.state import State
+from cardrules.facts.looks import looks
+from cardrules.ir import program as p
+from cardrules.ir import types as t
+from cardrules.knowledge.belief import resume
+from cardrules.runtime.layout import Layout
+from cardrules.table.viewpoints import Viewpoint
+
+# A text with the values for its gaps.
+Words = tuple[p.Text, list[Any]]
+
+
+class Number(NamedTuple):
+    """The value of a define that is always shown."""
+
+    name: str
+    seats: tuple[int, ...]
+    position: int | None
+    type: t.Type
+    value: Any
+
+
+class Readings:
+    def __init__(self, eyes: Viewpoint, decision: State | None) -> None:
+        self._eyes, self._code = eyes, eyes.belief.code
+        self._looks = looks(self._code.program)
+        self._mover = decision.to_move if decision else None
+        self._offered = self._code.decisions[decision.step].actions if decision else ()
+
+    @cached_property
+    def _stand_in(self) -> State:
+        now, zones = self._eyes.belief.now, self._eyes.belief.zones
+        known = {card for zone in zones for card in zone}
+        spare = (card for card in range(self._code.deck_size) if card not in known)
+        filled = [[next(spare) if card is None else card for card in zone] for zone in zones]
+        state = resume(now, filled, 0)
+        for track, possible in now.unknown.items():
+            state.values[track] = possible[0]
+        return state
+
+    def _of_kind(self, kind: str) -> list[p.Status]:
+        return [each for each in self._code.program.statuses if each.kind == kind]
+
+    def _read(self, line: p.Status, seat: int) -> list[Any] | None:
+        """None if its test fails. A line may make sense only at some times, such as on a turn."""
+        try:
+            if line.test is None or self._stand_in.ask(line.test, line.me, seat):
+                return list(self._stand_in.ask(line.text, line.me, seat))
+        except RulesError:
+            if line.kind == "status" and self._mover is not None:
+                raise
+        return None
+
+    def wild(self) -> int:
+        return self._stand_in.wild()
+
+    def statuses(self) -> list[Words]:
+        """One that is about `me`, or has no gaps and so only instructs, is for the mover alone."""
+        found = []
+        for line in self._of_kind("status") if self._eyes.belief.now.outcome is None else ():
+            is_for_all = line.text.values and not line.me.first_use and self._is_public(line)
+            if self._mover is not None or is_for_all:
+                values = self._read(line, self._mover or 0)
+                found += [] if values is None else [(line.text, values)]
+        return found
+
+    def _is_public(self, line: p.Status) -> bool:
+        return id(line.text) in self._looks.public_texts
+
+    def for_actions(self, kind: str) -> dict[str, Words]:
+        """The prompts or the buttons of the actions on offer. Of several that hold, the last."""
+        offered = {action.name for action in self._offered}
+        return {
+            line.name: (line.text, values)
+            for line in self._of_kind(kind)
+            if line.name in offered and (values := self._read(line, self._mover or 0)) is not None
+        }
+
+    def numbers(self) -> Iterator[Number]:
+        lines = {line.name: line for line in self._of_kind("always show")}
+        for name, line in lines.items():
+            [shown] = line.text.values
+            for seats in self._owners(line) if name in self._looks.pinned else ():
+                [value] = self._read(line, seats[0] if seats else 0) or [None]
+                if isinstance(shown, p.Each):
+                    for position, item in enumerate(value or (), 1):
+                        yield Number(name, seats, position, shown.type.element, item)
+                elif value is not None:
+                    yield Number(name, seats, None, shown.type, value)
+
+    def _owners(self, line: p.Status) -> list[tuple[int, ...]]:
+        """Those who each have the number, and whose number this viewer can work out."""
+        code, [shown] = self._code, line.text.values
+        if not line.me.first_use:
+            return [()]
+        owners: list[tuple[int, ...]] = [(seat,) for seat in code.everyone]
+        if isinstance(shown, p.Use) and shown.routine.parameters[-1].type == t.TEAM:
+            owners = [members_of(team, code) for team in dict.fromkeys(code.team_of)]
+        return [seats for seats in owners if self._is_public(line) or self._eyes.seat in seats]
+
+    def category(self) -> str | None:
+        """The one that matters now. A track's is out of date while somebody is to set it anew."""
+        code, now = self._code, self._eyes.belief.now
+        lines = [x for x in self._of_kind("highlight") if x.name in self._looks.highlighted]
+        for line in reversed(lines):
+            [category] = self._read(line, self._eyes.seat or 0) or [None]
+            if category:
+                return str(category)
+        decision = code.decisions.get(now.step) if now.to_move is not None else None
+        for name in () if lines else self._looks.highlighted:
+            actions = decision.actions if decision else ()
+            is_stale = any(name in self._looks.sets.get(each.name, ()) for each in actions)
+            if name in code.tracks.start and not is_stale:
+                return now.values[code.tracks.start[name]] or None
+        return None
+
+
+def members_of(team: int, code: Layout) -> tuple[int, ...]:
+    return tuple(seat for seat, own in enumerate(code.team_of) if own == team)
