@@ -57,6 +57,7 @@ HEAVY = [
     *("sort L by lower it", "best W by higher it.number", "reason(H, high)", "H.number", "[H, H]"),
     *("(x for x in 1 to 100000)", "(H for x in L)", "[W] is [first(70000, W)]", "spare is H"),
     *("deck where it in deck", "(x * 1.000001 for x in L)", "can go", "W.number", "players.hand"),
+    "groups_add_up((2 * x + 1000 for x in 1 to 59) + 15631, 19545)",
 ]
 LIGHT = [
     *("n + 1", "n - 1", "n * 2", "n / 2", "-n", "remainder(n, 2)", "min(n, 1)", "max(1, n)"),
@@ -67,7 +68,7 @@ LIGHT = [
     *("set([one])", "melds([one], set)", "leftover([one], number)", "arrangements([one], number)"),
     *("layoffs(deck, number, [[one]])", "groups([one], rank)", "best [n, 1] by higher it"),
     *("sort [n, 1] by lower it", "count(first([[1]] where no))", "the([[n]])[1] + 1"),
-    "1 in first([[1]] where no)",
+    *("1 in first([[1]] where no)", "groups_add_up([n], 1)", "groups_add_up([1], n)"),
 ]
 STATEMENTS = [
     "each player in [who]:\n        choose go",

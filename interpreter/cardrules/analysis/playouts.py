@@ -13,7 +13,9 @@ from cardrules.analysis.probes import Probes
 from cardrules.api.rulebook import Rulebook
 from cardrules.base import limits
 from cardrules.base.problems import Problem, RulesError
+from cardrules.compiler.queries import unread_guards
 from cardrules.engine.state import State
+from cardrules.ir import program as p
 from cardrules.knowledge.tracker import Tracker
 from cardrules.runtime.moves import Move
 from cardrules.syntax import nodes
@@ -58,6 +60,20 @@ def _not_reached(rulebook: Rulebook, reached: set[str]) -> list[Problem]:
     return notes
 
 
+def _hard_guard(action: p.Routine, unread: list[p.Value]) -> Problem:
+    places = (value.span for value in unread if value.span.source.text)
+    message = (
+        f"there are too many ways to pick the cards for `{action.name}` to try them all,"
+        " and this does not rule enough of them out beforehand"
+    )
+    advice = (
+        "add an `only if` on their `count`, `distinct` or `groups` of a field, `sum`, `min`, `max`"
+        " or a meld; or narrow the cards with `where`, or allow fewer at once. Otherwise a legal"
+        " move may go unlisted, and `can` may be a fault"
+    )
+    return Problem("hard-guard", message, next(places, action.span), advice, "warning")
+
+
 def guided_move(state: State, luck: Random, meter: Meter) -> Move:
     """The move that does most for the mover's `aim` at once, with every card in view."""
     legal, seat = state.moves(), state.to_move
@@ -78,6 +94,7 @@ class _Table:
         self._rulebook, self._players, self._budget = rulebook, players, budget
         self._findings, self._meter = findings, Meter()
         self._probes = Probes(findings, self._meter)
+        self._unread: dict[p.Routine, list[p.Value]] = {}
 
     def play(self) -> int:
         """Gives the work done. Half goes to watched games: only those work out texts and memory."""
@@ -108,6 +125,9 @@ class _Table:
                 self._probes.scores(state)
                 return
             legal = meter.moves(state)
+            if state.partial and self._has_hard_guard(state):
+                # Each further search would take as long to say the same.
+                meter.work = max(meter.work, self._budget)
             if meter.work >= stop:
                 return
             if made == long_game:
@@ -120,6 +140,16 @@ class _Table:
                     move = guided_move(state, luck, meter)
             self._findings.reached.add(move.action)
             self._probes.play(state, move, luck)
+
+    def _has_hard_guard(self, state: State) -> bool:
+        """Whether a search gave up, or could on another deal: an unsteered one needs luck."""
+        for (action, _), gave_up in state.partial.items():
+            if action.picks[-1].size and action not in self._unread:
+                self._unread[action] = unread_guards(state.code, action)
+            if gave_up or self._unread.get(action):
+                self._findings.add(_hard_guard(action, self._unread[action]), state)
+                return True
+        return False
 
     def _is_trapped(self, state: State, most_moves: int) -> bool:
         """Tries every move from here on. It is proof only if the positions run out first."""

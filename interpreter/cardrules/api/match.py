@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
+from copy import copy
 from operator import index
 from typing import Any, NamedTuple
 
 from cardrules.api import records
 from cardrules.api.rulebook import Rulebook
+from cardrules.engine.picking import cards_to_add, move_with
 from cardrules.engine.state import State
 from cardrules.knowledge import events
 from cardrules.knowledge.belief import Belief
 from cardrules.knowledge.to_belief import belief_of
 from cardrules.knowledge.tracker import watcher_of
 from cardrules.loading.files import Files
-from cardrules.runtime.moves import Move
+from cardrules.runtime.moves import IllegalMove, LegalMoves, Move
 from cardrules.wording.move_text import legal_move
 from cardrules.wording.narration import Narrator
 
@@ -114,9 +116,9 @@ class Match:
     def scores(self) -> list[Any]:
         return self._state.scores()
 
-    def legal_moves(self) -> list[Move]:
-        """Of a choice too large to list, only some. `apply` takes any legal move."""
-        return self._state.moves().copy()
+    def legal_moves(self) -> LegalMoves:
+        """If the list `is_partial`, it holds only some. `apply` takes any legal move."""
+        return _listed(self._state)
 
     def apply(self, move: Move | str) -> None:
         """Makes a move. If it is not legal, raises `IllegalMove` and changes nothing."""
@@ -160,7 +162,7 @@ class Knowledge(NamedTuple):
     belief: Belief
     log: events.Log
     logged: int
-    legal: list[Move]
+    legal: LegalMoves
 
 
 class Seat:
@@ -177,12 +179,34 @@ class Seat:
     def number(self) -> int:
         return self._number
 
-    def legal_moves(self) -> list[Move]:
+    def legal_moves(self) -> LegalMoves:
         """Empty unless this seat is to move."""
         state = self._state
         if state is None:
-            return knowledge_of(self).legal[:]
-        return state.moves()[:] if state.to_move == self._number else []
+            return copy(knowledge_of(self).legal)
+        return _listed(state) if state.to_move == self._number else LegalMoves()
+
+    def is_legal(self, move: Move | str) -> bool:
+        """Whether this seat can make the move now, listed or not."""
+        try:
+            return bool(self.legal_moves() and unlisted_move(self, str(move)))
+        except IllegalMove:
+            return False
+
+    def cards_to_add(self, start: str) -> list[str]:
+        """For the start of a move of several cards, such as "lay KC", those that can join it."""
+        if not self.legal_moves():
+            return []
+        state, words = self._state or state_of(self.sample()), start.casefold().split()
+        ids = state.code.card_ids
+        for pick in state.open_picks():
+            head = move_with(state, pick, ()).casefold().split() if pick.kind == "cards" else None
+            if head and words[: len(head)] == head:
+                named = words[len(head) :]
+                chosen = [card for card in pick.items if ids[card].casefold() in named]
+                more = cards_to_add(state, pick, chosen) if len(chosen) == len(named) else []
+                return [ids[card] for card in more]
+        return []
 
     def view(self) -> dict[str, Any]:
         return knowledge_of(self).belief.view()
@@ -201,6 +225,19 @@ class Seat:
 # What follows is for the other layers of cardrules, and is not public.
 
 
+def _listed(state: State) -> LegalMoves:
+    legal = LegalMoves(state.moves())
+    if state.partial and legal:
+        legal.is_partial = True
+    return legal
+
+
+def unlisted_move(seat: Seat, text: str) -> Move:
+    """The move with this text, listed or not, of a seat that is to move. Or else `IllegalMove`."""
+    state = seat._state or state_of(seat.sample())
+    return legal_move(state, text, Narrator(state.code))
+
+
 def rulebook_of(owner: Game | Match | Seat) -> Rulebook:
     return owner._rulebook
 
@@ -214,7 +251,9 @@ def knowledge_of(seat: Seat) -> Knowledge:
     if state and (seat._known is None or seat._known_at is not state.history):
         watcher = watcher_of(state)
         memory = watcher.memories[seat.number]
-        seat._known = Knowledge(belief_of(watcher, seat.number), memory.log, memory.logged, [])
+        seat._known = Knowledge(
+            belief_of(watcher, seat.number), memory.log, memory.logged, LegalMoves()
+        )
         seat._known_at = state.history
     assert seat._known is not None
     return seat._known

@@ -146,6 +146,10 @@ CODES = {
         "A line can never be run.",
         "Move it, delete it, or mend the line that cuts it off.",
     ),
+    "hard-guard": Meaning(
+        "A guard on several cards cannot steer the search, and there are too many ways to try all.",
+        "Add a guard on the cards' count, fields, sum or melds, or offer fewer cards.",
+    ),
     "not-reached": Meaning(
         "No playout or example came to an action or an ending. It may just be rare.",
         "Add an `example` that shows it working.",

@@ -50,16 +50,24 @@ NAME_LENGTH = 80
 # Things that one action asks for, and moves on offer at one decision.
 PICKS = 4
 MOVES = 20_000
-# A pick of several cards: the cards that it can be from, and the ways that are listed in full.
+# A pick of several cards: the cards that it can be from. Of more than MOVES ways, about this many
+# are listed. A playout lists fewer still, since it only needs something fair to choose from.
 SELECTED_FROM = 60
+SPREAD_MOVES = 64
+PLAYOUT_MOVES = 128
+# A table shows each way only of a pick that can be made in no more ways than this.
 LISTED_SELECTIONS = 1_024
-# Of more ways, or more amounts than these, some are tried in each round. That stops when enough
-# are legal, or after these rounds if any is.
+# The steps that the search for them may take, in play and in a playout. They are not among those
+# between two decisions, beyond the first few: a guard cannot choose how hard its hand is.
+SEARCH_STEPS = 6_000_000
+PLAYOUT_SEARCH_STEPS = 40_000
+SEARCH_STEPS_CHARGED = 100_000
+# Up to this, the search works out just which totals the cards that are left can make.
+EXACT_TOTAL = 1_000
+# Of more amounts than these, some are tried in each round, until one is legal or only these steps
+# are left.
 LISTED_AMOUNTS = 8
 TRIED_IN_A_ROUND = 64
-ENOUGH_SELECTIONS = 24
-ROUNDS = 16
-# With none legal, it gives up when only these steps are left: after some 70,000 simple tries.
 SEARCH_RESERVE = 250_000
 
 # Work between two decisions. An item looked at costs one step, a turn of a loop about ten.

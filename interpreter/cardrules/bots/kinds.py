@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from random import Random
 from traceback import walk_tb
 from typing import TYPE_CHECKING, Any, Protocol
 
-from cardrules.api.match import Seat, detached, knowledge_of, rulebook_of
+from cardrules.api.match import Seat, detached, knowledge_of, rulebook_of, state_of, unlisted_move
+from cardrules.bots.wide_picks import picks_several, unlisted_moves
 from cardrules.runtime.chance import shuffled
-from cardrules.runtime.moves import Move
+from cardrules.runtime.moves import IllegalMove, LegalMoves, Move
 
 if TYPE_CHECKING:
     from cardrules.bots.successive_elimination import Verdict
@@ -37,7 +39,7 @@ def bot(kind: str = "bot", seed: int = 0) -> Bot:
     raise ValueError(f"there is no kind of player called {kind!r}: use {', '.join(KINDS)}")
 
 
-def _legal(seat: Seat) -> list[Move]:
+def _legal(seat: Seat) -> LegalMoves:
     if legal := seat.legal_moves():
         return legal
     raise ValueError(f"seat {seat.number} is not to move")
@@ -56,11 +58,19 @@ class _Bundled:
 
     def choose(self, seat: Seat) -> Move:
         legal = _legal(seat)
-        if len(legal) == 1:
+        if len(legal) == 1 and not legal.is_partial:
             return legal[0]
         if self._kind == "random":
-            return shuffled(legal, _seed_text(seat, self._seed), 0)[0]
+            return _at_random(seat, legal, _seed_text(seat, self._seed))
         return ranking(seat, self._kind, self._seed, self._tips)[0].move
+
+
+def _at_random(seat: Seat, legal: LegalMoves, seed: str) -> Move:
+    """Of several cards that are not listed in full, any legal way can come up."""
+    move = shuffled(legal, seed, 0)[0]
+    if legal.is_partial and picks_several(move):
+        return [*unlisted_moves(state_of(seat.sample()), Random(seed), 1), move][0]
+    return move
 
 
 def _seed_text(seat: Seat, seed: int) -> str:
@@ -108,9 +118,12 @@ class _Guest:
             raise ValueError(
                 f"{self._kind} failed{_place_of(error, self._kind)}: {error!r}"
             ) from error
-        if move not in legal:
-            raise ValueError(f"{self._kind} chose {move!r}, which is not a legal move")
-        return legal[legal.index(move)]
+        if move in legal:
+            return legal[legal.index(move)]
+        if legal.is_partial and isinstance(move, str):
+            with suppress(IllegalMove):
+                return unlisted_move(seat, move)
+        raise ValueError(f"{self._kind} chose {move!r}, which is not a legal move")
 
 
 def _place_of(error: Exception, kind: str) -> str:

@@ -10,11 +10,18 @@ Otherwise the policy would choose the second move, and the first would be judged
 
 from __future__ import annotations
 
+from weakref import WeakKeyDictionary
+
 from cardrules.base.problems import RulesError
+from cardrules.base.tree import walk
+from cardrules.bots.wide_picks import picks_several
+from cardrules.compiler.compiled import Compiled
 from cardrules.engine.state import State
+from cardrules.ir import program as p
 from cardrules.runtime.moves import Move
 
 Line = tuple[Move, ...]
+_SAME: WeakKeyDictionary[Compiled, list[int]] = WeakKeyDictionary()
 
 
 def lines_to_try(moves: list[Move], sample: State, room: int) -> dict[Line, list[Move]]:
@@ -71,8 +78,10 @@ def _picks_card(move: Move) -> bool:
 def without_copies(legal: list[Move], sample: State) -> dict[Move, list[Move]]:
     """The moves by the first of each group that differ only in which copy of a card they pick."""
     alike = sample.code.alike
-    if len(set(alike)) == len(alike):
+    if len(set(alike)) == len(alike) and not any(map(picks_several, legal)):
         return {move: [move] for move in legal}
+    same = _SAME.get(sample.code) or _SAME.setdefault(sample.code, _same_to_the_rules(sample.code))
+    zone_of = {card: zone for zone, cards in enumerate(sample.zones) for card in cards}
     # Copies are the same move only if they lie side by side.
     group_of: dict[int, tuple[int, int]] = {}
     for zone, cards in enumerate(sample.zones):
@@ -86,5 +95,28 @@ def without_copies(legal: list[Move], sample: State) -> dict[Move, list[Move]]:
             move.action,
             *(group_of[value] if pick.kind == "card" else value for pick, value in picks),
         )
+        if picks_several(move):
+            key = (*key[:-1], *sorted((zone_of[card], same[card]) for card in move.values[-1]))
         groups.setdefault(key, []).append(move)
     return {moves[0]: moves for moves in groups.values()}
+
+
+def _same_to_the_rules(code: Compiled) -> list[int]:
+    """For each card, the first that play treats just the same, as when suits count for nothing."""
+    program, names, named = code.program, set[object](), set[str]()
+    routines = [*(x for x in program.routines if x.name not in program.columns), program.aim]
+    for node in walk(*(tree for each in routines if each for tree in each.trees())):
+        if isinstance(node, p.Field | p.Constant):
+            names.add(node.name if isinstance(node, p.Field) else node.value)
+        names.update(code.deck.categories if isinstance(node, p.Score) else ())
+        named.update(node.ids if isinstance(node, p.NamedCards) else ())
+    for meld in program.melds.values():
+        names.update(meld.same, [meld.consecutive, "wild"])
+    columns = [code.column(x) for x in (*code.deck.fields, *program.columns) if x in names]
+    singled = {code.alike[code.card_numbers[id]] for id in named if id in code.card_numbers}
+    firsts: dict[object, int] = {}
+    keys = (
+        card if code.alike[card] in singled else repr([column[card] for column in columns])
+        for card in range(code.deck_size)
+    )
+    return [firsts.setdefault(key, card) for card, key in enumerate(keys)]

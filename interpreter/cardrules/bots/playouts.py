@@ -187,8 +187,7 @@ class Player:
 
     def moves(self, state: State) -> list[Move]:
         """Listing is charged each time, whether or not the state has the list already."""
-        state.legal = None
-        legal = state.moves()
+        legal = state.list_moves(in_playout=True)
         self.spent += STEPS - state.fuel
         return legal
 

@@ -18,8 +18,9 @@ from cardrules.bots.repetition import onward
 from cardrules.bots.sampling import Sampler
 from cardrules.bots.study import Study
 from cardrules.bots.successive_elimination import Race, Verdict
+from cardrules.bots.wide_picks import RACES, WIDEST, picks_several, shortlist, unlisted_moves
 from cardrules.engine.state import State
-from cardrules.runtime.moves import Move
+from cardrules.runtime.moves import LegalMoves, Move
 
 # Lines of two moves are tried only if each can have this many playouts.
 LEAST_PLAYOUTS = 6
@@ -41,15 +42,18 @@ TURNS_ALONE, LATER_ALONE = 8, 0.9
 
 
 def rank(
-    known: Knowledge, legal: list[Move], study: Study, work: int, luck: Random, estimates: bool
+    known: Knowledge, legal: LegalMoves, study: Study, work: int, luck: Random, estimates: bool
 ) -> list[Verdict]:
     """Every legal move, with the one to make first. Without `estimates`, the moves are bare."""
     if study.equilibrium and (mix := study.equilibrium.mix(known, legal)):
         return _mixed(legal, mix, luck)
     sampler = Sampler(known, study.plan, luck)
-    sample, moves = sampler.any_sample(), sorted(legal, key=lambda _: luck.random())
-    if sample is None:
-        return list(map(Verdict, moves))
+    if (sample := sampler.any_sample()) is None:
+        return list(map(Verdict, sorted(legal, key=lambda _: luck.random())))
+    if legal.is_partial:
+        legal = LegalMoves(dict.fromkeys([*legal, *unlisted_moves(sample, luck)]))
+        legal.sort(key=lambda move: move.action)
+    moves = sorted(legal, key=lambda _: luck.random())
     copies = without_copies(legal, sample)
     likings = _likings(study.plan, sample, list(copies))
     moves = sorted((move for move in moves if move in copies), key=lambda move: -likings[move])
@@ -61,6 +65,10 @@ def rank(
         tried = [move for move in tried if likings[move] >= best[move.action] - NEARLY]
     else:
         sampler.weigh(work // 4)
+        if sum(map(picks_several, tried)) > WIDEST:
+            work -= RACES * (heat := work // (RACES + 2))
+            tried = _after_heats(tried, likings, sample, sampler, study, heat, luck)
+            copies |= {move: [move] for move in tried if move not in copies}
     room = work // (LEAST_PLAYOUTS * max(int(study.playout_work) // 2, 1))
     lines = lines_to_try(tried, sample, room)
     work -= min(sampler.take_work(), work // 2)
@@ -81,7 +89,32 @@ def rank(
         for move in lines[line]:
             verdicts.setdefault(move, Verdict(move, *verdict[1:]))
     found = [*verdicts.values(), *(Verdict(move) for move in moves if move not in verdicts)]
-    return [Verdict(move, *verdict[1:]) for verdict in found for move in copies[verdict.move]]
+    each: dict[Move, Verdict] = {}
+    for verdict in found:
+        for move in copies[verdict.move]:
+            each.setdefault(move, Verdict(move, *verdict[1:]))
+    return list(each.values())
+
+
+def _after_heats(
+    moves: list[Move],
+    likings: dict[Move, float],
+    sample: State,
+    sampler: Sampler,
+    study: Study,
+    work: int,
+    luck: Random,
+) -> list[Move]:
+    """The moves for the last race. Those that are new are added to `likings`."""
+    plan = _plan_for(study, sample, work)
+
+    def race(runners: list[Move]) -> list[Move]:
+        lines: dict[Line, float] = {(move,): 0 for move in runners}
+        return [line[0] for line in Race(lines, sampler, plan).run(work).order]
+
+    finalists = shortlist(moves, sample, race, luck)
+    likings |= _likings(study.plan, sample, sorted(finalists, key=lambda move: move.action))
+    return finalists
 
 
 def _has_tip(plan: Plan, sample: State, move: Move) -> bool:

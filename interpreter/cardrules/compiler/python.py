@@ -77,6 +77,7 @@ _VALUES = {
     "take_top": "(_0 or empty()).pop(0)",
     "spender": "m.spend",
     "fuel": "m.fuel",
+    "in_playout": "m.in_playout",
     "step": "m.step",
     "to_move": "m.to_move",
     "winners": "m.winners",
@@ -96,6 +97,7 @@ _EFFECTS = {
     "put_all_under": "_0.extend(_1)",
     "put_all_in_order": "_0.extend(_1)\n_0.sort()",
     "put_all_by_rank": "_0.extend(_1)\n_0.sort(key=_2.__getitem__)",
+    "note_partial": "m.partial[_0, tuple(_1)] = _2",
     "ask": "m.to_move = _0\nm.step = _1",
 }
 _SEARCHES = {"is_meld": "fits", "melds": "within"}
@@ -221,7 +223,7 @@ class Emitter:
             self._globals[name] = thing
         return self._constants[id(thing)]
 
-    def _call(self, name: str, arguments: Sequence[s.Expr], at: dict[str, Any]) -> ast.expr:
+    def _call(self, name: str, arguments: Sequence[s.Expr], at: dict[str, Any]) -> ast.Call:
         return ast.Call(ast.Name(name, _LOAD, **at), list(map(self._value, arguments)), [], **at)
 
     def _primitive(self, value: s.Prim, at: dict[str, Any]) -> ast.expr:
@@ -233,6 +235,11 @@ class Emitter:
                 return ast.List(list(map(self._value, operands)), _LOAD, **at)
             case "move", (s.Const(action), *picked):
                 return self._move(action, picked, at)
+            case "unless_fault", (s.Call(function, arguments), otherwise):
+                table = s.Var("m"), s.Var("z"), s.Var("v")
+                call = self._call(name, (otherwise, *table, *arguments), at)
+                call.args.insert(1, ast.Name(function, _LOAD, **at))
+                return call
             case "is_meld" | "melds", _:
                 search = self._kept(getattr(layout.melds, _SEARCHES[name]))
                 return self._call(search, (*operands, s.prim("spender")), at)

@@ -33,6 +33,16 @@ def refuser(layout: Layout, action: p.Routine) -> Function:
     return _compiled(layout, action, lambda compiler: compiler.actions.refuser(action))
 
 
+def searcher(layout: Layout, action: p.Routine) -> Function:
+    """The search for an action's several cards. `Search.function` says what else it takes."""
+    return _compiled(layout, action.picks, lambda compiler: compiler.actions.search(action)[0])
+
+
+def unread_guards(layout: Layout, action: p.Routine) -> list[p.Value]:
+    """The parts of an action's guards that cannot steer that search."""
+    return Compiler(layout).actions.search(action)[1]
+
+
 def evaluate(layout: Layout, value: p.Value | p.Text) -> Any:
     """A value that needs no match."""
     if isinstance(value, p.Constant):

@@ -40,9 +40,11 @@ class State(Meter):
         "code",
         "fault",
         "history",
+        "in_playout",
         "legal",
         "origin",
         "outcome",
+        "partial",
         "rolls",
         "seed",
         "shadow",
@@ -69,6 +71,11 @@ class State(Meter):
         self.rolls: tuple[Any, ...] = ()
         self.to_move: int | None = None
         self.legal: list[Move] | None = None
+        # The open picks that `legal` does not list in full, by their action and earlier
+        # picks: whether that is because the search gave up.
+        self.partial: dict[tuple[p.Routine, tuple[Any, ...]], bool] = {}
+        # Set for each listing of moves, which reads it.
+        self.in_playout = False
         self.history: History = EMPTY
         self.winners: list[int] = []
         self.outcome: str | None = None
@@ -97,6 +104,7 @@ class State(Meter):
         twin.shuffles = self.shuffles
         twin.to_move = self.to_move
         twin.legal = self.legal
+        twin.partial = self.partial
         twin.history = self.history
         twin.winners = self.winners
         twin.outcome = self.outcome
@@ -115,15 +123,20 @@ class State(Meter):
                 if self.fault:
                     raise RulesError([self.fault])
                 return []
-            self.fuel = STEPS
-            try:
-                legal = self.code.offers[self.step](self, self.zones, self.values, self.to_move)
-            except CAUGHT as error:
-                self.fail(error)
-            if not legal:
-                self._stuck()
-            self.legal = legal
+            self.partial = {}
+            legal = self.legal = self.list_moves(False)
         return legal
+
+    def list_moves(self, in_playout: bool) -> list[Move]:
+        """Afresh. A playout is given only a fair few of the ways to pick several cards."""
+        self.fuel, self.in_playout = STEPS, in_playout
+        try:
+            legal: list[Move] = self.code.offers[self.step](
+                self, self.zones, self.values, self.to_move
+            )
+        except CAUGHT as error:
+            self.fail(error)
+        return legal or self._stuck()
 
     def play(self, move: Move) -> None:
         """Makes a legal move, and plays on to the next decision."""
@@ -155,13 +168,13 @@ class State(Meter):
             self.fail(error)
 
     def open_picks(self) -> list[OpenPick]:
-        """Each pick of several cards or of an amount that some legal move ends with."""
+        """Each pick of several cards or of an amount that some legal move may end with."""
         starts = dict.fromkeys(
             (move.routine, move.values[:-1])
             for move in self.moves()
             if move.values and move.routine.picks[-1].is_open
         )
-        return [self._open_pick(*start) for start in starts]
+        return [self._open_pick(*start) for start in starts | self.partial]
 
     def _open_pick(self, action: p.Routine, values: tuple[Any, ...]) -> OpenPick:
         def work_out(value: p.Value) -> Any:
@@ -170,10 +183,12 @@ class State(Meter):
 
         pick = action.picks[-1]
         fewest, most = map(work_out, pick.ends)
+        is_listed = (action, values) not in self.partial
         if pick.is_amount:
-            return OpenPick(action, values, "amount", [], fewest, most)
+            return OpenPick(action, values, "amount", [], fewest, most, is_listed)
         items = list(dict.fromkeys(work_out(pick.items)))
-        return OpenPick(action, values, "cards", items, max(fewest, 0), min(most, len(items)))
+        sizes = max(fewest, 0), min(most, len(items))
+        return OpenPick(action, values, "cards", items, *sizes, is_listed)
 
     def tips(self, move: Move) -> list[tuple[p.Text, list[Any]]]:
         """The tips that favour a legal move, each with the values for its text."""

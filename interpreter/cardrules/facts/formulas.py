@@ -15,12 +15,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from cardrules.base.tree import Placed, walk
+from cardrules.base.tree import walk
 from cardrules.facts.openness.sources import PLAIN, Dependencies, Sources, holds_cards
 from cardrules.ir import program as p
 from cardrules.ir import types as t
 from cardrules.ir.equivalence import free_variables
-from cardrules.ir.substitution import rebuilt, substituted
+from cardrules.ir.substitution import rebuilt, renamed, substituted
 
 # A test is read no further than this many parts.
 MOST_PARTS = 600
@@ -267,21 +267,6 @@ class FormulaReader:
         tests += [guard.test for guard in action.guards]
         forms = [form for test in tests if (form := self.read(renamed(test), known)) is not None]
         return _all(forms) if forms else None
-
-
-def renamed(value: p.Value) -> p.Value:
-    """With a new variable for each `where` and `by`, so that no two of them share one."""
-
-    def change(node: Placed) -> Placed:
-        if not isinstance(node, p.Each | p.Ranked):
-            return node
-        old, items = node.variable, node.items
-        new = p.Variable("", old.type, old.span)
-        inside = substituted(node.but(items=_local(new)), {old: _local(new)})
-        return inside.but(variable=new, items=items)
-
-    result: p.Value = rebuilt(value, change)
-    return result
 
 
 def _if_possible(best: p.Ranked) -> p.Value | None:

@@ -128,6 +128,12 @@ _add(
     "Every selection of one or more, or of just so many.",
 )
 _add("groups", "CARDS KIND -> MELDS", LENGTH, "The cards that share a field, largest group first.")
+_add(
+    "groups_add_up",
+    "NUMBERS NUMBER -> TRUTH",
+    LENGTH,
+    "Whether they can be split into groups that each add up to the total.",
+)
 _add("seat", "NUMBER -> PLAYER", FIXED, "The player in that seat, counting from 1.", "players")
 _add(
     "next",

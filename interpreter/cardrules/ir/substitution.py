@@ -28,3 +28,19 @@ def substituted(value: p.Value, given: dict[p.Variable, p.Value]) -> p.Value:
 
     result: p.Value = rebuilt(value, change)
     return result
+
+
+def renamed(value: p.Value) -> p.Value:
+    """With a new variable for each `where` and `by`, so that no two of them share one."""
+
+    def change(node: Placed) -> Placed:
+        if not isinstance(node, p.Each | p.Ranked):
+            return node
+        old, items = node.variable, node.items
+        new = p.Variable("", old.type, old.span)
+        item = p.Local(new.span, new.type, new)
+        inside = substituted(node.but(items=item), {old: item})
+        return inside.but(variable=new, items=items)
+
+    result: p.Value = rebuilt(value, change)
+    return result

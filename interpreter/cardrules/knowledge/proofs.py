@@ -24,9 +24,9 @@ from cardrules.facts.formulas import (
     Not,
     Plain,
     Some,
-    renamed,
 )
 from cardrules.ir import program as p
+from cardrules.ir.substitution import renamed
 from cardrules.knowledge.clues import Clue, Clues, all_of
 
 # A proof is given up once it has worked out this many values.

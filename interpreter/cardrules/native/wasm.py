@@ -51,6 +51,7 @@ class Emitter:
 
     def function(self, name: str, has_one_pick: bool = False) -> str:
         if name not in self._emitted:
+            self._emitted[name] = ""  # It may call itself.
             body = Body(self, self.functions[name], has_one_pick)
             self._emitted[name] = body.text(name)
             if body.can_halt:

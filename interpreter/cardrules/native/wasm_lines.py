@@ -133,6 +133,8 @@ class Body(Values):
             case "ask", (player, step):
                 ask = self._set_register("to_move", self.value(player))
                 return f"{ask} {self._set_register('step', self.value(step))}"
+            case "note_partial", _:
+                return "nop"
             case "no_ending" | "too_many_moves" | "too_many_ways" | "out_of_range", _:
                 return "unreachable"
         return None

@@ -24,7 +24,12 @@ _COMPARISONS = {"above": "gt_s", "below": "lt_s", "at least": "ge_s", "at most":
 _EQUALITIES = {"is": "eq", "is not": "ne", "same_object": "eq"}
 _TESTS = {*_COMPARISONS, *_EQUALITIES, "list_above", "is_nothing", "not", "any", "none", "not in"}
 _RENAMED = {"in": "is_in", "in_lists": "is_in", "without_lists": "without", "*": "times"}
-_RENAMED |= {"distinct_lists": "distinct", "+": "plus", "in_range": "bounded"}
+_RENAMED |= {
+    "distinct_lists": "distinct",
+    "+": "plus",
+    "in_range": "bounded",
+    "whole": "whole_number",
+}
 _HALTING = ("finish", "new_deal", "shuffle")
 # These are quick and never trap, so it is better to work them out than to jump over them.
 _HARMLESS = {*_TESTS - {"not in", "list_above"}, "and", "or", "value", "zone", "lookup", "count"}
@@ -255,6 +260,10 @@ class Values:
                 return self.value(cards)
             case "step" | "fuel", _:
                 return self._register(name)
+            case "unless_fault", (attempt, _):
+                return self.value(attempt)
+            case "in_playout", _:
+                return i64(1)
             case "stage", _:
                 return i64(0)
             case "move", (s.Const(action), *picks):

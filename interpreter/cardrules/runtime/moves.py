@@ -33,6 +33,12 @@ def _remade(text: str, action: str, args: tuple[Any, ...]) -> Move:
     return move
 
 
+class LegalMoves(list[Move]):
+    """The legal moves. If `is_partial`, there are too many to list, and these are only some."""
+
+    is_partial = False
+
+
 class IllegalMove(ValueError):
     """The move cannot be made now. The message gives the reason, and nothing has changed."""
 
@@ -42,6 +48,7 @@ class OpenPick(NamedTuple):
 
     `values` are the picks before it. It is from `fewest` to `most` of the `items` if its `kind`
     is "cards", and a whole number in that range if it is "amount". The guards still apply.
+    `is_listed` says whether the legal moves hold every way that they allow.
     """
 
     action: p.Routine
@@ -50,6 +57,7 @@ class OpenPick(NamedTuple):
     items: list[int]
     fewest: Number
     most: Number
+    is_listed: bool
 
 
 class Moves(dict[tuple[Any, ...], Move]):

@@ -197,6 +197,30 @@ def groups(cards: Items, column: Items) -> Items:
     return sorted(found.values(), key=len, reverse=True)
 
 
+def groups_add_up(m: Meter, numbers: Items, total: Number) -> bool:
+    """Whether there is one group or more, with each number in just one."""
+    if len(numbers) > limits.SELECTED_FROM:
+        message = f"no more than {limits.SELECTED_FROM} numbers can be split into groups"
+        raise Fault("limit", message, "work with fewer")
+    if min(numbers, default=0) < 0:
+        message = "a number below 0 cannot be put in a group that adds up"
+        raise Fault("bad-number", message, "leave it out, with `where`")
+
+    def fills(left: Items, start: int, room: Number) -> bool:
+        """Fills this group from `start` on. The next one opens with the largest that is left."""
+        m.spend(8 + len(left))
+        if not room:
+            return not left or fills(left[1:], 0, total - left[0])
+        return any(
+            fills(left[:place] + left[place + 1 :], place, room - left[place])
+            for place in range(start, len(left))
+            if left[place] <= room and (place == start or left[place] != left[place - 1])
+        )
+
+    parts = sorted(filter(None, numbers), reverse=True)
+    return bool(parts) and parts[0] <= total and not sum(parts) % total and fills(parts, 0, 0)
+
+
 def first(items: Items) -> Any:
     return items[0] if items else None
 

@@ -66,6 +66,11 @@ def move_of(state: State, action: p.Routine, values: list[Any], narrator: Narrat
             return move
     state.fuel, table = STEPS, (state, state.zones, state.values, state.to_move)
     try:
+        if last and last.size:
+            # The guards see the cards in the order on offer, however they were named.
+            listed = function_of(state.code, last.items, *action.parameters[:-1])
+            places = {card: n for n, card in enumerate(dict.fromkeys(listed(*table, *values[:-1])))}
+            values = [*values[:-1], sorted(values[-1], key=lambda card: places.get(card, -1))]
         found = refuser(state.code, action)(*table, *values)
     except CAUGHT:
         # The reason itself is at fault. That is for `check` to report, and no cause to end a game.
@@ -73,8 +78,7 @@ def move_of(state: State, action: p.Routine, values: list[Any], narrator: Narrat
     if found or not (last and last.is_open):
         raise IllegalMove(_reason(action, values, found, narrator))
     if last.size:
-        listed = function_of(state.code, last.items, *action.parameters[:-1])(*table, *values[:-1])
-        values = [*values[:-1], tuple(card for card in dict.fromkeys(listed) if card in values[-1])]
+        values[-1] = tuple(values[-1])
     return state.code.moves[action][tuple(values)]
 
 

@@ -6,14 +6,15 @@ from collections.abc import Sequence
 
 from cardrules.base import limits
 from cardrules.base.problems import Span
+from cardrules.base.tree import walk
 from cardrules.compiler import stepform as s
 from cardrules.compiler.lower.guards import GuardFilter, split
 from cardrules.compiler.lower.nothing import ITEMS, ITSELF
+from cardrules.compiler.lower.picks.search import Search
 from cardrules.compiler.lower.unit import Unit
 from cardrules.compiler.lower.values import Values
 from cardrules.compiler.stepform import Const, Expr, Lines, Return, Run, Set, Var, prim, when
 from cardrules.ir import program as p
-from cardrules.ir import types as t
 from cardrules.ir.substitution import mentions
 
 _UNIQUE = ("range", "categories", "players", "everyone", "teams", "distinct", "deck")
@@ -25,26 +26,58 @@ class Actions:
     def __init__(self, unit: Unit) -> None:
         self.unit, self.value, self.expanded = unit, Values(unit, {}), unit.inliner.expanded
         self._listers: dict[p.Routine, str] = {}
+        self._searches: dict[p.Routine, tuple[str, list[p.Value]]] = {}
 
-    def offer(self, actions: Sequence[p.Routine], player: Expr, span: Span) -> Expr:
-        calls = [s.Call(self.lister(action), (player,), span) for action in actions]
-        if len(calls) == 2:
-            return prim("both_lists", *calls)
-        return calls[0] if len(calls) == 1 else prim("joined", prim("list", *calls))
+    def offer(self, actions: Sequence[p.Routine], span: Span) -> str:
+        """The function that lists a decision's moves, given the player."""
+        if len(actions) == 1 and not _has_open_pick(actions[0]):
+            return self._lister(actions[0])
+        body = self._listing(actions, span, Const(limits.MOVES))
+        if any(pick.size for action in actions for pick in action.picks):
+            few = self._listing(actions, span, Const(limits.PLAYOUT_MOVES), is_thorough=False)
+            few += when(prim("any", "moves"), [Return(Var("moves"))])
+            most = s.Cond(prim("in_playout"), Const(0), Const(limits.MOVES))
+            body = when(prim("in_playout"), few) + self._listing(actions, span, most)
+        return self.unit.define("offer", ["me"], [*body, Return(Var("moves"))], span)
 
-    def lister(self, action: p.Routine) -> str:
+    def some_moves(self, actions: Sequence[p.Routine], span: Span) -> Lines:
+        """Sets `moves` to at least one legal move of `me`, if there is any."""
+        return self._listing(actions, span, Const(0))
+
+    def _listing(
+        self, actions: Sequence[p.Routine], span: Span, most: Expr, is_thorough: bool = True
+    ) -> Lines:
+        """Sets `moves`. A search that gives up adds to `doubts`, so "none" is never a guess."""
+        steps = Const(limits.SEARCH_STEPS if is_thorough else limits.PLAYOUT_SEARCH_STEPS)
+        given = Var("me"), most, steps, Var("doubts")
+        calls = [
+            s.Call(self._lister(action), given if _has_open_pick(action) else given[:1], span)
+            for action in actions
+        ]
+        moves = calls[0] if len(calls) == 1 else prim("joined", prim("list", *calls))
+        lines: Lines = [Set("moves", prim("both_lists", *calls) if len(calls) == 2 else moves)]
+        if not any(map(_has_open_pick, actions)):
+            return lines
+        is_unknown = prim("and", prim("none", "moves"), prim("any", "doubts"))
+        fault = when(is_unknown, [Run(prim("too_many_ways", at=span))]) if is_thorough else []
+        return [Set("doubts", prim("list")), *lines, *fault]
+
+    def _lister(self, action: p.Routine) -> str:
         if action not in self._listers:
-            unit = self.unit
-            me = unit.name_of(action.parameters[0])
-            self._listers[action] = unit.define("legal", [me], self._legal(action), action.span)
+            given = [self.unit.name_of(action.parameters[0])]
+            given += ["most", "steps", "doubts"] if _has_open_pick(action) else []
+            self._listers[action] = self.unit.define(
+                "legal", given, self._legal(action), action.span
+            )
         return self._listers[action]
 
+    def _tests(self, action: p.Routine) -> list[p.Value]:
+        """The parts of its `only if` lines."""
+        guards = action.guards[: len(action.guards) - action.musts]
+        return [part for guard in guards for part in split("and", self.expanded(guard.test))]
+
     def _legal(self, action: p.Routine) -> Lines:
-        unit, value = self.unit, self.value
-        tests = [self.expanded(guard.test) for guard in action.guards]
-        plain = len(tests) - action.musts
-        musts = [test.operands[0] for test in tests[plain:] if isinstance(test, p.Operation)]
-        tests = [part for test in tests[:plain] for part in split("and", test)]
+        unit, value, tests = self.unit, self.value, self._tests(action)
         lines: Lines = []
         # What ignores the picks is tested once, as far as that keeps the guards in order.
         while tests and not any(mentions(tests[0], pick.variable) for pick in action.picks):
@@ -56,35 +89,47 @@ class Actions:
         if not action.picks:
             return [*lines, Return(prim("list", move))]
         *outer, pick = action.picks
-        items, work = self.expanded(pick.items), unit.work(*tests, *musts)
-        sift: Lines = []
+        add = s.ForEach(
+            unit.name_of(pick.variable), Var("left"), [Run(prim("append", "moves", move))]
+        )
         # A large choice is not searched at all if a guard that ignores it fails.
         first = [test for test in tests if pick.is_open and not mentions(test, pick.variable)]
         tests = [test for test in tests if test not in first]
-        if outer or pick.is_open or not unit.is_short(items):
-            sift.append(s.Spend(prim("*", 2 + work // 8, _LEFT), action.span))
-        guards = GuardFilter(value, pick.variable, None if pick.is_open else items)
-        sift += [line for test in tests for line in guards.lines(test)]
-        sift += [line for test in musts for line in guards.lines(test, if_possible=True)]
-        sift.append(
-            s.ForEach(
-                unit.name_of(pick.variable), Var("left"), [Run(prim("append", "moves", move))]
-            )
-        )
-        if pick.is_open:
-            sift = self._in_rounds(pick, tests, sift)
-            for test in reversed(first):
-                sift = when(value.lower(test), sift)
+        if pick.size:
+            sift = [*self._several(action), add]
+        elif pick.is_amount:
+            sift = self._in_rounds(action, [*self._sifted(action, tests), add])
         else:
-            sift = [Set("left", self._candidates(items)), Set("offered", Var("left")), *sift]
-        if outer or not unit.is_short(items):
-            too_many = prim("above", prim("count", "moves"), limits.MOVES)
+            items = self._candidates(pick.items)
+            sift = [
+                Set("left", items),
+                Set("offered", Var("left")),
+                *self._sifted(action, tests),
+                add,
+            ]
+        for test in reversed(first):
+            sift = when(value.lower(test), sift)
+        if outer or not (pick.size or unit.is_short(self.expanded(pick.items))):
+            too_many = prim("above", prim("count", "moves"), limits.MOVES * (2 if pick.size else 1))
             sift += when(too_many, [Run(prim("too_many_moves", at=action.span))])
         for each in reversed(outer):
             candidates = prim("metered", self._candidates(each.items), 64, at=action.span)
             sift = [s.ForEach(unit.name_of(each.variable), candidates, sift)]
-        lines += [Set("tried", Const(0))] * pick.is_open
+        sift = self._on_loan(action, sift) if pick.size else sift
         return [*lines, Set("moves", prim("list")), *sift, Return(Var("moves"))]
+
+    def _sifted(self, action: p.Routine, tests: list[p.Value]) -> Lines:
+        """Keeps in `left` those of the last pick that pass the tests and the `must have` lines."""
+        *outer, pick = action.picks
+        guards = (self.expanded(x.test) for x in action.guards[len(action.guards) - action.musts :])
+        musts = [test.operands[0] for test in guards if isinstance(test, p.Operation)]
+        items, work = self.expanded(pick.items), self.unit.work(*tests, *musts)
+        lines: Lines = []
+        if outer or pick.is_open or not self.unit.is_short(items):
+            lines.append(s.Spend(prim("*", 2 + work // 8, _LEFT), action.span))
+        sieve = GuardFilter(self.value, pick.variable, None if pick.is_open else items)
+        lines += [line for test in tests for line in sieve.lines(test)]
+        return lines + [line for test in musts for line in sieve.lines(test, if_possible=True)]
 
     def _candidates(self, items: p.Value, depths: int = ITSELF) -> Expr:
         """The items, each once."""
@@ -101,83 +146,77 @@ class Actions:
         ends = [self.value.need(self.expanded(end)) for end in pick.ends]
         return [self._candidates(pick.items, ITSELF | ITEMS), *ends] if pick.size else ends
 
-    def _in_rounds(self, pick: p.Pick, tests: list[p.Value], sift: Lines) -> Lines:
-        """Tries a large choice a round at a time, until enough of it has proved legal."""
-        span, names = pick.items.span, ["offered", "low", "high"][pick.is_amount :]
-        lines: Lines = [Set(*pair) for pair in zip(names, self._limits(pick), strict=True)]
-        lines += self._within_total(pick, tests)
-        if melds := self._melds_wanted(pick, tests):
-            return [*lines, Set("left", prim("meld_selections", *names, melds)), *sift]
-        found = prim("-", prim("count", "moves"), "earlier")
-        enough = prim("at least", found, limits.ENOUGH_SELECTIONS if pick.size else 1)
-        may_stop = prim("or", prim("not", "in_full"), prim("at least", "round", limits.ROUNDS))
-        has_tried = prim("and", prim("above", found, 0), may_stop)
-        ways = prim("amounts", *names, "round", at=span)
-        if pick.size:
-            ways = prim("selections", *names, "round", "in_full", at=span)
+    def _in_rounds(self, action: p.Routine, sift: Lines) -> Lines:
+        """Tries an amount a round at a time, until one has proved legal."""
+        pick = action.picks[-1]
+        span, (low, high) = pick.items.span, self._limits(pick)
+        amounts = prim("amounts", "low", "high", "round", at=span)
         turn: Lines = [
-            Set("left", prim("metered", ways, 128 if pick.size else 16, at=span)),
+            *when(SHORT_OF_FUEL, [Run(prim("append", "doubts", s.YES)), s.Break()]),
+            Set("left", prim("metered", amounts, 16, at=span)),
             *when(prim("none", "left"), [s.Break()]),
-            Set("tried", prim("+", "tried", _LEFT)),
             *sift,
             Set("round", prim("+", "round", 1)),
-            *when(prim("or", enough, has_tried), [s.Break()]),
         ]
         start = Set("earlier", prim("count", "moves")), Set("round", Const(0))
-        # Once the earlier picks have had many ways tried, each of the rest gets only a few.
-        in_full = Set("in_full", prim("below", "tried", limits.LISTED_SELECTIONS // 2))
-        return [*lines, *start, in_full, s.While(prim("not", SHORT_OF_FUEL), turn)]
+        none_yet = prim("is", prim("count", "moves"), "earlier")
+        is_wide = prim("at least", prim("-", "high", "low"), limits.LISTED_AMOUNTS)
+        noted = when(prim("and", is_wide, prim("not", none_yet)), self._note_partial(action, s.NO))
+        return [Set("low", low), Set("high", high), *start, s.While(none_yet, turn), *noted]
 
-    def _within_total(self, pick: p.Pick, tests: list[p.Value]) -> Lines:
-        """For `sum(cards.FIELD) is TOTAL`, leaves out each card and each size that must be over."""
-        picked = p.Local(pick.variable.span, pick.variable.type, pick.variable)
-        match tests[:1]:
-            case [
-                p.Operation(
-                    name="is" | "at most",
-                    operands=(p.Operation(name="sum", operands=(p.Each() as each,)), total),
-                )
-            ] if each.items == picked and not each.test and not mentions(total, pick.variable):
-                field = each.value
-            case _:
-                return []
-        is_own = isinstance(field, p.Field) and field.card == p.Local(
-            each.span, t.CARD, each.variable
-        )
-        costs = self.unit.layout.column(field.name) if isinstance(field, p.Field) else []
-        if not is_own or None in costs or min(costs) < 0 or self.unit.nothings.of(total):
-            return []
-        cost = prim("lookup", Const(costs), "each")
-        keep: Lines = [Run(prim("append", "kept", "each")), Run(prim("append", "costs", cost))]
-        fits: Lines = [Set("fit", prim("+", "fit", 1))]
-        add: Lines = [
-            Set("room", prim("-", "room", "each")),
-            *when(prim("at least", "room", 0), fits),
+    def _note_partial(self, action: p.Routine, gave_up: Expr) -> Lines:
+        """Tells the match that not every way is listed, unless this is for `can` or a playout."""
+        earlier = prim("list", *map(self.unit.name_of, action.parameters[1:-1]))
+        note = Run(prim("note_partial", Const(action), earlier, gave_up))
+        return when(prim("is", "most", limits.MOVES), [note])
+
+    def search(self, action: p.Routine) -> tuple[str, list[p.Value]]:
+        """The function that `Search.function` describes, and what in the guards cannot steer it."""
+        if action not in self._searches:
+            pick = action.picks[-1]
+            tests = [test for test in self._tests(action) if mentions(test, pick.variable)]
+            search = Search(self.unit, action, tests)
+            self._searches[action] = search.function(self._limits(pick)), search.unread
+        return self._searches[action]
+
+    def _several(self, action: p.Routine) -> Lines:
+        """Sets `left` to the ways. Beyond `most` moves, each earlier pick gets only a few."""
+        known = [Var(self.unit.name_of(each)) for each in action.parameters[:-1]]
+        room = prim("max", prim("-", "most", prim("count", "moves")), prim("min", "most", 4))
+        given = (*known, prim("list"), room, Var("floor"), Var("notes"))
+        gave_up = prim("lookup", "notes", 0)
+        noted: Lines = [
+            *when(gave_up, [Run(prim("append", "doubts", s.YES))]),
+            *self._note_partial(action, gave_up),
         ]
+        is_enough = prim("and", prim("is", "most", 0), prim("any", "moves"))
+        ways = s.Call(self.search(action)[0], given, action.span)
         return [
-            *(Set("room", self.value.lower(total)), Set("fit", Const(0))),
-            *(Set("kept", prim("list")), Set("costs", prim("list"))),
-            s.ForEach("each", Var("offered"), when(prim("at most", cost, "room"), keep)),
-            s.ForEach("each", prim("sorted_by", "costs", "costs", False), add),
-            *(Set("offered", Var("kept")), Set("high", prim("min", "high", "fit"))),
+            Set("notes", prim("list")),
+            Set("left", s.Cond(is_enough, prim("list"), ways)),
+            *when(prim("any", "notes"), noted),
         ]
 
-    def _melds_wanted(self, pick: p.Pick, tests: list[p.Value]) -> Expr | None:
-        """If a guard says that the cards must be a meld, the melds that there are to pick."""
-        picked = p.Local(pick.variable.span, pick.variable.type, pick.variable)
-        for test in tests:
-            ways = split("or", test)
-            melds = [
-                way.but(
-                    name="melds", type=t.list_of(t.CARDS), operands=(pick.items, way.operands[1])
-                )
-                for way in ways
-                if isinstance(way, p.Operation) and way.name == "is_meld"
-                if way.operands[0] == picked
-            ]
-            if len(melds) == len(ways):
-                return prim("joined", prim("list", *map(self.value, melds)))
-        return None
+    def _on_loan(self, action: p.Routine, lines: Lines) -> Lines:
+        """Lends the search its `steps`, and afterwards charges for no more than a few of them.
+
+        One whose guards hold a `can` gets no loan, or searches within searches would multiply.
+        """
+        span, fuel = action.span, prim("fuel")
+        if _asks_can(action, set()):
+            floor = prim("max", prim("-", fuel, "steps"), limits.SEARCH_RESERVE)
+            return [Set("floor", floor), *lines]
+        used = prim("-", prim("+", "floor", "steps"), fuel)
+        after = prim("-", "floor", prim("min", used, limits.SEARCH_STEPS_CHARGED))
+        loan = s.Spend(prim("negative", "steps"), span)
+        return [
+            Set("floor", fuel),
+            loan,
+            *lines,
+            Set("after", after),
+            Set("owed", prim("-", fuel, "after")),
+            s.Spend(Var("owed"), span),
+        ]
 
     def refuser(self, action: p.Routine) -> str:
         """The function that `queries.refuser` describes. It takes no shortcuts."""
@@ -198,3 +237,19 @@ class Actions:
             body += when(prim("not", value(test)), [Return(refusal)])
         parameters = list(map(unit.name_of, action.parameters))
         return unit.define("refuse", parameters, [*body, Return(s.NOTHING)], action.span)
+
+
+def _has_open_pick(action: p.Routine) -> bool:
+    return bool(action.picks) and action.picks[-1].is_open
+
+
+def _asks_can(routine: p.Routine, seen: set[p.Routine]) -> bool:
+    """Whether a define, or what an action offers, comes to a `can`."""
+    seen.add(routine)
+    trees = [routine.value] if routine.value else [guard.test for guard in routine.guards]
+    trees += [value for pick in routine.picks for value in (pick.items, *pick.ends)]
+    return any(
+        isinstance(node, p.Can)
+        or (isinstance(node, p.Use) and node.routine not in seen and _asks_can(node.routine, seen))
+        for node in walk(*trees)
+    )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from cardrules.base.problems import Span
 from cardrules.compiler import stepform as s
-from cardrules.compiler.lower.actions import SHORT_OF_FUEL, Actions
+from cardrules.compiler.lower.actions import Actions
 from cardrules.compiler.lower.inlining import is_cheap
 from cardrules.compiler.lower.statements import Statements
 from cardrules.compiler.lower.steps import Steps
@@ -50,13 +50,8 @@ class Compiler(Unit):
         key = tuple(actions)
         if key not in self._askers:
             tests = [guard.test for action in actions for guard in action.guards]
-            moves = prim("metered", self.actions.offer(actions, s.Var("me"), span), 16, at=span)
-            body = [*self.spend(span, *tests * 8), s.Set("moves", moves)]
-            if any(pick.is_open for action in actions for pick in action.picks):
-                # A search that gave up may have missed a legal move, so "no" would be a guess.
-                gave_up = prim("and", prim("none", "moves"), SHORT_OF_FUEL)
-                body += s.when(gave_up, [s.Run(prim("too_many_ways", at=span))])
-            body.append(Return(s.Var("moves")))
+            body = [*self.spend(span, *tests * 8), *self.actions.some_moves(actions, span)]
+            body.append(Return(prim("metered", "moves", 16, at=span)))
             self._askers[key] = self.define("can", ["me"], body, span)
         return s.Call(self._askers[key], (player,), span)
 
@@ -77,10 +72,7 @@ class Compiler(Unit):
         for action in decision.actions:
             if action not in self._performers:
                 self._performers[action] = self._performer(action)
-        if len(decision.actions) == 1:
-            return self.actions.lister(decision.actions[0])
-        moves = self.actions.offer(decision.actions, s.Var("me"), decision.span)
-        return self.define("offer", ["me"], [Return(moves)], decision.span)
+        return self.actions.offer(decision.actions, decision.span)
 
     def _performer(self, action: p.Routine) -> str:
         me, *picked = map(self.name_of, action.parameters)

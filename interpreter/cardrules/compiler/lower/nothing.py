@@ -60,6 +60,17 @@ class Nothings:
         """For a variable that lowering makes."""
         self._masks[variable] = self.of(value)
 
+    def note_item(self, variable: p.Variable, items: p.Value) -> None:
+        """For a variable that lowering makes, and that stands for each of the items."""
+        self._masks[variable] = self.held_by(variable) | self.of(items) >> 1
+
+    def note_loops(self, value: Placed) -> None:
+        """For the variable of each `where` and `by` in a value that lowering makes."""
+        for child in value.children():
+            self.note_loops(child)
+            if isinstance(value, p.Each | p.Ranked) and child is value.items:
+                self.note_item(value.variable, value.items)
+
     def held_by(self, holder: Holder) -> int:
         return self._masks.get(holder, self._otherwise)
 

@@ -3,7 +3,8 @@
 pub const NUMBER: i64 = 1_000_000_000_000_000;
 pub const LIST_ITEMS: usize = 100_000;
 pub const SELECTED_FROM: usize = 60;
-pub const LISTED_SELECTIONS: u64 = 1_024;
+pub const EXACT_TOTAL: i64 = 1_000;
+pub const SPREAD_MOVES: i64 = 64;
 pub const LISTED_AMOUNTS: i64 = 8;
 pub const TRIED_IN_A_ROUND: i64 = 64;
 pub const STEPS: i64 = 1_000_000;

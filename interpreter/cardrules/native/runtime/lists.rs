@@ -187,6 +187,28 @@ pub extern "C" fn groups(cards: List, column: List) -> List {
     found
 }
 
+#[unsafe(no_mangle)]
+pub extern "C" fn groups_add_up(numbers: List, total: Value) -> Value {
+    fn fills(left: &[Value], start: usize, room: Value, total: Value) -> bool {
+        crate::state::spend(8 + left.len());
+        if room == 0 {
+            return left.is_empty() || fills(&left[1..], 0, total - left[0], total);
+        }
+        let is_new = |place: usize| place == start || left[place] != left[place - 1];
+        (start..left.len()).filter(|&place| left[place] <= room && is_new(place)).any(|place| {
+            let rest = || [&left[..place], &left[place + 1..]].concat();
+            crate::arena::scratch(|| fills(&rest(), place, room - left[place], total))
+        })
+    }
+    require(numbers.len() <= crate::limits::SELECTED_FROM);
+    require(numbers.iter().all(|&number| whole(number) >= 0));
+    let parts: List = numbers.iter().copied().filter(|&number| number > 0).collect();
+    crate::sorting::sort_by(parts.items_mut(), &|one, other| one > other);
+    let is_even = || parts.iter().sum::<Value>() % total == 0;
+    let fits = parts.first().is_some_and(|&largest| largest <= whole(total));
+    (fits && is_even() && fills(&parts, 0, 0, total)) as Value
+}
+
 pub fn at_most(count: Value, items: List) -> usize {
     whole(count).clamp(0, items.len() as Value) as usize
 }
