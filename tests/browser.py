@@ -9,7 +9,8 @@ PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobil
 DESKTOP = {"viewport": {"width": 1366, "height": 820}}
 # Just longer than the page's guard against double taps.
 BETWEEN_MOVES = 380
-READY = ".felt:not(.sent) :is(button.legal, .controls .move), .go-on, .result"
+LIVE = "[data-do=commit]:not([aria-disabled], .quiet)"
+READY = ".felt:not(.sent) :is(.yours, .note, .legal, [data-do=commit], .go-on, .result)"
 
 
 @contextmanager
@@ -31,7 +32,7 @@ def open_page(browser, url, errors, screen=PHONE, **settings):
     return page
 
 
-def tap(page, target):
+def tap(page, target, **how):
     """Fanned cards overlap, so this finds a point at which the target is on top."""
     point = target.evaluate(
         """(element) => {
@@ -44,38 +45,31 @@ def tap(page, target):
         }"""
     )
     assert point, f"nothing can reach {target.evaluate('(element) => element.outerHTML')[:200]}"
-    page.mouse.click(*point)
+    page.mouse.click(*point, **how)
 
 
 def await_turn(page):
-    """Passes any moments. Returns False if the game is over."""
+    """Passes any results. Returns False if the game is over."""
     while True:
         page.wait_for_selector(READY)
         page.wait_for_timeout(BETWEEN_MOVES)
         if page.locator(".result").count():
             return False
-        if not page.locator(".go-on").count():
-            if page.locator(READY).count():
-                return True
-        elif page.locator(".showdown").count():
+        if page.locator(".go-on").count():
             page.locator(".go-on").click()
-        else:
-            page.keyboard.press("Escape")
+        elif page.locator(READY).count():
+            return True
 
 
 def tap_a_move(page, luck):
     """Taps things that stand out, at random, until a move has been made."""
     before = page.locator(".felt").get_attribute("data-cursor")
-    for _ in range(60):
-        page.wait_for_function("() => !document.querySelector('.ghost')")
+    for _ in range(200):
+        page.wait_for_selector(".felt:not(.sent)")
         if page.locator(".felt").get_attribute("data-cursor") != before:
             return
         chosen = page.locator(".felt [aria-pressed]").count()
-        buttons = page.locator(".controls .move:not(.on-card *)").all()
+        buttons = page.locator(LIVE).all()
         spots = [] if chosen and buttons else page.locator(".felt .legal").all()
-        target = luck.choice([*spots, *buttons] or page.locator(".controls .quiet").all())
-        is_halfway = target.evaluate("(element) => element.matches('.value:not([data-move])')")
-        tap(page, target)
-        page.wait_for_timeout(BETWEEN_MOVES * is_halfway)
-        page.wait_for_function("() => !document.querySelector('.felt.sent')")
+        tap(page, luck.choice([*spots, *buttons] or page.locator("[data-do=clear]").all()))
     raise AssertionError("no taps made a move")

@@ -1,4 +1,7 @@
-"""Real Chromium, with a context of its own for each player. Any script error fails the test."""
+"""The table in real Chromium, with a context of its own for each player.
+
+Any script error fails the test. test_sweep.py checks what is drawn, for every game.
+"""
 
 import re
 from pathlib import Path
@@ -6,9 +9,7 @@ from random import Random
 
 import pytest
 
-import cardrules
-from cardrules.base import bundled
-from cardrules.table.save_files import open_saved
+from cardrules import IllegalMove
 from served import HOST, key_of
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("browser")]
@@ -26,6 +27,10 @@ NOTE_FLIGHTS = """() => {
         flown.push(this.dataset.card);
         return animate.apply(this, details);
     };
+}"""
+NOTE_TONES = """() => {
+    window.tones = 0;
+    OscillatorNode.prototype.start = OscillatorNode.prototype.stop = () => tones++;
 }"""
 expect.set_options(timeout=60_000)
 
@@ -56,7 +61,7 @@ def sit(visit, table, name="Nia", **settings):
     page = visit(f"/table/{table}", **settings)
     page.locator(".your-name input").fill(name)
     page.locator("button[data-seat]").first.click()
-    expect(page.locator(".your-name")).to_have_count(0)
+    expect(page.locator(".your-name")).to_be_hidden()
     return page
 
 
@@ -64,12 +69,22 @@ def new_table(host, game, *kinds, **wish):
     return host.ask("start", game=game, seats=[{"kind": kind} for kind in kinds], **wish)["table"]
 
 
-def saved(rooms, page):
-    return open_saved(Path(rooms.find(page.url.rpartition("/")[2]).table.booking.save))
+def session_of(rooms, page):
+    return rooms.find(page.url.rpartition("/")[2]).table.session
 
 
 def moves_made(rooms, page):
-    return saved(rooms, page).match.record()["moves"]
+    page.wait_for_selector(".felt:not(.sent)")
+    return session_of(rooms, page).match.record()["moves"]
+
+
+def two_phones(visit, host, game, **wish):
+    table = new_table(host, game, "guest", "guest", **wish)
+    return [sit(visit, table, name) for name in ("Nia", "Huw")]
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name)
 
 
 def hand(page):
@@ -84,33 +99,17 @@ def check_accessibility(page):
     assert [(each["id"], each["nodes"][0]["html"][:150]) for each in found] == []
 
 
-@pytest.mark.parametrize("name", bundled.games())
-def test_every_bundled_game_is_played_by_tapping_on_a_small_phone(name, visit, host, rooms):
-    others = ["random"] * (cardrules.load(name).player_counts[0] - 1)
-    page, luck, made = sit(visit, new_table(host, name, "guest", *others)), Random(name), 0
-    while made < 3 and await_turn(page):
-        assert page.evaluate("() => document.querySelector('.felt').scrollWidth") <= 360
-        tap_a_move(page, luck)
-        made += 1
-    assert 0 < made <= len(moves_made(rooms, page))
+def agree(page):
+    page.wait_for_selector("dialog.question")
+    page.wait_for_timeout(BETWEEN_MOVES)
+    page.locator("dialog.question .primary").click()
 
 
-@pytest.mark.parametrize(
-    ("name", "options"),
-    [
-        ("gin", {"target": "1", "knock_limit": "30"}),
-        ("trumps", {"round_limit": "6"}),
-        (
-            "brwydro",
-            {"rounds_to_win": "2", "squad_size": "2", "line_size": "3", "duels_to_win": "2"},
-        ),
-    ],
-)
-def test_a_whole_game_between_two_phones_and_a_rematch(name, options, visit, host, rooms):
-    table = new_table(host, name, "guest", "guest", options=options)
-    pages, luck = [sit(visit, table, each) for each in ("Nia", "Huw")], Random(1)
-    while not (session := saved(rooms, pages[0])).over:
-        page = pages[session.waiting_for()[-1]]
+def test_a_whole_game_between_two_phones_and_a_rematch(visit, host, rooms):
+    pages, luck = two_phones(visit, host, "trumps", options={"round_limit": "4"}), Random(1)
+    session = session_of(rooms, pages[0])
+    while not session.over:
+        page = pages[session.waiting_for()[0]]
         assert await_turn(page)
         tap_a_move(page, luck)
     for seat, page in enumerate(pages):
@@ -118,8 +117,9 @@ def test_a_whole_game_between_two_phones_and_a_rematch(name, options, visit, hos
         heading = "You win!" if seat in session.match.winners else "The game is over"
         expect(page.locator(".result h2")).to_have_text(heading)
     check_accessibility(pages[0])
-    pages[0].get_by_role("button", name="Rematch").click()
-    pages[1].get_by_role("button", name="Agree").click()
+    button(pages[0], "Rematch").click()
+    expect(pages[0].locator(".banner")).to_contain_text("Waiting for Huw")
+    button(pages[1], "Agree").click()
     expect(pages[0].locator(".result")).to_have_count(0)
     assert moves_made(rooms, pages[0]) == []
 
@@ -127,52 +127,91 @@ def test_a_whole_game_between_two_phones_and_a_rematch(name, options, visit, hos
 def test_reasons_hints_double_taps_and_coming_back(visit, host, rooms):
     page = sit(visit, new_table(host, "hearts", "guest", *["random"] * 3))
     await_turn(page)
-    page.locator(".own .card").last.dblclick(delay=40)
-    await_turn(page)
-    assert len(hand(page)) == 12 and len(moves_made(rooms, page)) == 1
-    page.get_by_role("button", name="Undo").click()
-    expect(page.locator(".own .card")).to_have_count(13)
-    while await_turn(page) and not page.locator(".own .card:not(.legal)").count():
+    while not page.locator(".own .card:not(.legal)").count():
         tap_a_move(page, Random(0))
-    card = page.locator(".own .card:not(.legal)").first
-    reason = saved(rooms, page).refusal(0, f"play {card.get_attribute('data-card')}")
+        await_turn(page)
+    held, card = hand(page), page.locator(".own .card:not(.legal)").first
+    with pytest.raises(IllegalMove) as refusal:
+        session_of(rooms, page).match.copy().apply(f"play {card.get_attribute('data-card')}")
     tap(page, card)
-    expect(page.locator("#toast")).to_have_text(reason)
-    page.get_by_role("button", name="Hint").click()
-    expect(page.locator(".hinted.legal")).to_have_count(1)
-    held = hand(page)
+    expect(page.locator(".note")).not_to_be_empty()
+    assert page.locator(".note").inner_text() in str(refusal.value)
+    button(page, "Hint").click()
+    expect(page.locator(".card.hinted")).to_have_count(1)
     page.reload()
     assert await_turn(page) and hand(page) == held
-    room = rooms.find(page.url.rpartition("/")[2])
-    [lost] = room.viewers[-1:]
+    [lost] = list(rooms.find(page.url.rpartition("/")[2]).host.screens)[-1:]
     lost.is_stalled._loop.call_soon_threadsafe(lost.is_stalled.set)
-    while lost in room.viewers or not room.viewers:
-        page.wait_for_timeout(50)
+    page.wait_for_selector(".banner", state="attached")
     expect(page.locator(".banner")).to_have_count(0)
     await_turn(page)
-    tap_a_move(page, Random(0))
-    expect(page.locator(".own .card")).to_have_count(len(held) - 1)
+    tap(page, page.locator(".own .legal").last, click_count=2)
+    await_turn(page)
+    assert len(hand(page)) == len(held) - 1
+    button(page, "Undo").click()
+    expect(page.locator(".own .card")).to_have_count(len(held))
 
 
-def test_a_category_is_tapped_on_the_card_and_the_duel_stays(visit, host, rooms):
-    page = sit(visit, new_table(host, "trumps", "guest", "guest"))
-    sit(visit, page.url.rpartition("/")[2], "Huw")
+def test_trying_to_knock_gives_the_reason_and_keeps_the_card(visit, host, rooms):
+    nia, huw = two_phones(visit, host, "gin")
+    assert await_turn(nia)
+    expect(nia).to_have_title(re.compile("Your turn"))
+    expect(huw).not_to_have_title(re.compile("Your turn"))
+    button(nia, "Take").click()
+    await_turn(nia)
+    tap(nia, nia.locator(".own .legal").last)
+    expect(nia.locator(".own [aria-pressed]")).to_have_count(1)
+    tap(nia, nia.locator("[data-action=knock]"))
+    expect(nia.locator(".note")).to_contain_text("deadwood")
+    huw.reload()
+    huw.wait_for_selector(".own")
+    expect(nia.locator(".own [aria-pressed]")).to_have_count(1)
+    assert moves_made(rooms, nia) == ["take"]
+    tap(nia, nia.locator(".middle .space.legal"))
+    expect(nia.locator(".own .card")).to_have_count(10)
+    expect(huw).to_have_title(re.compile("Your turn"))
+
+
+@pytest.mark.parametrize("is_on", [True, False])
+def test_a_turn_is_signalled_by_a_sound_that_can_be_turned_off(is_on, visit, host):
+    nia, huw = two_phones(visit, host, "gin")
+    huw.evaluate(NOTE_TONES)
+    button(huw, "Table").click()
+    huw.get_by_label("Sound on my turn").set_checked(is_on)
+    huw.keyboard.press("Escape")
+    while "Your turn" in nia.title() and await_turn(nia):
+        tap_a_move(nia, Random(1))
+    await_turn(huw)
+    assert bool(huw.evaluate("tones")) == is_on
+
+
+def test_a_category_is_selected_and_the_duel_stays_through_a_reload(visit, host, rooms):
+    page, _ = two_phones(visit, host, "trumps")
     await_turn(page)
     tap(page, page.locator(".large [data-category=swyn]"))
-    expect(page.locator(".fronts .in-play[data-category=swyn]")).to_have_count(2)
+    expect(page.locator(".option[aria-pressed]")).to_contain_text("Swyn")
+    assert moves_made(rooms, page) == []
+    button(page, "Call Swyn").click()
+    for _ in range(2):
+        expect(page.locator(".meeting .in-play[data-category=swyn]")).to_have_count(2)
+        page.reload()
     assert moves_made(rooms, page) == ["call swyn"]
+    page.wait_for_selector(".go-on")
+    page.wait_for_timeout(BETWEEN_MOVES)
+    tap(page, page.locator(".meeting .card").last)
+    expect(page.locator(".enlarged .card")).to_have_count(1)
+    assert page.locator(".enlarged .card").bounding_box()["width"] > 200
 
 
-def test_the_keyboard_goes_down_the_rows_of_the_card(visit, host, rooms):
-    page = sit(visit, new_table(host, "trumps", "guest", "guest"))
-    sit(visit, page.url.rpartition("/")[2], "Huw")
-    await_turn(page)
-    page.locator(".on-card button").first.focus()
-    page.keyboard.press("Tab")
-    expect(page.locator(".score.focused")).to_have_attribute("data-category", "medr")
-    page.keyboard.press("Enter")
-    expect(page.locator(".fronts .in-play[data-category=medr]")).to_have_count(2)
-    assert moves_made(rooms, page) == ["call medr"]
+def test_a_folded_pile_shows_its_cards(visit, host, rooms):
+    nia, huw = two_phones(visit, host, "brwydro")
+    await_turn(nia)
+    picked = nia.locator(".middle .legal").first.get_attribute("data-card")
+    tap(nia, nia.locator(".middle .legal").first)
+    button(nia, "Pick ").last.click()
+    await_turn(huw)
+    huw.locator(".folded").click()
+    expect(huw.locator(".enlarged [data-card]")).to_have_attribute("data-card", picked)
 
 
 def test_one_device_is_passed_round_by_keyboard_alone(visit, rooms):
@@ -180,21 +219,105 @@ def test_one_device_is_passed_round_by_keyboard_alone(visit, rooms):
     page.get_by_label("Seat 2", exact=True).select_option("here")
     page.get_by_label("Name for seat 2").fill("Huw")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("button", name="I am Player 1")).to_be_focused()
-    assert not page.locator("[data-card]").count()
-    page.keyboard.press("Enter")
+
+    def press(*keys):
+        for key in keys:
+            page.wait_for_selector(".felt:not(.sent)")
+            page.wait_for_timeout(BETWEEN_MOVES)
+            page.keyboard.press(key)
+
+    expect(button(page, "I am Player 1")).to_be_focused()
+    assert not hand(page)
+    press("Enter")
     await_turn(page)
     first = hand(page)
-    for keys in (["Enter"], ["ArrowRight", "Enter"]):
-        expect(page.locator(".felt button:focus")).to_have_count(1)
-        for key in keys:
-            page.keyboard.press(key)
-        page.wait_for_timeout(BETWEEN_MOVES)
-    expect(page.get_by_role("button", name="I am Huw")).to_be_focused()
-    assert not page.locator("[data-card], .story li").count()
+    # Held down, the key takes a card and does no more.
+    for _ in range(5):
+        page.keyboard.down("Enter")
+        page.wait_for_timeout(BETWEEN_MOVES / 2)
+    page.keyboard.up("Enter")
+    expect(page.locator(".own .card")).to_have_count(11)
+    expect(page.locator(".own [aria-pressed]")).to_have_count(0)
+    page.locator(".own .legal").first.focus()
+    press("ArrowRight", "Enter")
+    expect(page.locator(".own [aria-pressed]")).to_be_focused()
+    page.locator("[data-action=discard]").focus()
+    press("Enter")
+    expect(button(page, "I am Huw")).to_be_focused()
     assert re.fullmatch(r"take discard \w+", " ".join(moves_made(rooms, page)))
-    page.keyboard.press("Enter")
+    press("Enter")
     assert await_turn(page) and not set(hand(page)) & set(first)
+
+
+def test_undo_on_the_cover_lifts_no_cover(visit, host, rooms):
+    page = visit(f"/game/gin#host={HOST}")
+    page.get_by_label("Seat 2", exact=True).select_option("here")
+    button(page, "Deal the cards").click()
+    page.wait_for_selector("[data-do=lift]")
+    page.wait_for_timeout(BETWEEN_MOVES)
+    button(page, "I am Player 1").click()
+    await_turn(page)
+    button(page, "Pass").click()
+    expect(button(page, "I am Player 2")).to_be_visible()
+    button(page, "Undo").click()
+    expect(button(page, "I am Player 1")).to_be_visible()
+    assert page.locator("[data-card]").count() == 1
+
+
+def test_an_amount_outlasts_a_hint_and_a_reload(visit, host, rooms):
+    pages = two_phones(visit, host, "holdem")
+    page = pages[session_of(rooms, pages[0]).waiting_for()[0]]
+    await_turn(page)
+    page.get_by_role("slider").fill("55")
+    button(page, "Hint").click()
+    expect(page.locator(".hinted")).to_have_count(1)
+    for each in pages:
+        each.reload()
+    await_turn(page)
+    check_accessibility(page)
+    button(page, "Raise").click()
+    assert moves_made(rooms, page) == ["raise 55"]
+
+
+def test_giving_up_and_closing_the_table_ask_first(visit, rooms):
+    page = visit(f"/game/klondike#host={HOST}")
+    button(page, "Deal the cards").click()
+    await_turn(page)
+    button(page, "Give up").click()
+    button(page, "Cancel").click()
+    assert moves_made(rooms, page) == []
+    button(page, "Table").last.click()
+    button(page, "Close the table").click()
+    button(page, "Cancel").click()
+    button(page, "Close the table").click()
+    agree(page)
+    expect(page.locator(".curtain")).to_contain_text("closed")
+
+
+def test_a_half_typed_name_keeps_its_focus_and_a_guest_can_stand_up(visit, host):
+    table = new_table(host, "hearts", *["guest"] * 4)
+    page = visit(f"/table/{table}")
+    page.get_by_label("Your name").press_sequentially("Gwe")
+    other = sit(visit, table, "Huw")
+    expect(page.locator(".seat-list")).to_contain_text("Huw")
+    page.keyboard.type("n")
+    expect(page.get_by_label("Your name")).to_have_value("Gwen")
+    button(other, "Stand up").click()
+    agree(other)
+    expect(page.locator(".seat-list")).not_to_contain_text("Huw")
+
+
+def test_a_card_flies_to_the_hand(visit, host):
+    table = new_table(host, "gin", "guest", "guest")
+    page, _ = sit(visit, table, reduced_motion="no-preference"), sit(visit, table, "Huw")
+    await_turn(page)
+    page.wait_for_function("() => !document.getAnimations().length")
+    page.evaluate(NOTE_FLIGHTS)
+    top = page.locator(".middle [data-card]")
+    card = top.get_attribute("data-card")
+    tap(page, top)
+    expect(page.locator(".own .card")).to_have_count(11)
+    assert card in hand(page) and card in page.evaluate("flown")
 
 
 def test_a_designer_sees_problems_on_their_lines_and_then_a_new_deal(visit, host, folder):
@@ -208,7 +331,8 @@ def test_a_designer_sees_problems_on_their_lines_and_then_a_new_deal(visit, host
     expect(page.locator(".problems .where").first).to_have_text("mine.cardrules:3")
     assert len(hand(page)) == 10
     file.write_text(text + "replace option hand_size = 5\n")
-    page.get_by_role("button", name="Deal with the new rules").click()
+    button(page, "Deal with the new rules").click()
+    agree(page)
     expect(page.locator(".own .card")).to_have_count(5)
 
 
@@ -224,73 +348,8 @@ def test_the_accessibility_checker_finds_nothing(screen, scheme, visit, url):
         page.get_by_role("button", name="Deal the cards").click()
         await_turn(page)
         check_accessibility(page)
-    for tool in ("Rules", "Seats"):
-        page.get_by_role("button", name=tool).click()
+    for tool in ("Rules", "Table"):
+        page.get_by_role("button", name=tool, exact=True).click()
         page.wait_for_selector("dialog")
         check_accessibility(page)
         page.keyboard.press("Escape")
-
-
-def test_several_cards_make_one_move_and_an_amount_is_typed(visit, host, rooms, folder):
-    (folder / "stakes.cardrules").write_text(
-        """language 1
-game "Stakes"
-players 1
-deck standard where rank in [2, 3] and colour is red
-zone stock: hidden, starts full
-zone hand per player: seen by owner, sorted
-zone laid: seen by all
-action lay(2 to 3 cards from my.hand):
-    only if sum(cards.number) at most 5 else "That comes to more than 5."
-    move cards to laid
-action stake(any amount from 2 to 900):
-    say "Staked {amount}."
-play:
-    deal 4 from stock to each hand
-    each player:
-        choose lay
-        choose stake
-ending done:
-    winners everyone
-"""
-    )
-    page = sit(visit, new_table(host, key_of(host, "Stakes"), "guest"))
-    await_turn(page)
-    for card in ("3H", "3D"):
-        tap(page, page.locator(f"[data-card='{card}']"))
-    expect(page.locator("#toast")).to_have_text("That comes to more than 5.")
-    tap(page, page.locator("[data-card='2D']"))
-    await_turn(page)
-    page.get_by_role("spinbutton", name="stake").fill("437")
-    check_accessibility(page)
-    page.get_by_role("button", name="stake").click()
-    assert not await_turn(page)
-    laid, staked = moves_made(rooms, page)
-    assert (sorted(laid.split()), staked) == (["2D", "3H", "lay"], "stake 437")
-
-
-def test_the_ranks_show_in_another_players_long_row_on_a_small_phone(visit, host, folder):
-    (folder / "rows.cardrules").write_text(
-        """language 1
-game "Rows"
-players 4
-deck standard
-zone stock: hidden, starts full
-zone laid[2] per player: seen by all
-action pass:
-    say "Passed."
-play:
-    each player:
-        move top(11, stock) to my.laid[1]
-    each player:
-        choose pass
-ending done:
-    winners everyone
-"""
-    )
-    page = sit(visit, new_table(host, key_of(host, "Rows"), "guest", *["random"] * 3))
-    await_turn(page)
-    shares = page.locator(".others .slot").evaluate_all(
-        "(slots) => slots.map((slot) => slot.offsetWidth / slot.firstChild.offsetWidth)"
-    )
-    assert len(shares) == 33 and min(shares) > 0.3

@@ -1,37 +1,52 @@
-// Draws one card, from the faces that the server has sent.
+// Draws one card, from the faces that the host has sent.
 
-import { all, h } from "./dom.js";
+import { all, fill, h } from "./dom.js";
 import { t } from "./words.js";
 
-/** @type {Map<CardId, Face>} */
+// From this width a card gets its full face. A narrower one gets the bolder face.
+const FULL_FROM = { plain: 76, pictured: 130 };
+
+/** A table sends each face before it names the card. @type {Map<CardId, Face>} */
 const faces = new Map();
 /** @type {Map<string, Element>} */
 const drawings = new Map();
+/** The drawing that each card has now. @type {WeakMap<Element, string>} */
+const painted = new WeakMap();
 let back = "";
 
-/**
- * A face comes with the first message that names its card.
- * @param {View} view
- */
+/** @param {View} view */
 export function learnFaces(view) {
   for (const [card, face] of Object.entries(view.faces ?? {})) faces.set(card, face);
   back = view.back ?? back;
 }
 
-/** @param {CardId} card */
-export const cardName = (card) => faces.get(card)?.name ?? card;
+export function forgetFaces() {
+  faces.clear();
+  drawings.clear();
+}
+
+/** @param {CardId | null | undefined} card */
+export const faceOf = (card) => (card ? faces.get(card) : undefined);
 
 /** @param {CardId | null} card */
 export const spokenName = (card) =>
-  card === null ? t("a hidden card") : (faces.get(card)?.spoken ?? card);
+  card === null ? t("a hidden card") : (faceOf(card)?.spoken ?? card);
+
+/** @param {Spot} spot */
+export const cardAt = (spot) => (spot.startsWith("card:") ? spot.slice("card:".length) : null);
 
 /**
- * @param {CardId | null} card
+ * @param {CardId | null | undefined} card
+ * @param {boolean} isFull
+ */
+const sourceOf = (card, isFull) => faceOf(card)?.[isFull ? "full" : "small"] ?? back;
+
+/**
+ * @param {CardId | null | undefined} card
  * @param {boolean} isFull
  */
 export function drawing(card, isFull) {
-  const face = card === null ? null : faces.get(card);
-  const svg = face ? (isFull ? face.full : face.small) : back;
+  const svg = sourceOf(card, isFull);
   let drawn = drawings.get(svg);
   if (!drawn) {
     drawn = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
@@ -41,30 +56,49 @@ export function drawing(card, isFull) {
 }
 
 /**
- * A card only to look at. `paintFaces` draws it.
+ * The part of a card that `paintFaces` draws on.
+ * @param {CardId | null} card
+ */
+export const canvasFor = (card) => h("span.painted", { "data-key": `face ${card}` });
+
+/**
+ * A card only to look at.
  * @param {CardId | null} card
  */
 export function stillCard(card) {
-  return h(".card", { role: "img", "aria-label": spokenName(card), "data-card": card });
+  const named = { role: "img", "aria-label": spokenName(card), "data-card": card };
+  return h(".card", named, canvasFor(card));
 }
 
 /**
- * Draws each card under `root`, now that its size is known: a small one gets the bolder face.
+ * Draws each card under `root`, now that its size is known, and marks the field that matters.
  * @param {HTMLElement} root
- * @param {boolean} isPlain
- * @param {string | null} category The row to mark on each face.
- * @param {Set<string>} [spots] What can be tapped.
+ * @param {View} view
  */
-export function paintFaces(root, isPlain, category, spots) {
+export function paintFaces(root, view) {
   const cards = all(root, ".card");
-  const areFull = cards.map((card) => card.offsetWidth >= (isPlain ? 76 : 140));
-  cards.forEach((card, n) => {
-    card.querySelector("svg")?.remove();
-    card.prepend(drawing(card.dataset.card ?? null, areFull[n]));
+  const least = FULL_FROM[view.plain ? "plain" : "pictured"];
+  const areFull = cards.map((card) => card.offsetWidth >= least);
+  cards.forEach((element, n) => {
+    const [canvas] = all(element, ".painted");
+    const { card, marked = view.category } = element.dataset;
+    const source = sourceOf(card, areFull[n]);
+    const state = `${marked} ${view.fields} ${source}`;
+    if (painted.get(canvas) === state) return;
+    painted.set(canvas, state);
+    fill(canvas, drawing(card, areFull[n]));
+    const rows = all(canvas, "[data-category]");
+    for (const row of rows) row.classList.toggle("in-play", row.dataset.category === marked);
+    // A small face has room for only a few fields. One that matters is written over its picture.
+    const lacking = [...new Set([marked ?? "", ...view.fields])]
+      .filter((field) => !rows.some((row) => row.dataset.category === field))
+      .flatMap(
+        (field) =>
+          faceOf(card)
+            ?.fields[field]?.join(" ")
+            .replace(/ \(.*\)/, "") ?? [],
+      );
+    if (lacking.length && !areFull[n])
+      canvas.append(h("span.lacking", { "aria-hidden": "true" }, lacking.join("\n")));
   });
-  for (const row of all(root, "[data-category]")) {
-    row.classList.toggle("in-play", row.dataset.category === category);
-    const isCallable = spots?.has(`category:${row.dataset.category}`) && row.closest(".large");
-    row.classList.toggle("legal", Boolean(isCallable));
-  }
 }

@@ -1,218 +1,197 @@
-// The buttons that finish a move, or make one that has nothing on the table to tap.
+// The dock above the hand: what to do now, and the buttons that do it. A button names its job in
+// `data-do`. Its place never depends on its words or on what is selected.
 
-import { cardName } from "./cards.js";
-import { cardAt } from "./choice.js";
-import { all, h, icon, typed } from "./dom.js";
-import { t } from "./words.js";
-
-/** @typedef {import("./choice.js").Choice} Choice */
-/** @typedef {{ move: (text: string) => void, choose: (spots: string[]) => void }} Acts */
-
-// More values than this go in a menu, not on buttons.
-const MOST_BUTTONS = 14;
+import { cardAt, faceOf } from "./cards.js";
+import { h, icon } from "./dom.js";
+import { joined, t } from "./words.js";
 
 /**
- * @param {Choice} choice
- * @param {Acts} acts
- * @param {(spot: string) => boolean} isOnTable
+ * What the page adds to a view.
+ * @typedef {object} Extras
+ * @property {string} note A refusal's reason or a hint, in place of the prompt.
+ * @property {string} hintedAction
+ * @property {Record<string, string>} amounts By action, as typed.
  */
-export function controlsFor(choice, acts, isOnTable) {
-  const [spot, ...later] = choice.chosen;
-  const fromPile = choice.offers.filter((offer) => spot && offer.spot === spot && !later.length);
-  const offers = [...choice.fitting(), ...fromPile];
-  const actions = [...new Set(offers.map((offer) => offer.action))];
-  const controls = actions.map((action) =>
-    actionControl(
-      offers.filter((offer) => offer.action === action),
-      choice,
-      acts,
-      isOnTable,
-    ),
+
+// On a phone, so many buttons sit side by side.
+const MOST_ACROSS = 5;
+
+/**
+ * @param {import("./felt.js").Felt} felt
+ * @param {Choice | null} choice
+ * @param {Extras} extras
+ */
+export function dockOf(felt, choice, extras) {
+  const { view, seats } = felt;
+  if (view.moment) {
+    const { more } = view.moment;
+    const skip = more > 1 && act(".quiet.skip", "skip", t("Skip {count} more", { count: more }));
+    const goOn = row([act(".move.go-on", "read", t("Go on")), skip]);
+    return h(".dock.low", {}, guide(extras.note), goOn);
+  }
+  if (view.cover !== null) {
+    const player = seats[view.cover].name;
+    return h(
+      ".dock.covered",
+      { "data-key": "cover" },
+      h("h2", {}, t("Next to play: {player}. Everyone else, look away.", { player })),
+      extras.note && h("p.note", {}, extras.note),
+      row([act(".move", "lift", t("I am {player}: show my cards", { player }))]),
+    );
+  }
+  if (choice) return choosing(felt, choice, extras);
+  if (view.result) {
+    const isSeated = seats.some((seat) => seat.holder === "you");
+    const another = window === top && h("a.quiet", { href: "#/" }, t("Another game"));
+    return dock(
+      guide(extras.note),
+      row([isSeated && act(".move", "rematch", t("Rematch")), another]),
+    );
+  }
+  const players = joined(view.waiting.map((seat) => seats[seat].name));
+  const waiting = players && h("span.turn", {}, t("Waiting for {players}", { players }));
+  return dock(
+    guide(extras.note, waiting),
+    view.lifted && row([act(".move", "hide", t("Hide my cards"))]),
   );
-  const elements = controls.filter((control) => control instanceof HTMLElement);
-  // Actions that go on with the same kind of tap share one prompt.
-  const taps = controls.filter((control) => Array.isArray(control));
-  const prompts = [...new Set(taps.map(([, how]) => how))].map((how) =>
-    prompt(
-      taps
-        .filter((tap) => tap[1] === how)
-        .map(([verb]) => verb)
-        .join(" / "),
-      how,
-    ),
-  );
-  return [
-    ...prompts,
-    ...elements.filter((element) => element.matches("button")),
-    ...elements.filter((element) => !element.matches("button")),
-    spot &&
-      h(
-        "button.quiet.round",
-        {
-          "data-key": "cancel",
-          "aria-label": t("Cancel"),
-          title: t("Cancel"),
-          onclick: () => acts.choose([]),
-        },
-        icon("close"),
-      ),
-  ];
 }
 
+/** @param {import("./dom.js").Child[]} parts */
+const dock = (...parts) => h(".dock", {}, parts);
+
 /**
+ * @param {string} selector
+ * @param {string} job
  * @param {string} label
- * @param {string} text
- * @param {Acts} acts
  */
-function moveButton(label, text, acts) {
-  return h(
-    "button.move",
-    { "data-key": text, "data-move": text, onclick: () => acts.move(text) },
-    label,
-  );
+const act = (selector, job, label) =>
+  h(`button${selector}`, { "data-do": job, "data-key": job }, label);
+
+/** @param {import("./dom.js").Child[]} buttons */
+function row(buttons) {
+  const count = buttons.filter(Boolean).length;
+  const across = Math.ceil(count / Math.ceil(count / MOST_ACROSS));
+  return count > 0 && h(".buttons", { "--across": across, "--count": count }, buttons);
 }
 
 /**
- * @param {Offer} offer
- * @param {number} [picks] How many of its picks to name.
+ * @param {string} note
+ * @param {import("./dom.js").Child | import("./dom.js").Child[]} [words]
+ * @param {import("./dom.js").Child[]} [tools]
  */
-function wording({ verb, picks: all }, picks = all.length) {
-  return `${verb} ${all
-    .slice(0, picks)
-    .map((pick) => pick.label)
-    .join(", ")}`.trim();
+function guide(note, words, tools = []) {
+  const said = note ? h("p.note", {}, note) : h("p.prompt", {}, words && h("span", {}, words));
+  return h(".guide", {}, h(".said", {}, said), tools);
 }
 
 /**
- * A control, or if something on the table must be tapped next, the action's words and what to tap.
- * @param {Offer[]} offers All of one action.
+ * @param {import("./felt.js").Felt} felt
  * @param {Choice} choice
- * @param {Acts} acts
- * @param {(spot: string) => boolean} isOnTable
- * @returns {HTMLElement | [string, string]}
+ * @param {Extras} extras
  */
-function actionControl(offers, choice, acts, isOnTable) {
-  const [first] = offers;
-  const made = choice.chosen.length;
-  const next = first.picks[made];
-  const isCardNext =
-    next && cardAt(next.spot) && offers.every((offer) => isOnTable(offer.picks[made].spot));
-  if (isCardNext && (!made || offers.length > 1)) return [wording(first, made), t("tap a card")];
-  if (offers.length === 1 && !(next && first.open?.kind === "cards")) {
-    if (first.open?.kind === "amount") return amountForm(first, first.open, acts);
-    if (first.open) return cardsButton(first, first.open, choice, acts);
-    return moveButton(wording(first), first.text, acts);
-  }
-  // The first pick that the offers differ in. Any before it leave no choice.
-  const differing = first.picks.findIndex((pick, n) =>
-    offers.some((offer) => offer.picks[n].spot !== pick.spot),
+function choosing(felt, choice, { note, hintedAction, amounts }) {
+  const { view } = felt;
+  const card = choice.chosen.flatMap((spot) => cardAt(spot) ?? []).at(-1);
+  /**
+   * @param {string} job
+   * @param {Parameters<typeof icon>[0]} picture
+   * @param {string} label
+   * @param {unknown} isNeeded
+   */
+  const tool = (job, picture, label, isNeeded) =>
+    h(
+      "button.quiet.round",
+      { "data-do": job, "data-key": job, "aria-label": label, title: label, disabled: !isNeeded },
+      icon(picture),
+    );
+  const tools = [
+    !view.plain && tool("enlarge", "enlarge", t("See the card large"), card),
+    tool("clear", "close", t("Choose again"), choice.chosen.length),
+  ];
+  const text = faceOf(card)?.text;
+  const words = text
+    ? [h("strong", {}, `${faceOf(card)?.name}: `), text]
+    : [h("strong.turn.yours", {}, t("Your turn")), ` ${choice.prompt}`];
+  // With a selection that no button takes, the reason need not be asked for.
+  const isStuck = choice.chosen.length && choice.buttons.every(({ moves }) => !moves.length);
+  const reason = isStuck && !choice.next.length && choice.buttons.find((each) => each.refused);
+  return dock(
+    guide(note || (reason ? reason.reason : ""), words, tools),
+    ...choice.options.map((options) => optionsOf(options, felt)),
+    ...choice.buttons.map((button) => amountOf(button, amounts)),
+    row(choice.buttons.map((button) => commitButton(button, amounts, hintedAction))),
   );
-  const at = differing < 0 ? first.picks.length - 1 : differing;
-  const spots = [...new Set(offers.map((offer) => offer.picks[at].spot))];
-  const areAll = (/** @type {string} */ kind) =>
-    spots.every((spot) => spot.startsWith(kind) && isOnTable(spot));
-  const isOnlyAction = offers.length === choice.offers.length;
-  if (!made && at === 0 && areAll("zone:")) return [first.verb, t("tap a card")];
-  if (!made && at === 0 && areAll("seat:") && !isOnlyAction) return [first.verb, t("tap a player")];
-  const values = spots.map((spot) => {
-    const [offer, ...more] = offers.filter((each) => each.picks[at].spot === spot);
-    const isLast = !more.length && !offer.open;
-    const chosen = offer.picks.slice(0, at + 1).map((pick) => pick.spot);
-    const onclick = () => (isLast ? acts.move(offer.text) : acts.choose(chosen));
-    return { spot, label: offer.picks[at].label, move: isLast && offer.text, onclick };
+}
+
+/**
+ * Buttons that only select. A category's has the score of the card to be played.
+ * @param {Choice["options"][number]} options
+ * @param {import("./felt.js").Felt} felt
+ */
+function optionsOf({ label, values }, { marks, large }) {
+  const scores = faceOf(large?.cards[0])?.fields ?? {};
+  const buttons = values.map(({ spot, label: words }) => {
+    const score = spot.startsWith("category:") && scores[spot.slice("category:".length)]?.[1];
+    const button = marks.button(".option", [spot], "");
+    button.append(h("span", {}, words), score ? h("b", {}, ` ${score}`) : "");
+    return button;
   });
-  // A chosen card stands out on the table, so it need not be named.
-  const label = wording({
-    ...first,
-    picks: first.picks.slice(0, at).filter((pick) => !cardAt(pick.spot)),
-  });
-  if (values.length > MOST_BUTTONS) {
-    const options = values.map((value) => h("option", {}, value.label));
-    const menu = /** @type {HTMLSelectElement} */ (h("select", { "aria-label": label }, options));
-    const onclick = () => values[menu.selectedIndex].onclick();
-    return h(".choices", {}, menu, h("button.move", { onclick }, label));
-  }
-  // Categories are tapped on the card. Their buttons are for keyboards and screen readers.
-  const isOnCard = areAll("category:");
-  const buttons = h(
-    ".choices",
-    { role: "group", "aria-label": label, class: isOnCard && "on-card" },
-    h("span.verb", {}, label),
-    values.map(({ spot, label, move, onclick }) =>
-      h("button.move.value", { "data-key": `value ${spot}`, "data-move": move, onclick }, label),
-    ),
-  );
-  if (!isOnCard) return buttons;
-  const focusing = { onfocusin: markFocusedRow, onfocusout: markFocusedRow };
-  return h("div", focusing, buttons, prompt(label, t("tap a row on the card")));
-}
-
-/** The buttons for a card's rows cannot be seen, so each row shows its button's focus. */
-function markFocusedRow() {
-  const key = all(document, ".on-card :focus-visible")[0]?.dataset.key;
-  for (const row of all(document, ".large [data-category]"))
-    row.classList.toggle("focused", key === `value category:${row.dataset.category}`);
+  const longest = Math.max(...buttons.map((button) => button.textContent.length));
+  const most = longest < 4 ? 7 : longest < 10 && !large ? MOST_ACROSS : 3;
+  const across = Math.ceil(values.length / Math.ceil(values.length / most));
+  const named = { role: "group", "aria-label": label, "data-key": `options ${values[0]?.spot}` };
+  return h(".options", { ...named, "--across": across, "--count": values.length }, buttons);
 }
 
 /**
- * @param {string} verb
- * @param {string} how
+ * The amount that a button would send.
+ * @param {Button} button
+ * @param {Extras["amounts"]} amounts
  */
-const prompt = (verb, how) => h("span.prompt", {}, h("b", {}, verb), ` · ${how}`);
+export const amountFor = ({ action, amount }, amounts) =>
+  amount ? (amounts[action] ?? String(amount.fewest)) : "";
 
 /**
- * @param {Offer} offer
- * @param {OpenPick & { kind: "cards" }} open
- * @param {Choice} choice
- * @param {Acts} acts
+ * @param {Button} button
+ * @param {Extras["amounts"]} amounts
  */
-function cardsButton(offer, { fewest, most, sets }, choice, acts) {
-  const cards = choice.cardsFor(offer);
-  const isWhole = (/** @type {CardId[]} */ set) =>
-    set.length === cards.length && cards.every((card) => set.includes(card));
-  if (cards.length < fewest || (sets && !sets.some(isWhole))) {
-    const how = fewest === most ? t("cards to tap: {count}", { count: most }) : t("tap the cards");
-    return prompt(wording(offer), how);
-  }
-  const names = cards.map(cardName).join(" ");
-  const label = `${wording(offer)} ${names.length > 24 ? `×${cards.length}` : names}`;
-  return moveButton(label, [offer.text, ...cards].join(" "), acts);
-}
-
-/**
- * @param {Offer} offer
- * @param {OpenPick} open
- * @param {Acts} acts
- */
-function amountForm(offer, { fewest, most }, acts) {
-  const label = wording(offer);
-  if (fewest === most) return moveButton(`${label} ${most}`, `${offer.text} ${most}`, acts);
+function amountOf(button, amounts) {
+  const { action, amount, label } = button;
+  if (!amount || amount.fewest === amount.most) return null;
   /** @param {string} type */
   const field = (type) =>
-    /** @type {HTMLInputElement} */ (
-      h("input", {
-        type,
-        min: fewest,
-        max: most,
-        value: fewest,
-        required: true,
-        "aria-label": label,
-        "data-key": type,
-      })
-    );
-  const [slider, number] = [field("range"), field("number")];
-  slider.oninput = (event) => (number.value = typed(event));
-  number.oninput = (event) => (slider.value = typed(event));
-  /** @param {Event} event */
-  const onsubmit = (event) => {
-    event.preventDefault();
-    acts.move(`${offer.text} ${Number(number.value)}`);
-  };
-  return h(
-    "form.amount",
-    { onsubmit },
-    slider,
-    number,
-    h("button.move", { type: "submit" }, label),
+    h("input", {
+      type,
+      min: amount.fewest,
+      max: amount.most,
+      value: amountFor(button, amounts),
+      "aria-label": label,
+      "data-key": `${type} ${action}`,
+      "data-amount": action,
+    });
+  return h(".amount", { "data-key": `amount ${action}` }, field("range"), field("number"));
+}
+
+/**
+ * One that cannot be used is dimmed but not disabled, so that a tap can ask why.
+ * @param {Button} button
+ * @param {Extras["amounts"]} amounts
+ * @param {string} hintedAction
+ */
+function commitButton(button, amounts, hintedAction) {
+  const { action, label, moves, reason, confirm } = button;
+  const words = `${label} ${amountFor(button, amounts)}`.trim();
+  const element = h(
+    confirm ? "button.quiet" : "button.move",
+    {
+      "data-do": "commit",
+      "data-action": action,
+      "data-key": `action ${action}`,
+      "aria-disabled": !moves.length && "true",
+      title: !moves.length && reason,
+    },
+    h("span", {}, words),
   );
+  element.classList.toggle("hinted", action === hintedAction);
+  return element;
 }

@@ -1,284 +1,350 @@
-// Lays a view out on the table: the others round the edge, shared piles and the cards being played
-// in the middle, and the viewer's own at the bottom.
+// Lays a view out. Each pile and track is drawn in one place:
+//
+//   the others    a plate each: name, numbers, last call, and piles that show only backs
+//   the notices   the shared numbers, statuses, and shared piles that show only backs
+//   the middle    all that lies face up: the others' at the top, then shared, then the viewer's
+//   the near edge the hand that the viewer plays from, and their plate
 
-import { cardAt } from "./choice.js";
-import { all, h, icon } from "./dom.js";
-import { pilesOf, placeOf, tappable } from "./piles.js";
-import { callsTable, die } from "./talk.js";
+import { callsTable, die } from "./calls.js";
+import { stillCard } from "./cards.js";
+import { h, icon } from "./dom.js";
+import { MOST_CROWDED } from "./fitting.js";
+import { Marks } from "./marks.js";
+import { facesIn, foldedOf, isPickedFrom, nameOf, placeOf } from "./piles.js";
+import { groupedBy, isLayered, meetingOf, rowsOf, tracksOf } from "./places.js";
 import { joined, t } from "./words.js";
 
-/** @typedef {import("./piles.js").Marks} Marks */
+/** @typedef {"meeting" | "hand" | "large" | "closed" | "open" | "folded" | "nowhere"} Where */
 
-// The least of a fanned card that must show, for a finger to hit it.
-const FINGER = 26;
-// A longer row of plain cards in the middle overlaps.
-const MOST_APART = 6;
-
-// With more players than this, a phone shows the others in one strip that scrolls.
-const THRONG = 6;
+// A plate has room for this many known cards in a hand, when several plates share the edge.
+const MOST_KNOWN = 3;
 
 export class Felt {
   /**
    * @param {View} view
    * @param {Seat[]} seats
    * @param {Marks} marks
-   * @param {import("./talk.js").Talk} talk
+   * @param {number} crowding 0 if there is room for everything, up to `MOST_CROWDED`.
    */
-  constructor(view, seats, marks, talk) {
-    this.talk = talk;
+  constructor(view, seats, marks, crowding) {
     this.view = view;
     this.seats = seats;
     this.marks = marks;
     // Somebody who only looks on sits behind the first seat.
-    this.near = view.seat ?? 0;
-    /** A top card that only its owner sees is the one to play with, so it is drawn large. */
-    this.large = view.piles.find(
-      (pile) => this.#isOwn(pile) && !view.plain && pile.shape === "stack" && pile.cards[0],
+    const near = view.seat ?? 0;
+    /** The seats in the order of play, from the near one. */
+    this.round = seats.map((_, n) => (near + n) % seats.length);
+    const told = [...view.remarks, ...(view.moment?.shown ?? [])];
+    /** The cards that are drawn beside the words. */
+    this.laidOut = new Set(view.moment ? told.flatMap(({ groups }) => groups.flat()) : []);
+    this.crowding = crowding;
+    this.places = view.piles.map((pile) => {
+      const where = this.#whereIs(pile);
+      return where === "open" && this.#isFolded(pile) ? "folded" : where;
+    });
+    this.hand = this.pilesIn("hand").at(0);
+    this.large = this.pilesIn("large").at(0);
+  }
+
+  /**
+   * @param {Where} where
+   * @returns {Pile[]}
+   */
+  pilesIn(where) {
+    return this.view.piles.filter((_, n) => this.places[n] === where);
+  }
+
+  /**
+   * @param {Pile} pile
+   * @returns {Where}
+   */
+  #whereIs(pile) {
+    const { view, marks } = this;
+    if (this.#isMeeting(pile)) return "meeting";
+    const faces = facesIn(pile);
+    if (pile.position) {
+      const row = view.piles.filter(
+        (other) =>
+          `${other.seats}` === `${pile.seats}` &&
+          (other.name === pile.name || (pile.group !== null && other.group === pile.group)),
+      );
+      return row.some((other) => this.isWanted(other)) ? "open" : "nowhere";
+    }
+    if (!this.isWanted(pile)) return "nowhere";
+    const isOwned = this.distanceOf(pile) >= 0;
+    if (isOwned && faces.length && faces.every((card) => this.laidOut.has(card))) return "closed";
+    const isOwn = pile.seats.length === 1 && pile.seats[0] === view.seat;
+    if (isOwn && pile.main) return "hand";
+    // A top card that only its owner sees is the one to play with.
+    const isSecret = !view.piles.some(
+      (other) => other !== pile && other.name === pile.name && other.open,
     );
-    this.hand = view.piles.find((pile) => this.#isOwn(pile) && pile.main);
+    if (isOwn && !view.plain && pile.shape === "stack" && faces.length && isSecret)
+      return view.choice || !this.#isMet() ? "large" : "folded";
+    if (pile.facts || (pile.shape !== "stack" && isPickedFrom(pile, marks))) return "open";
+    if (!isOwned) return faces.length || pile.open || this.#liesBesideFaces() ? "open" : "closed";
+    const room = !view.plain || pile.open || !pile.main ? 0 : MOST_KNOWN;
+    const fits = faces.length <= (this.seats.length < 3 ? room * 5 : room);
+    return fits && (pile.count || !pile.open) ? "closed" : "open";
+  }
+
+  /**
+   * On a crowded table, a pile that is not in play now becomes a button that shows its cards.
+   * @param {Pile} pile
+   */
+  #isFolded(pile) {
+    const { view, marks, crowding } = this;
+    const isInPlay = isPickedFrom(pile, marks) || marks.targets.has(`zone:${pile.zone}`);
+    if (isInPlay || pile.position || pile.group !== null || pile.facts) return false;
+    if (pile.shape === "hand" && !pile.open) return crowding > 0;
+
+    const isRead = view.moment?.shown.length || this.laidOut.size;
+    return (
+      crowding === MOST_CROWDED && !view.plain && pile.count > 0 && Boolean(isRead || this.#isMet())
+    );
+  }
+
+  /** Whether any cards face each other. */
+  #isMet() {
+    return this.view.piles.some((pile) => pile.count && this.#isMeeting(pile));
+  }
+
+  /** Whether plain cards are turned up on a shared stack, so that a stock belongs next to it. */
+  #liesBesideFaces() {
+    const { plain, piles } = this.view;
+    return plain && piles.some((pile) => pile.shape === "stack" && pile.kept && !pile.seats.length);
+  }
+
+  /**
+   * Whether it is drawn across the middle, with what it faces or belongs with.
+   * @param {Pile | Track} thing
+   */
+  #isMeeting(thing) {
+    const { group } = thing;
+    if (group === null) return "shape" in thing && thing.shape === "front";
+    const piles = this.view.piles.filter((pile) => pile.group === group);
+    const isAcross = piles.some((pile) => pile.shape === "front" || !pile.seats.length);
+    return isAcross && !piles.every(isLayered);
   }
 
   /** @param {Pile} pile */
-  #isOwn(pile) {
-    return pile.seats.length === 1 && pile.seats[0] === this.view.seat;
+  isWanted(pile) {
+    return pile.count > 0 || pile.kept || this.marks.targets.has(`zone:${pile.zone}`);
   }
 
-  /** The seats in the order of play, from the near one. */
-  #round() {
-    return this.seats.map((_, n) => (this.near + n) % this.seats.length);
+  /**
+   * How many seats round from the near one its nearest owner sits, or -1 if all share it.
+   * @param {{ seats: number[] }} thing
+   */
+  distanceOf({ seats }) {
+    if (seats.length > 1 && seats.length === this.seats.length) return -1;
+    return this.round.findIndex((seat) => seats.includes(seat));
+  }
+
+  /**
+   * The open pile that a track is written under, if any.
+   * @param {Track} track
+   */
+  pileBeside({ group, seats, position }) {
+    const isBeside = (/** @type {Pile} */ pile) =>
+      pile.group === group && `${pile.seats}` === `${seats}` && pile.position === position;
+    if (group === null) return undefined;
+    return this.pilesIn("open")
+      .filter((pile) => isBeside(pile) && this.isWanted(pile))
+      .at(-1);
+  }
+
+  /**
+   * The tracks that are not drawn with a pile.
+   * @param {(track: Track) => boolean} isHere
+   */
+  #looseTracks(isHere) {
+    const isWithPile = (/** @type {Track} */ track) =>
+      this.#meetings().some(([pile]) => pile.group !== null && pile.group === track.group) ||
+      this.pileBeside(track);
+    return tracksOf(
+      this.view.tracks.filter((track) => isHere(track) && !isWithPile(track)),
+      this,
+    );
+  }
+
+  #meetings() {
+    const meetings = groupedBy(this.pilesIn("meeting"), (pile) => pile.group ?? pile.name);
+    return meetings.filter((piles) => piles.some((pile) => this.isWanted(pile)));
+  }
+
+  /**
+   * A caption that says whose something is.
+   * @param {{ seats: number[] }} thing
+   * @param {string} label
+   */
+  titleOf(thing, label) {
+    const owners = this.distanceOf(thing) < 0 ? [] : thing.seats;
+    const names = joined(owners.map((seat) => this.seats[seat].name));
+    const owner = h("span.owner", { "data-colour": owners[0] % 8 }, names);
+    return [names && owner, label && h("span.label", {}, label)].flatMap((part) => part || []);
+  }
+
+  /**
+   * Piles that show only their backs, and how many cards they hold.
+   * @param {number} distance
+   */
+  #closedPiles(distance) {
+    const piles = this.pilesIn("closed").filter((pile) => this.distanceOf(pile) === distance);
+    const folded = this.pilesIn("folded").filter((pile) => this.distanceOf(pile) === distance);
+    const closed = piles.map((pile) => {
+      const isTold = facesIn(pile).some((card) => this.laidOut.has(card));
+      const mostBacks = pile.main && this.seats.length < 3 ? 10 : 1;
+      const manner = { caption: !pile.main && nameOf(pile), mostBacks };
+      const place = placeOf(
+        [isTold ? { ...pile, cards: [], melds: [] } : pile],
+        this.marks,
+        manner,
+      );
+      place.classList.add("closed", pile.main ? "held" : "aside");
+      return place;
+    });
+    return [...closed, ...folded.map(foldedOf)];
   }
 
   /** The other players, as three sides of the table. */
   others() {
-    const others = this.#round()
-      .slice(1)
-      .map((seat) => this.player(seat));
+    const others = this.round.slice(1).map((seat) => this.player(seat));
     const side = others.length > 2 ? Math.floor((others.length + 1) / 3) : 0;
+    const across = Math.ceil(others.length / Math.ceil(others.length / 4));
     return h(
       ".others",
-      this.seats.length > THRONG
-        ? { class: "throng", tabindex: 0, role: "group", "aria-label": t("Players") }
-        : {},
-      h(".side.left", {}, others.slice(0, side)),
-      h(".side.top", {}, others.slice(side, others.length - side)),
-      h(".side.right", {}, others.slice(others.length - side)),
+      {
+        class: others.length > 1 && "several-others",
+        "data-across": across,
+        "--across": across || 1,
+      },
+      h(".side.left", { "data-key": "left" }, others.slice(0, side)),
+      h(".side.top", { "data-key": "top" }, others.slice(side, others.length - side)),
+      h(".side.right", { "data-key": "right" }, others.slice(others.length - side)),
     );
-  }
-
-  /**
-   * Whether something belongs to the whole table.
-   * @param {Pile | Track} thing
-   */
-  #isShared({ seats }) {
-    return !seats.length || (seats.length === this.seats.length && seats.length > 1);
-  }
-
-  /**
-   * Whether a pile is a team's cards face up, which lie in the middle.
-   * @param {Pile} pile
-   */
-  #isTeamSpread(pile) {
-    return pile.seats.length > 1 && pile.shape !== "stack" && !this.#isShared(pile);
   }
 
   /** @param {number} seat */
   player(seat) {
     const { view, marks } = this;
     const { name, holder, present } = this.seats[seat];
-    // A team's pile is drawn once, with the nearest of its players.
-    const piles = view.piles
-      .filter((pile) => this.#round().find((each) => pile.seats.includes(each)) === seat)
-      .filter((pile) => !this.#isShared(pile) && !this.#isTeamSpread(pile))
-      .filter((pile) => pile.shape !== "front" && ![this.hand, this.large].includes(pile));
-    const tracks = view.tracks.filter(
-      (track) => track.seats.includes(seat) && !this.#isShared(track),
-    );
     const spot = `seat:${seat}`;
-    const isTappable = marks.legal.has(spot) || marks.chosen.includes(spot);
-    const number = seat + 1;
-    const plate = isTappable
-      ? tappable(".plate", [spot], t("Seat {number}", { number }), marks)
-      : h(".plate");
+    const plate = marks.targets.has(spot) ? marks.button(".plate", [spot], "") : h(".plate");
     const isAway = holder === "nobody" || (holder === "other" && !present);
-    const isToMove = view.waiting.includes(seat);
-    const isPartner = view.partners.includes(seat);
-    const note = seat === view.seat ? this.hand?.note : isPartner && t("partner");
-    const said = seat !== view.seat && !isToMove && this.talk.bubbles.get(seat);
+    const notes = [
+      seat === view.seat && this.hand?.note,
+      view.partners.includes(seat) && t("partner"),
+      isAway && t("(away)"),
+    ];
+    const tracks = this.#looseTracks(
+      (track) => track.seats.includes(seat) && this.distanceOf(track) >= 0,
+    );
     plate.append(
       h(
         "span.avatar",
         { "data-colour": seat % 8, "aria-hidden": "true" },
         holder === "bot" ? icon("bot") : [...name][0].toUpperCase(),
       ),
-      h("span.name", {}, name, isAway && h("em", {}, ` ${t("(away)")}`)),
-      h("span.tracks", {}, this.#tracks(tracks, piles), note && h("span.track", {}, note)),
+      h("span.name", {}, name),
+      h(
+        "span.tracks",
+        {},
+        tracks,
+        notes.map((note) => note && h("span.track", {}, note)),
+      ),
     );
+    const call = view.calls.filter((each) => each.seat === seat).at(-1);
     return h(
       "section.player",
-      { class: isToMove && "to-move", "data-seat": seat, "aria-label": `${number}. ${name}` },
+      {
+        class: view.waiting.includes(seat) && "to-move",
+        "data-seat": seat,
+        "data-key": spot,
+        "aria-label": `${seat + 1}. ${name}`,
+      },
       plate,
-      h(".belongings", {}, pilesOf(piles, this.#captions(tracks, piles), marks)),
-      said && h("span.bubble", {}, said),
-    );
-  }
-
-  /**
-   * The tracks that are written under piles: a row of them, beside a row of piles as long.
-   * @param {Track[]} tracks
-   * @param {Pile[]} piles
-   */
-  #captions(tracks, piles) {
-    const rows = piles.filter((pile) => pile.position && pile.count);
-    return tracks.filter((track) => rows.some((pile) => pile.position === track.position));
-  }
-
-  /**
-   * @param {Track[]} tracks
-   * @param {Pile[]} piles
-   */
-  #tracks(tracks, piles) {
-    const captions = this.#captions(tracks, piles);
-    return inRows(tracks.filter((track) => !captions.includes(track))).map(({ label, text }) =>
-      h("span.track", {}, text && `${label} `, h("b", {}, text || label)),
-    );
-  }
-
-  /** What the whole table shares. */
-  middle() {
-    const { view, marks, talk } = this;
-    const piles = view.piles.filter((pile) => this.#isShared(pile));
-    const tracks = view.tracks.filter((track) => this.#isShared(track));
-    const large = this.large && placeOf([this.large], marks, "");
-    large?.classList.add("large");
-    const places = pilesOf(piles, this.#captions(tracks, piles), marks);
-    const rows = places.flatMap((place) =>
-      place.matches(".pile") ? [place] : all(place, ".pile"),
-    );
-    for (const row of rows.filter((pile) => pile.matches(".row"))) {
-      const isAlone = places.includes(row) && row.querySelectorAll(".card").length <= MOST_APART;
-      row.classList.toggle("apart", isAlone || !view.plain);
-    }
-    const shared = h(
-      ".shared",
-      { class: large && "beside-large" },
-      large,
-      places,
-      this.fronts(),
-      talk.rolls.map(die),
-    );
-    const isRepeated = view.statuses.includes(talk.remarks.at(-1) ?? "");
-    const remarks = isRepeated ? [] : talk.remarks;
-    const [nearTeam, ...farTeams] = this.#teamSpreads();
-    return [
-      h(".tracks", {}, this.#tracks(tracks, piles)),
-      ...farTeams,
-      shared.childElementCount ? shared : callsTable(talk.calls, this.seats),
-      nearTeam,
       h(
-        "ul.lines.remarks",
+        ".belongings",
         {},
-        remarks.map((line) => h("li", {}, line)),
+        this.#closedPiles(this.round.indexOf(seat)),
+        call && h("span.bubble", {}, call.text),
       ),
-    ];
-  }
-
-  /** One band for each team, the near one first. */
-  #teamSpreads() {
-    const spreads = this.view.piles.filter((pile) => this.#isTeamSpread(pile));
-    const teams = this.#round().map(
-      (seat) => spreads.find((pile) => pile.seats.includes(seat))?.seats[0],
     );
-    return [...new Set(teams)].map((first) => {
-      const piles = spreads.filter((pile) => pile.seats[0] === first);
-      const places = pilesOf(piles, [], this.marks, false);
-      if (!places.length) return null;
-      const names = joined(piles[0].seats.map((seat) => this.seats[seat].name));
-      return h(
-        ".team",
-        { role: "group", "aria-label": names },
-        h("span.team-name", {}, names),
-        places,
-      );
-    });
   }
 
-  /** The cards that each player has played to the middle, each towards its owner. */
-  fronts() {
-    const fronts = this.view.piles.filter((pile) => pile.shape === "front");
-    if (!fronts.some((pile) => pile.count)) return null;
-    const isCross =
-      this.view.plain && fronts.length === 4 && fronts.every((pile) => pile.count < 2);
-    const places = this.#round().map((seat) => {
-      const pile = fronts.find(({ seats }) => seats[0] === seat);
-      if (!pile || !(pile.count || isCross)) return null;
-      const label = `${pile.label}, ${this.seats[seat].name}`;
-      return placeOf([{ ...pile, label }], this.marks, isCross ? "" : this.seats[seat].name);
+  /** What everybody needs in sight, even when the middle scrolls. */
+  notices() {
+    const tracks = this.#looseTracks((track) => this.distanceOf(track) < 0);
+    const statuses = this.view.statuses.map((status) => h("p.status", {}, status));
+    return h(".notices", {}, this.#closedPiles(-1), tracks, statuses);
+  }
+
+  middle() {
+    const { view } = this;
+    const byOwner = groupedBy(this.pilesIn("open"), (pile) => `${pile.seats}`);
+    byOwner.sort(([a], [b]) => this.distanceOf(a) - this.distanceOf(b));
+    /** @param {(distance: number) => boolean} isHere */
+    const places = (isHere) =>
+      byOwner
+        .filter(([pile]) => isHere(this.distanceOf(pile)))
+        .flatMap((piles) => {
+          const tracks = view.tracks.filter((track) => `${track.seats}` === `${piles[0].seats}`);
+          return rowsOf(piles, tracks, this);
+        });
+    const meetings = this.#meetings().map((piles) => {
+      const [{ group }] = piles;
+      const tracks = view.tracks.filter((track) => group !== null && track.group === group);
+      return meetingOf(piles, tracks, this);
     });
-    return h(".fronts", { class: isCross && "cross" }, places);
+    const large = this.large && placeOf([this.large], this.marks);
+    large?.classList.add("large");
+    const shared = [...places((distance) => distance < 0), ...view.rolls.map(die)];
+    const hasCalls = !meetings.length && !shared.length && !large && !view.moment && !view.result;
+    return h(
+      ".middle",
+      { role: "group", "aria-label": t("The middle of the table") },
+      h(
+        ".centred",
+        { class: (large || meetings.length > 0) && "has-focus" },
+        h(
+          ".band.far",
+          { "data-key": "far" },
+          places((distance) => distance > 0),
+        ),
+        h(".band.shared", { "data-key": "shared" }, large, meetings, shared),
+        hasCalls && callsTable(view.calls, this.seats),
+        h(
+          ".band.mine",
+          { "data-key": "mine" },
+          places((distance) => distance === 0),
+        ),
+      ),
+    );
   }
 
   /**
-   * The viewer's hand, in as many rows as a finger needs.
-   * @param {number} width
+   * A card, or all the cards of a zone, large enough to read.
+   * @param {CardId | number} what
    */
-  ownHand(width) {
-    const { hand, view } = this;
-    if (!hand?.count) return null;
-    const pile = placeOf([hand], this.marks, "", true);
-    const slots = all(pile, ".slot");
-    const isOpen = view.plain && !hand.facts;
-    const fit = isOpen ? Math.floor((width - 60) / FINGER) + 1 : Math.floor(width / 68);
-    const rows = Math.ceil(slots.length / Math.max(fit, 1));
-    const each = Math.ceil(slots.length / rows);
-    const fans = Array.from({ length: rows }, (_, row) => {
-      const some = slots.slice(row * each, (row + 1) * each);
-      some.forEach((slot, n) =>
-        slot.style.setProperty("--turn", String((n + 0.5) / some.length - 0.5)),
-      );
-      return h(".cards", { "--count": some.length }, some);
-    });
-    pile.replaceChildren(...fans);
-    pile.classList.add("own", isOpen ? "fanned" : "apart");
-    pile.style.setProperty("--rows", String(rows));
-    pile.style.setProperty("--each", String(each));
+  enlarged(what) {
+    if (typeof what === "string") return h(".enlarged.one", {}, stillCard(what));
+    const [pile] = this.view.piles.filter(({ zone }) => zone === what);
+    const title = h("p.caption", {}, this.titleOf(pile, nameOf(pile)));
+    const place = placeOf([pile], new Marks(null, []), { mostBacks: 1 });
+    return h(
+      ".enlarged.several",
+      { tabindex: 0, role: "group", "aria-label": pile.label },
+      title,
+      place,
+    );
+  }
+
+  /** The hand that the viewer plays from. `fitTable` sizes it. */
+  ownHand() {
+    if (!this.hand?.count) return null;
+    const pile = placeOf([this.hand], this.marks, { mostBacks: Infinity });
+    pile.classList.add("own", this.view.plain && !this.hand.facts ? "fanned" : "apart");
     return pile;
   }
-
-  /** The card that was picked last, if it has more on it than can be read at its size. */
-  cardToRead() {
-    const { chosen, legal } = this.marks;
-    // While there is more to tap, it would lie in the way.
-    return this.view.plain || legal.size ? null : cardAt(chosen.at(-1) ?? "");
-  }
-
-  /** Whose turn it is, in words. */
-  turn() {
-    const { waiting, seat, result } = this.view;
-    if (result || !waiting.length) return "";
-    if (seat !== null && waiting.includes(seat)) return t("Your turn");
-    return t("Waiting for {players}", {
-      players: joined(waiting.map((each) => this.seats[each].name)),
-    });
-  }
-}
-
-/**
- * Joins a row of short values that has no gaps, such as dice, under one label.
- * @param {Track[]} tracks
- */
-function inRows(tracks) {
-  /** @type {Track[][]} */
-  const rows = [];
-  const stem = (/** @type {Track} */ { label }) => label.replace(/ 1$/, "");
-  const isShort = (/** @type {Track} */ { text }) => text.length === 1;
-  for (const track of tracks) {
-    const row = rows.at(-1) ?? [];
-    const follows = row[0]?.position === 1 && track.label === `${stem(row[0])} ${row.length + 1}`;
-    if (follows && [row[0], track].every(isShort)) row.push(track);
-    else rows.push([track]);
-  }
-  return rows.map((row) => ({
-    label: row.length > 1 ? stem(row[0]) : row[0].label,
-    text: row.map(({ text }) => text).join(" "),
-  }));
 }

@@ -1,50 +1,133 @@
-// Sizes the cards in the middle of the table to the room that the players leave.
+// Sizes the cards to the screen: first the hand, then the middle in the room that is left.
 
-const SMALLEST = 34;
-// The least width at which a card with scores on it can be read.
-const READABLE = 76;
+import { all } from "./dom.js";
+
+const TALL = 88 / 63;
+// The least of a fanned card that must show, for a finger to hit it.
+const FINGER = 25;
+// A row of a fan covers the foot of the row behind, and leaves this share of it.
+const ROW_SHOWS = 0.56;
+const GAP = 5;
+const SMALLEST_FONT = 10;
+// More cards than this in the middle are a market.
+const MARKET = 20;
+
+// For each degree of crowding: the share of the table's height that the hand may take, and the
+// least width of a card in the middle. If the last does not fit, the middle scrolls.
+const PLAIN = [
+  { hand: 0.24, least: 54 },
+  { hand: 0.2, least: 42 },
+  { hand: 0.12, least: 32 },
+];
+const PICTURED = [
+  { hand: 0.32, least: 96 },
+  { hand: 0.24, least: 66 },
+  { hand: 0.15, least: 54 },
+];
+
+export const MOST_CROWDED = PLAIN.length - 1;
 
 /**
- * If the cards would be too small, the hand gives up some room. After that the middle scrolls.
+ * Sets the hand's measures and `--w`, the width of a card in the middle. Returns whether all fits.
  * @param {HTMLElement} felt
- * @param {HTMLElement} middle
  * @param {boolean} isPlain
+ * @param {number} crowding
  */
-export function fitTable(felt, middle, isPlain) {
+export function fitTable(felt, isPlain, crowding) {
   const share = Math.min(felt.clientWidth / 4.2, Math.max(felt.clientHeight / 6.6, 80));
-  const largest = share * (isPlain ? 1 : 2.6);
-  const isMany = middle.querySelectorAll(".card").length > 12;
-  felt.classList.remove("crowded");
-  let isFitted = fitCards(middle, largest, isPlain ? 1.3 * SMALLEST : READABLE);
-  if (!isFitted) {
-    felt.classList.add("crowded");
-    isFitted = fitCards(middle, largest, isMany && !isPlain ? 0.9 * READABLE : SMALLEST);
-  }
-  middle.classList.add(isFitted ? "fitted" : "scrolls");
-  if (!isFitted) middle.tabIndex = 0;
+  const { hand, least } = (isPlain ? PLAIN : PICTURED)[crowding];
+  fitHand(felt, hand * felt.clientHeight);
+  if (fitCards(felt, share * (isPlain ? 1 : 3), least)) return true;
+  // A market that scrolls in any case may as well be easy to read.
+  if (!isPlain && all(felt, ".middle .card").length > MARKET)
+    felt.style.setProperty("--w", `${Math.floor(0.75 * share)}px`);
+  return false;
 }
 
 /**
+ * Sets each button's words as large as fit it, and lets what is still too long scroll.
+ * @param {HTMLElement} felt
+ */
+export function fitWords(felt) {
+  for (const button of all(felt, ".buttons > *, .option"))
+    for (let size = 14; size >= SMALLEST_FONT && overflows(button); size--)
+      button.style.fontSize = `${size}px`;
+  for (const part of all(felt, ".middle, .words, .options").filter(overflows)) {
+    part.classList.add("scrolls");
+    part.tabIndex = 0;
+    // Of what has lately been said, the latest matters most.
+    if (part.matches(".words:not(.moment, .result)")) part.scrollTop = part.scrollHeight;
+    markMore(part);
+  }
+}
+
+/**
+ * Says whether there is more below, since a phone shows no scroll bar.
+ * @param {HTMLElement} part
+ */
+export function markMore(part) {
+  part.classList.toggle("has-more", part.scrollHeight - part.scrollTop > part.clientHeight + 8);
+}
+
+/** @param {HTMLElement} part */
+export const overflows = (part) =>
+  part.scrollHeight > part.clientHeight + 1 || part.scrollWidth > part.clientWidth + 1;
+
+/**
  * Finds the largest width at which all the cards show. Returns false if there is none.
- * @param {HTMLElement} middle
+ * @param {HTMLElement} felt
  * @param {number} largest
  * @param {number} smallest
  */
-function fitCards(middle, largest, smallest) {
+function fitCards(felt, largest, smallest) {
+  const parts = [felt, ...all(felt, ".middle, .moment, .result")];
   /** @param {number} width */
   const fits = (width) => {
-    middle.style.setProperty("--w", `${Math.floor(width)}px`);
-    return (
-      middle.scrollHeight <= middle.clientHeight + 1 && middle.scrollWidth <= middle.clientWidth + 1
-    );
+    felt.style.setProperty("--w", `${Math.floor(width)}px`);
+    return !parts.some(overflows);
   };
   let [low, high] = [smallest, Math.max(largest, smallest)];
   if (fits(high)) return true;
   if (!fits(low)) return false;
-  while (high - low > 2) {
+  while (high - low > 3) {
     const width = (low + high) / 2;
     if (fits(width)) low = width;
     else high = width;
   }
   return fits(low);
+}
+
+/**
+ * Chooses the number of rows that gives the largest cards, with every card in sight.
+ * @param {HTMLElement} felt
+ * @param {number} height
+ */
+function fitHand(felt, height) {
+  const [hand] = all(felt, ".own");
+  if (!hand) return;
+  const isFan = hand.matches(".fanned");
+  const count = all(hand, ".slot").length;
+  const gaps = 2 * GAP * all(hand, ".gap").length;
+  const room = hand.clientWidth - gaps - GAP;
+  const [least, most] = isFan ? [44, Math.min(room / 4.6, 104)] : [44, Math.min(room / 3, 170)];
+  const ways = Array.from({ length: count }, (_, n) => {
+    const [rows, across] = [n + 1, Math.ceil(count / (n + 1))];
+    const byWidth = isFan ? room - (across - 1) * FINGER : room / across - GAP;
+    const byHeight = isFan ? height / (1 + n * ROW_SHOWS) : height / rows - GAP;
+    const width = Math.floor(Math.min(most, byWidth, Math.max(byHeight / TALL, least)));
+    // Another row must earn its place.
+    return { rows, across, width, worth: width * (isFan ? 0.65 : 0.85) ** n };
+  });
+  const fitting = ways.filter(({ width }) => width >= least);
+  const { rows, across, width } = fitting.sort((a, b) => b.worth - a.worth)[0] ?? ways[count - 1];
+  const step = isFan
+    ? Math.min((room - width) / Math.max(across - 1, 1), width * 0.7)
+    : width + GAP;
+  const measures = {
+    "--hand": `${width}px`,
+    "--hand-step": `${Math.floor(step * 10) / 10}px`,
+    "--hand-width": `${across * step + Math.abs(width - step) + gaps + 1}px`,
+    "--hand-bend": rows === 1 && step > FINGER + 2 ? "1" : "0",
+  };
+  for (const [name, value] of Object.entries(measures)) felt.style.setProperty(name, value);
 }

@@ -10,6 +10,11 @@ const EASE = "cubic-bezier(0.2, 0.7, 0.2, 1)";
 
 const isReduced = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
+/** Ends every flight at once. */
+export function land() {
+  for (const element of all(document, ".ghost")) element.remove();
+}
+
 /**
  * Shows that the dice were thrown, even if they fall as before.
  * @param {HTMLElement} root
@@ -40,17 +45,17 @@ export function positions(root) {
 }
 
 /** @param {HTMLElement} root */
-const cardsIn = (root) => all(root, "[data-card]").filter((card) => !card.closest(".reading"));
+const cardsIn = (root) =>
+  all(root, "[data-card]").filter((card) => !card.closest(".enlarged, .words"));
 
 /**
- * Returns how long the flights take, in milliseconds.
  * @param {HTMLElement} root
  * @param {Map<string, DOMRect>} before
  * @param {Transfer[]} transfers
  * @param {Pile[]} piles
  */
 export function fly(root, before, transfers, piles) {
-  if (isReduced()) return 0;
+  if (isReduced()) return;
   const after = positions(root);
   /**
    * A pile that is not drawn is with its owner, or in the middle.
@@ -97,7 +102,6 @@ export function fly(root, before, transfers, piles) {
     const start = before.get(`card:${card}`);
     if (start) slide(element, start, 0);
   }
-  return flights.length && FLIGHT + flights.length * stagger;
 }
 
 /**

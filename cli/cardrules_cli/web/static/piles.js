@@ -1,199 +1,170 @@
-// Draws zones: stacks, fans, rows and columns. Whatever can be tapped carries its `data-spots`.
+// Draws one place on the table: a stack, fan, row or column of cards, with its count.
 
-import { spokenName, stillCard } from "./cards.js";
-import { h } from "./dom.js";
+import { canvasFor, cardAt, spokenName, stillCard } from "./cards.js";
+import { h, icon } from "./dom.js";
 import { t } from "./words.js";
 
-/**
- * How each spot is to stand out.
- * @typedef {{ legal: Set<string>, chosen: string[], hinted: string[] }} Marks
- */
-
-// More backs than this in another player's hand add nothing to its count.
-const MOST_BACKS = 13;
-const SHORT_ROW = 6;
+/** @typedef {import("./marks.js").Marks} Marks */
 
 /**
- * @param {string} selector
- * @param {string[]} spots
- * @param {string} label
- * @param {Marks} marks
+ * @typedef {object} Manner
+ * @property {import("./dom.js").Child | import("./dom.js").Child[]} [caption]
+ * @property {Spot[]} [beneath] What else a tap here is on.
+ * @property {number} [mostBacks] More face-down cards than this add nothing to the count.
  */
-export function tappable(selector, spots, label, marks) {
-  const isLegal = spots.some((spot) => marks.legal.has(spot));
-  const isChosen = spots.some((spot) => marks.chosen.includes(spot));
-  const button = h(`button${selector}`, {
-    "data-spots": JSON.stringify(spots),
-    "data-key": spots[0],
-    "aria-pressed": isChosen && "true",
-    // The arrow keys reach the rest.
-    tabindex: isLegal || isChosen ? 0 : -1,
-  });
-  const name = isLegal ? t("{name}, can be picked", { name: label }) : label;
-  button.append(h("span.unseen", {}, name));
-  button.classList.toggle("legal", isLegal && !isChosen);
-  button.classList.toggle(
-    "hinted",
-    spots.some((spot) => marks.hinted.includes(spot)),
-  );
-  return button;
-}
+
+// A longer row of plain cards overlaps.
+const MOST_APART = 8;
 
 /** @param {Pile} pile */
-const nameOf = (pile) => (pile.position ? `${pile.label} ${pile.position}` : pile.label);
+export const nameOf = (pile) => (pile.position ? `${pile.label} ${pile.position}` : pile.label);
+
+/** @param {Pile} pile */
+export const facesIn = (pile) => pile.cards.flatMap((card) => card ?? []);
+
+/**
+ * @param {Pile} pile
+ * @param {number} depth
+ */
+function spotsAt(pile, depth) {
+  const cards = [pile.cards[depth] ?? [], pile.copies?.[depth] ?? []].flat();
+  return [...cards.map((card) => `card:${card}`), `zone:${pile.zone}:${depth}`];
+}
+
+/**
+ * Whether this turn may call for a tap on one of its cards, as against the pile as a whole.
+ * @param {Pile} pile
+ * @param {Marks} marks
+ */
+export const isPickedFrom = (pile, marks) =>
+  pile.cards.some((_, depth) => spotsAt(pile, depth).some((spot) => marks.targets.has(spot)));
+
+/**
+ * One place. Several zones can share it, the first lying underneath.
+ * @param {Pile[]} layers
+ * @param {Marks} marks
+ * @param {Manner} [manner]
+ */
+export function placeOf(layers, marks, { caption, beneath = [], mostBacks = 13 } = {}) {
+  const top = layers[layers.length - 1];
+  const count = layers.reduce((sum, pile) => sum + pile.count, 0);
+  const zones = layers.map((pile) => `zone:${pile.zone}`).reverse();
+  const isHeap = top.shape === "stack" || (top.shape === "grid" && top.position !== null);
+  let laid = layers.flatMap((pile) => inOrder(pile, marks, mostBacks));
+  if (isHeap && top.shape === "grid") laid = laid.slice(-1);
+  // The card that lies on top stands for the whole pile.
+  const slots = laid.map(({ pile, depth, meld, isGap }, n) => {
+    const own = [...spotsAt(pile, depth), ...(n === laid.length - 1 ? zones : [])];
+    const card = cardOf(pile, depth, marks, own, [...zones, ...beneath]);
+    const place = { "--turn": (n + 0.5) / laid.length - 0.5, "data-meld": meld };
+    const kind = [isGap && "gap", pile.cards[depth] === null && !pile.facts && "down"];
+    return h(".slot", { ...place, "data-key": pile.cards[depth], class: classes(kind) }, card);
+  });
+  const isTarget = zones.some((spot) => marks.targets.has(spot));
+  const space = isTarget ? marks.button(".space", zones, nameOf(top), beneath) : h(".space");
+  const heaped = layers.reduce((sum, pile) => sum + (pile.copies?.flat().length ?? 0), 0);
+  const isCounted =
+    count > laid.length + heaped ||
+    (count > 1 && top.shape === "hand" && top.cards.includes(null) && !top.facts) ||
+    (count > 2 && top.shape === "row" && top.position !== null && !top.copies);
+  const isApart = top.facts || (top.shape === "row" && !top.position && !top.seats.length);
+  const kind = [
+    isHeap ? "stack" : top.shape,
+    isApart && count <= MOST_APART && "apart",
+    (top.open && top.shape === "hand") || layers.some((pile) => isPickedFrom(pile, marks))
+      ? "roomy"
+      : null,
+  ];
+  return h(
+    ".pile",
+    {
+      class: classes(kind),
+      role: "group",
+      "aria-label": t("{name}, cards: {count}", { name: nameOf(top), count }),
+      "data-key": `place ${top.zone}`,
+      "data-zones": layers.map((pile) => pile.zone).join(" "),
+      "data-depth": isHeap && (count > 12 ? 3 : Math.min(count - laid.length, 2)),
+    },
+    h(
+      ".cards",
+      {},
+      count ? slots : h(".slot", {}, space),
+      isCounted && h("span.count", { "aria-hidden": "true" }, String(count)),
+    ),
+    [caption].flat().some(Boolean) && h("span.caption", {}, caption),
+  );
+}
+
+/** @param {unknown[]} names */
+const classes = (names) => names.filter(Boolean).join(" ");
+
+/**
+ * A pile's cards in the order that they are drawn, melds first. The last lies on top.
+ * @param {Pile} pile
+ * @param {Marks} marks
+ * @param {number} mostBacks
+ */
+function inOrder(pile, marks, mostBacks) {
+  let depths = pile.cards.map((_, depth) => depth);
+  if (pile.shape !== "column" && !pile.facts && !isPickedFrom(pile, marks)) {
+    const unneeded = depths.filter((depth) => pile.cards[depth] === null).slice(mostBacks);
+    depths = depths.filter((depth) => !unneeded.includes(depth));
+  }
+  if (pile.reversed || pile.shape === "stack") depths.reverse();
+  const melds = (pile.melds ?? []).map((meld) => meld.map((card) => pile.cards.indexOf(card)));
+  const groups = [...melds, depths.filter((depth) => !melds.flat().includes(depth))];
+  return groups.flatMap((group, n) =>
+    group.map((depth, at) => ({
+      pile,
+      depth,
+      meld: n < melds.length && String(n % 3),
+      isGap: n > 0 && at === 0,
+    })),
+  );
+}
 
 /**
  * @param {Pile} pile
  * @param {number} depth
  * @param {Marks} marks
- * @param {string[]} spots
+ * @param {Spot[]} spots
+ * @param {Spot[]} beneath
  */
-function cardOf(pile, depth, marks, spots) {
-  const card = pile.cards[depth];
-  const copies = pile.copies?.[depth] ?? [];
-  const own = [
-    ...(card === null ? [] : [card, ...copies].map((each) => `card:${each}`)),
-    `zone:${pile.zone}:${depth}`,
-    ...spots,
-  ];
-  const fact = pile.facts?.[depth];
+function cardOf(pile, depth, marks, spots, beneath) {
+  const [card, fact, copies] = [pile.cards[depth], pile.facts?.[depth], pile.copies?.[depth]];
   const where = pile.shape === "stack" ? `${nameOf(pile)}: ` : "";
-  const label = where + spokenName(card);
   const isInert =
-    card === null &&
-    !fact &&
-    !own.some((spot) => marks.legal.has(spot) || marks.chosen.includes(spot));
-  const element = isInert ? h(".card") : tappable(".card", own, label, marks);
+    card === null && !fact && ![...spots, ...beneath].some((spot) => marks.targets.has(spot));
+  const element = isInert
+    ? h(".card")
+    : marks.button(".card", spots, where + spokenName(card), beneath);
   if (card !== null) element.dataset.card = card;
-  if (copies.length) element.append(h("span.count", {}, `×${copies.length + 1}`));
-  if (fact) element.append(h("span.fact", {}, fact));
+  if (pile.category) element.dataset.marked = pile.category;
+  const turns = marks.chosen
+    .filter(cardAt)
+    .flatMap((spot, n) => (marks.isOrdered && spots.includes(spot) ? String(n + 1) : []));
+  const badges = (pile.badges?.[depth] ?? []).map(({ text, changed }) =>
+    h("span.badge", { class: changed && "changed" }, text),
+  );
+  const parts = [
+    canvasFor(card),
+    badges.length > 0 && h("span.badges", {}, badges),
+    Boolean(copies?.length) && h("span.count", {}, `×${(copies?.length ?? 0) + 1}`),
+    turns.length > 0 && h("span.order", {}, turns.join(" ")),
+    fact && h("span.fact", {}, fact),
+  ];
+  element.append(...parts.flatMap((part) => part || []));
   return element;
 }
 
 /**
- * One place on the table. Several zones can share it, the first lying underneath.
- * @param {Pile[]} layers
- * @param {Marks} marks
- * @param {string} caption
- */
-export function placeOf(layers, marks, caption, isOwn = false) {
-  const top = layers[layers.length - 1];
-  const count = layers.reduce((sum, pile) => sum + pile.count, 0);
-  const spots = layers.map((pile) => `zone:${pile.zone}`).reverse();
-  const isStack = top.shape === "stack" || top.shape === "grid";
-  let cards = layers.flatMap((pile) => cardsOf(pile, marks, spots));
-  if (isStack) cards = cards.slice(-1);
-  if (!count) {
-    const isLegal = spots.some((spot) => marks.legal.has(spot));
-    cards = [isLegal ? tappable(".space", spots, nameOf(top), marks) : h(".space")];
-  }
-  const isCounted = isStack
-    ? count > 1
-    : top.shape === "hand" && top.cards.includes(null) && !top.facts && !isOwn;
-  const label = t("{name}, cards: {count}", { name: nameOf(top), count });
-  return h(
-    ".pile",
-    {
-      class: [isStack ? "stack" : top.shape, top.open && "open"].filter(Boolean).join(" "),
-      role: "group",
-      "aria-label": label,
-      "data-zones": layers.map((pile) => pile.zone).join(" "),
-      "data-depth": isStack && (count > 12 ? 3 : Math.min(count - 1, 2)),
-    },
-    h(
-      ".cards",
-      { "--count": cards.length },
-      cards.map((card) => h(".slot", { class: card.dataset.gap && "gap" }, card)),
-      isCounted && count > 0 && h("span.count", { "aria-hidden": "true" }, String(count)),
-    ),
-    caption && h("span.caption", {}, caption),
-  );
-}
-
-/**
- * In the order that they are drawn: the last lies on top.
+ * A button that stands for a pile, and shows its cards when it is pressed.
  * @param {Pile} pile
- * @param {Marks} marks
- * @param {string[]} spots
  */
-function cardsOf(pile, marks, spots) {
-  let depths = pile.cards.map((_, depth) => depth);
-  if (pile.shape === "hand" && !pile.facts) {
-    const isPicked = (/** @type {number} */ depth) => marks.legal.has(`zone:${pile.zone}:${depth}`);
-    depths = depths.filter(
-      (depth) => depth < MOST_BACKS || pile.cards[depth] !== null || isPicked(depth),
-    );
-  }
-  if (!pile.sorted && pile.shape !== "hand") depths.reverse();
-  const melds = (pile.melds ?? []).map((meld) => meld.map((card) => pile.cards.indexOf(card)));
-  const groups = [...melds, depths.filter((depth) => !melds.flat().includes(depth))];
-  return groups.flatMap((group, n) =>
-    group.map((depth, at) => {
-      const card = cardOf(pile, depth, marks, spots);
-      if (n > 0 && at === 0) card.dataset.gap = "gap";
-      if (n < melds.length) card.dataset.meld = String(n % 3);
-      return card;
-    }),
-  );
-}
-
-/**
- * The piles of one owner, or of the middle. A numbered row is kept together, and two rows that
- * ask for the same shape and length lie on each other: face-down cards under face-up ones.
- * @param {Pile[]} piles
- * @param {Track[]} tracks Those of a row as long as a row of piles become its captions.
- * @param {Marks} marks
- */
-export function pilesOf(piles, tracks, marks, hasLabels = true) {
-  /** @type {Map<string, Pile[]>} */
-  const rows = new Map();
-  for (const pile of piles) {
-    const length = piles.filter((other) => other.name === pile.name).length;
-    const canShare = pile.position && (pile.shape === "column" || pile.shape === "grid");
-    const key = canShare ? `${pile.shape} ${length}` : pile.name;
-    rows.set(key, [...(rows.get(key) ?? []), pile]);
-  }
-  const isWanted = (/** @type {Pile} */ pile) =>
-    pile.count > 0 || pile.kept || [...marks.legal, ...marks.chosen].includes(`zone:${pile.zone}`);
-  return [...rows.values()].flatMap((row) => {
-    const [first] = row;
-    if (!row.some(isWanted)) return [];
-    const label = hasLabels ? first.label : "";
-    if (!first.position) return [placeOf(row, marks, first.main ? "" : label)];
-    const wanted = new Set(row.filter(isWanted).map((pile) => pile.position ?? 0));
-    const last = Math.max(...wanted);
-    // In a short row a card's place matters, so the gaps before it are drawn.
-    const hasGaps = (row.at(-1)?.position ?? 0) <= SHORT_ROW;
-    const positions = Array.from({ length: last }, (_, n) => n + 1).filter(
-      (n) => hasGaps || wanted.has(n),
-    );
-    const places = positions.map((position) => {
-      const layers = row.filter((pile) => pile.position === position);
-      const notes = tracks
-        .filter((track) => track.position === position)
-        .map((track) => track.text);
-      const isNumbered = !first.kept && marks.legal.has(`zone:${layers[0].zone}`);
-      const caption = notes.join(" · ") || (isNumbered ? String(position) : "");
-      return placeOf(
-        layers.sort((a, b) => Number(a.open) - Number(b.open)),
-        marks,
-        caption,
-      );
-    });
-    const isWide = first.shape === "column" && last > 4;
-    const across = last > 4 ? Math.ceil(last / 2) : last;
-    const isLabelled =
-      label && !first.kept && !places.some((place) => place.querySelector(".caption"));
-    const caption = isLabelled && h("span.caption", {}, label);
-    return [
-      h(
-        ".pile-row",
-        { class: `of-${first.shape} ${isWide ? "wide" : ""}`, "--across": across },
-        places,
-        caption,
-      ),
-    ];
-  });
+export function foldedOf(pile) {
+  const { zone, count, label } = pile;
+  const named = { "data-do": "unfold", "data-zone": zone, "data-key": `folded ${zone}` };
+  return h("button.folded", named, icon("eye"), ` ${label} `, h("b", {}, String(count)));
 }
 
 /**
@@ -201,20 +172,12 @@ export function pilesOf(piles, tracks, marks, hasLabels = true) {
  * @param {CardId[][]} groups
  */
 export function spreadOf(groups) {
+  /** @param {CardId} card */
+  const slot = (card) => h(".slot", { "data-key": card }, stillCard(card));
   const fans = groups.filter((cards) => cards.length);
   return h(
     ".spread",
     {},
-    fans.map((cards) =>
-      h(
-        ".pile.row",
-        {},
-        h(
-          ".cards",
-          { "--count": cards.length },
-          cards.map((card) => h(".slot", {}, stillCard(card))),
-        ),
-      ),
-    ),
+    fans.map((cards) => h(".pile.row", {}, h(".cards", {}, cards.map(slot)))),
   );
 }

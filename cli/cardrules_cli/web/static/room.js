@@ -1,51 +1,46 @@
-// A table's page: the bar, the story, notices and passing the device round, about the board.
+// A table's page: the bar, the banners and the story, about the board.
 
+import { banner, bannersOf } from "./banners.js";
 import { Board } from "./board.js";
-import { learnFaces } from "./cards.js";
-import { byId, fill, h, icon, keepingFocus } from "./dom.js";
-import { openDialog, rulesText, toast } from "./notices.js";
-import { problemList, watchFiles } from "./problems.js";
-import { seatsPanel } from "./seats.js";
+import { forgetFaces, learnFaces } from "./cards.js";
+import { allowSound, chime, soundSwitch } from "./chime.js";
+import { confirmFirst } from "./confirm.js";
+import { all, byId, fill, h, icon, keepingFocus } from "./dom.js";
+import { openDialog, rulesText, speak, toast } from "./notices.js";
+import { watchFiles } from "./problems.js";
+import { leaving } from "./routes.js";
+import { Seating } from "./seats.js";
 import { Line } from "./socket.js";
 import { languageMenu, t } from "./words.js";
 
 const STORY_LINES = 400;
-// Time to see what one's own move brought, before the cards are covered for the next player.
-const LAST_LOOK = 1100;
 
 export class TablePage {
   /** @type {Room | null} */
   room = null;
   #isUp = true;
-  /** Each seat has its own story. @type {Map<number | null, string[]>} */
-  #stories = new Map();
+  #isCalled = false;
+  #readingTimer = 0;
   /**
    * The newest save of the served files.
    * @type {{ version: string, problems: Problem[] } | null}
    */
   #saved = null;
-  #handOverTimer = 0;
 
   /**
    * @param {HTMLElement} page
    * @param {string} table
    */
   constructor(page, table) {
-    this.page = page;
-    this.table = table;
-    this.line = new Line(table, this.#receive.bind(this), this.#lineChanged.bind(this));
-    this.send = this.line.send.bind(this.line);
-    this.board = new Board({
-      send: this.send,
-      tell: this.#tell.bind(this),
-      settled: this.#settled.bind(this),
-    });
+    forgetFaces();
+    const line = new Line(table, this.#receive.bind(this), this.#lineChanged.bind(this));
+    this.send = line.send.bind(line);
+    this.board = new Board(this.send);
+    this.seating = new Seating(table, this.send);
     this.bar = h("header.bar");
     this.banners = h(".banners", { role: "alert" });
     this.story = h("ol.story");
-    this.seating = h("div");
-    this.waitingRoom = h("main.sheet.waiting-room");
-    this.curtain = h("main.curtain");
+    this.waitingRoom = h("main.sheet.waiting-room", {}, this.seating.element);
     this.side = h(
       "aside.side-story",
       { "aria-label": t("Story"), tabindex: 0 },
@@ -54,7 +49,11 @@ export class TablePage {
     );
     this.stage = h(".stage");
     page.className = "table-page";
+    page.addEventListener("click", allowSound);
     fill(page, this.bar, this.banners, this.stage);
+    // Whoever wakes a shared phone may not be the one who put it down.
+    const hide = () => document.hidden && this.board.view?.lifted && this.send("hide");
+    document.addEventListener("visibilitychange", hide, { signal: leaving() });
     watchFiles(
       () =>
         this.room?.source
@@ -76,37 +75,32 @@ export class TablePage {
 
   /** @param {Message} message */
   #receive(message) {
+    const { board } = this;
     switch (message.is) {
       case "room":
         return this.#enter(message);
       case "view":
-        learnFaces(message);
-        clearTimeout(this.#handOverTimer);
-        if (!this.curtain.isConnected || message.seat !== null)
-          this.#stage(this.board.element, this.side);
-        this.#tell([], false, message.seat);
-        return this.board.receive(message);
+        return this.#show(message);
+      case "choice":
+        return board.choose(message.choice, message.note);
       case "refused":
-        this.board.refused();
-        return toast(message.text);
+        return board.view && !document.querySelector("dialog[open]")
+          ? board.refuse(message.text)
+          : toast(message.text);
       case "notice":
         return toast(message.text);
       case "hint":
-        this.board.hint(message.spots);
-        return toast(message.text);
+        return board.hint(message);
       case "rules":
         return openDialog(t("How to play"), rulesText(message.sections));
-      case "closed":
+      case "closed": {
+        const another = h("a.move", { href: "#/" }, t("Another game"));
         this.room = null;
         fill(this.bar);
         fill(this.banners);
-        return this.#stage(
-          fill(
-            this.curtain,
-            h("h1", {}, message.text),
-            h("a.move", { href: "#/" }, t("Another game")),
-          ),
-        );
+        closeDialogs();
+        return this.#stage(h("main.curtain", {}, h("h1", {}, message.text), another));
+      }
     }
   }
 
@@ -115,24 +109,67 @@ export class TablePage {
     if (this.stage.firstChild !== parts[0]) fill(this.stage, parts);
   }
 
+  /** @param {View} view */
+  #show(view) {
+    const was = this.board.view;
+    if (was && was.seat !== view.seat) {
+      // Nothing that was for one player's eyes may stay for the next.
+      closeDialogs();
+      for (const secret of [byId("spoken"), byId("toast")]) fill(secret);
+    }
+    learnFaces(view);
+    this.#stage(this.board.element, this.side);
+    this.board.show(view);
+    this.#tell(view);
+    if (this.room && (was?.lifted !== view.lifted || was.showsAll !== view.showsAll))
+      this.#drawBar(this.room);
+    clearTimeout(this.#readingTimer);
+    // Nobody taps a television, so a screen with no seat goes on by itself.
+    if (view.moment && !isSeated(this.room)) {
+      const letters = view.remarks.reduce((sum, { text }) => sum + text.length, 0);
+      const read = () => this.send("read", { moment: view.moment?.id });
+      this.#readingTimer = setTimeout(
+        read,
+        (2500 + 40 * letters) / Math.sqrt(1 + view.moment.more),
+      );
+    }
+    const wasCalled = this.#isCalled;
+    this.#isCalled = view.waiting.some((seat) => this.room?.seats[seat].holder === "you");
+    if (this.#isCalled && !wasCalled && was) chime();
+    if (view.choice && !was?.choice) speak([t("Your turn"), view.choice.prompt, ...view.statuses]);
+    this.#drawTitle();
+  }
+
+  /** @param {View} view */
+  #tell({ lines, restart }) {
+    if (restart) fill(this.story);
+    else speak(lines);
+    this.story.append(...lines.map((line) => h("li", {}, line)));
+    while (this.story.childElementCount > STORY_LINES) this.story.firstChild?.remove();
+    if (lines.length) this.side.scrollTop = this.side.scrollHeight;
+  }
+
+  #drawTitle() {
+    const turn = this.#isCalled ? `● ${t("Your turn")} · ` : "";
+    document.title = `${turn}${this.room?.title} · cardrules`;
+  }
+
   /** @param {Room} room */
   #enter(room) {
     const was = this.room;
     this.room = room;
-    document.title = `${room.title} · cardrules`;
     this.board.seats = room.seats;
-    keepingFocus(this.seating, () => fill(this.seating, seatsPanel(room, this.table, this.send)));
-    if (!room.started) this.#stage(fill(this.waitingRoom, this.seating));
-    keepingFocus(this.bar, () => this.#drawBar(room));
+    this.seating.draw(room);
+    if (!room.started) this.#stage(this.waitingRoom);
+    this.#drawTitle();
+    this.#drawBar(room);
     this.#drawBanners();
-    if (JSON.stringify(was?.seats) !== JSON.stringify(room.seats)) this.board.draw();
-    const isSeated = (/** @type {Room | null} */ each) =>
-      each?.seats.some((seat) => seat.holder === "you");
-    if (isSeated(room) && !isSeated(was)) this.seating.closest("dialog")?.close();
+    if (JSON.stringify(was?.seats) !== JSON.stringify(room.seats)) this.board.draw(true);
+    if (isSeated(room) && !isSeated(was)) this.seating.element.closest("dialog")?.close();
   }
 
   /** @param {Room} room */
-  #drawBar({ title, started, seats }) {
+  #drawBar(room) {
     /**
      * @param {Parameters<typeof icon>[0]} name
      * @param {string} label
@@ -145,21 +182,23 @@ export class TablePage {
         icon(name),
         h("span", {}, label),
       );
-    const isPlaying = started && seats.some((seat) => seat.holder === "you");
-    fill(
-      this.bar,
-      h(
-        "a.tool",
-        { href: "#/", title: t("All games"), "aria-label": t("All games") },
-        icon("home"),
-      ),
-      h("h1", {}, title),
+    const isPlaying = room.started && isSeated(room);
+    const home = { href: "#/", title: t("All games"), "aria-label": t("All games") };
+    const showsAll = Boolean(this.board.view?.showsAll);
+    const reveal = tool("eye", t("All cards"), () => this.send("reveal", { all: !showsAll }));
+    reveal.setAttribute("aria-pressed", String(showsAll));
+    const parts = [
+      !room.trial && h("a.tool", home, icon("home")),
+      h("h1", {}, room.title),
+      this.board.view?.lifted && tool("cover", t("Hide"), () => this.send("hide")),
       isPlaying && tool("hint", t("Hint"), () => this.send("hint")),
       isPlaying && tool("undo", t("Undo"), () => this.send("ask", { what: "undo" })),
       tool("rules", t("Rules"), () => this.send("rules")),
-      started && tool("story", t("Story"), () => this.#openStory()),
-      started ? tool("seats", t("Seats"), () => this.#openSeats()) : languageMenu(),
-    );
+      room.started && tool("story", t("Story"), () => this.#openStory()),
+      room.started && (room.trial ? reveal : tool("seats", t("Table"), () => this.#openSeats())),
+      !room.started && languageMenu(),
+    ];
+    keepingFocus(this.bar, () => fill(this.bar, parts));
   }
 
   #openStory() {
@@ -168,119 +207,32 @@ export class TablePage {
   }
 
   #openSeats() {
-    const close =
-      this.room?.host && h("button", { onclick: () => this.send("close") }, t("Close the table"));
+    const label = t("Close the table");
+    const onclick = async () =>
+      (await confirmFirst(t("The game on the table will end, for everybody."), label)) &&
+      this.send("close");
+    const close = this.room?.host && h("button", { onclick }, label);
+    const settings = h(".settings", {}, soundSwitch(), languageMenu());
     openDialog(
       t("This table"),
-      h("div", {}, this.seating, h(".dialog-foot", {}, languageMenu(), close)),
+      h("div", {}, settings, this.seating.element, h(".dialog-foot", {}, close)),
     );
   }
 
   #drawBanners() {
-    const { room, send } = this;
-    /**
-     * @param {string} text
-     * @param {import("./dom.js").Child[]} more
-     */
-    const banner = (text, ...more) => h(".banner", {}, h("p", {}, text), more);
-    /**
-     * @param {string} label
-     * @param {() => unknown} onclick
-     */
-    const button = (label, onclick) => h("button", { onclick, "data-key": label }, label);
-    const asking = room?.asking;
-    const question =
-      asking &&
-      (asking.what === "undo"
-        ? t("{player} asks to take back the last move.", { player: asking.by })
-        : t("{player} asks for a rematch.", { player: asking.by }));
-    const isSeated = room?.seats.some((seat) => seat.holder === "you");
-    const isFree = room?.started && room.seats.some((seat) => seat.holder === "nobody");
+    const { room } = this;
     const saved = room?.source && this.#saved?.version !== room.source.version ? this.#saved : null;
-    const isSound = !saved?.problems.some((problem) => problem.severity === "error");
-    keepingFocus(this.banners, () =>
-      fill(
-        this.banners,
-        !this.#isUp && banner(t("The connection is lost. Trying again…")),
-        room?.unsaved && banner(t("Warning: the latest moves are not saved.")),
-        room?.fault &&
-          banner(
-            t("The rules have a fault, so that move cannot be made."),
-            problemList(room.fault),
-          ),
-        question &&
-          banner(
-            question,
-            asking.you && button(t("Agree"), () => send("answer", { agrees: true })),
-            isSeated &&
-              button(asking.you ? t("Refuse") : t("Cancel"), () =>
-                send("answer", { agrees: false }),
-              ),
-          ),
-        isFree &&
-          banner(
-            t("A seat is free."),
-            button(isSeated ? t("Invite") : t("Join"), () => this.#openSeats()),
-          ),
-        saved &&
-          banner(
-            t("The files have been saved. This game keeps its rules."),
-            isSound && button(t("Deal with the new rules"), () => send("redeal")),
-            saved.problems.length > 0 && problemList(saved.problems),
-          ),
-      ),
-    );
+    const banners = [
+      !this.#isUp && banner(t("The connection is lost. Trying again…")),
+      ...(room ? bannersOf(room, saved?.problems ?? null, this.send, () => this.#openSeats()) : []),
+    ];
+    keepingFocus(this.banners, () => fill(this.banners, banners));
   }
+}
 
-  /**
-   * @param {string[]} lines
-   * @param {boolean} isWhole
-   * @param {number | null} seat
-   */
-  #tell(lines, isWhole, seat) {
-    const story = [...(isWhole ? [] : (this.#stories.get(seat) ?? [])), ...lines].slice(
-      -STORY_LINES,
-    );
-    this.#stories.set(seat, story);
-    fill(
-      this.story,
-      story.map((line) => h("li", {}, line)),
-    );
-    this.side.scrollTop = this.side.scrollHeight;
-  }
+/** @param {Room | null} room */
+const isSeated = (room) => Boolean(room?.seats.some((seat) => seat.holder === "you"));
 
-  /**
-   * On a device with several seats, hands over to the next of them to move.
-   * @param {View} view
-   */
-  #settled(view) {
-    const seats = this.room?.seats ?? [];
-    const next = view.waiting.find((seat) => seats[seat].holder === "you");
-    if (view.seat !== null && view.waiting.includes(view.seat)) return;
-    if (next === undefined) return this.#stage(this.board.element, this.side);
-    const look = () => this.send("look", { seat: next });
-    if (!view.secretive.includes(next)) {
-      this.#handOverTimer = setTimeout(look, view.seat === null ? 0 : LAST_LOOK / 2);
-      return;
-    }
-    const player = seats[next].name;
-    const cover = () => {
-      const button = h(
-        "button.move",
-        { onclick: look },
-        t("I am {player}: show my cards", { player }),
-      );
-      const heading = h(
-        "h1",
-        {},
-        t("Next to play: {player}. Everyone else, look away.", { player }),
-      );
-      document.querySelector("dialog")?.close();
-      this.#stage(fill(this.curtain, heading, button));
-      this.board.cover();
-      for (const secret of [this.story, byId("spoken"), byId("toast")]) fill(secret);
-      button.focus();
-    };
-    this.#handOverTimer = setTimeout(cover, view.seat === null ? 0 : LAST_LOOK);
-  }
+function closeDialogs() {
+  for (const dialog of all(document, "dialog")) /** @type {HTMLDialogElement} */ (dialog).close();
 }
