@@ -15,6 +15,7 @@ import json
 import re
 from collections import Counter
 from copy import copy
+from itertools import chain
 from pathlib import Path
 from random import Random
 
@@ -160,7 +161,7 @@ class Sweep:
         viewers = self.code.everyone if is_public else [view["seat"]]
         if is_public:
             self._check_nothing_private(drawn)
-        # Moves that were chosen ahead of their turn are in the table's view, and not yet the match's.
+        # Moves that were chosen ahead of their turn are not in the match yet.
         if not (view["moment"] or self.session.chosen_ahead()):
             for seat in viewers:
                 self._check_true(view, self.session.match.seat(seat).view(), not is_public)
@@ -171,7 +172,7 @@ class Sweep:
         for pile in view["piles"]:
             place = self.code.zones[pile["zone"]]
             cards = _at(truth["zones"], place)
-            sent = {*filter(None, pile["cards"]), *sum(pile.get("copies", []), [])}
+            sent = {*filter(None, pile["cards"]), *chain(*pile.get("copies", []))}
             assert pile["count"] == len(cards), f"{pile['name']} holds {len(cards)} cards"
             assert sent <= {*cards}, f"private or untrue: {sent - {*cards}} in {pile['name']}"
             if is_whole and pile["shape"] == "stack":

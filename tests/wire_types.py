@@ -7,7 +7,6 @@ from pathlib import Path
 import cardrules_cli
 
 WIRE = Path(cardrules_cli.__file__).parent / "web" / "static" / "wire.d.ts"
-WIRE = Path("/work/team/notes/wire.d.ts")
 SIMPLE = {"string": (str,), "number": (int, float), "boolean": (bool,), "null": (type(None),)}
 
 

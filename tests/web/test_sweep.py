@@ -174,7 +174,7 @@ def test_a_fault_in_the_drawing_is_found(selector, harm, complaint, deal, phone)
 def test_a_view_that_is_not_true_is_found(deal, phone, monkeypatch):
     pile = views.Views.pile
     monkeypatch.setattr(views.Views, "pile", lambda *given: pile(*given) | {"count": 31})
-    with pytest.raises(AssertionError, match="holds 1 cards|holds 10 cards|count is wrong"):
+    with pytest.raises(AssertionError, match=r"holds 1 cards|holds 10 cards|count is wrong"):
         deal(phone, "gin", 2).look()
 
 
