@@ -235,3 +235,50 @@ def test_no_sample_of_hearts_gives_a_player_a_suit_that_they_have_shown_out_of()
             assert not voids & {(n, game.cards[c]["suit"]) for n in range(4) for c in hands[n]}
             tried += len(voids)
     assert tried > 200
+
+
+TRUMPING = """\
+language 1
+game "Trumping" extends whist
+define best_trump = max((players.table where suit is trump).height)
+define higher_trump(card) = card.suit is trump and card.height above best_trump
+define may_play(card) = card.suit is led or none(my.hand where suit is led)
+replace action play(card from my.hand):
+    {}
+    only if led is nothing or may_play(card) else "Follow suit."
+    {}
+    move card to my.table
+    if led is nothing:
+        set led to card.suit
+"""
+HARD_GUARDS = {
+    # With no trump on the table there is no best one, and only a hand's true cards are safe to try.
+    "at fault": "only if none(my.hand where (it not in my.hand and higher_trump(it)))",
+    "too long to prove": 'must have led is nothing or suit is led if possible else "No."\n'
+    '    must have led is not nothing and suit is trump if possible else "No."\n'
+    "    must have any(players.table where suit is trump) and higher_trump(it) if possible"
+    ' else "No."\n'
+    "    must have none(my.hand where suit is card.suit and height below 0) and winning(it)"
+    " if possible",
+    "nested": "only if none(my.hand where any(c in my.hand and any(d.height + c.height is 50"
+    " for d in my.hand) for c in deck))",
+}
+
+
+@pytest.mark.parametrize("is_first", [False, pytest.param(True, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("kind", HARD_GUARDS)
+def test_a_hard_guard_does_not_cost_what_the_others_prove(tmp_path, kind, is_first):
+    lines = [f'{HARD_GUARDS[kind]} else "No."', ""][:: 1 if is_first else -1]
+    (path := tmp_path / "game.cardrules").write_text(TRUMPING.format(*lines))
+    game, luck, voids, tried = cardrules.load(path), Random(1), set(), 0
+    match = game.start(seed=1)
+    for number in range(40):
+        move, led = luck.choice(match.legal_moves()), match.reveal()["tracks"]["led"]
+        if led and game.cards[move.args[0]]["suit"] != led:
+            voids.add((match.to_move, led))
+        match.apply(move)
+        for seed in range(3 * (number % 4 == 3)):
+            hands = match.seat(match.to_move).sample(seed).reveal()["zones"]["hand"]
+            assert not voids & {(n, game.cards[c]["suit"]) for n in range(4) for c in hands[n]}
+            tried += len(voids)
+    assert tried > 15

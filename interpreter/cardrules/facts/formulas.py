@@ -56,7 +56,11 @@ class Count(NamedTuple):  # At least `bound` of the cards pass the test, or else
     reads: tuple[p.Variable, ...]
 
 
-Formula = Plain | Not | Either | Some | Count | None
+class Guards(NamedTuple):  # All of these hold, and each is proved with an allowance of its own.
+    forms: tuple[Formula, ...]
+
+
+Formula = Plain | Not | Either | Some | Count | Guards | None
 
 
 def _operation(name: str, type: t.Type, *operands: p.Value) -> p.Operation:
@@ -265,8 +269,19 @@ class FormulaReader:
             if not (pick.size or pick.is_amount or pick.items.type.is_zone)
         ]
         tests += [guard.test for guard in action.guards]
-        forms = [form for test in tests if (form := self.read(renamed(test), known)) is not None]
-        return _all(forms) if forms else None
+        forms = []
+        for test in [part for each in tests for part in self._conjuncts(renamed(each), known)]:
+            # Each has its own allowance, so that a hard one takes nothing from the rest.
+            self._parts = 0
+            forms.append(self.read(test, known))
+        read = tuple(form for form in forms if form is not None)
+        return Guards(read) if read else None
+
+    def _conjuncts(self, test: p.Value, known: frozenset[p.Variable]) -> list[p.Value]:
+        match None if self._plain(test, known) else self._opened(test):
+            case p.Operation(name="and", operands=sides):
+                return [part for side in sides for part in self._conjuncts(side, known)]
+        return [test]
 
 
 def _if_possible(best: p.Ranked) -> p.Value | None:
@@ -283,7 +298,7 @@ def _reads_cards(form: Formula) -> bool:
     match form:
         case Not():
             return _reads_cards(form.form)
-        case Either():
+        case Either() | Guards():
             return any(map(_reads_cards, form.forms))
         case Some():
             return _reads_cards(form.test)

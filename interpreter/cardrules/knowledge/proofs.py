@@ -6,6 +6,7 @@ With `card` the 2♣ and `led` hearts, the first half is plain to see, and false
 holds: every card of that hand is one of `deck where suit is not led`.
 
 A test is first read by `formulas.py`. Whatever cannot be read proves nothing, so no clue is wrong.
+Nor does a part that is at fault or takes too long, and the parts beside it are proved without it.
 Only plain values, and the places of cards, are ever taken from the true table.
 """
 
@@ -21,6 +22,7 @@ from cardrules.facts.formulas import (
     Formula,
     FormulaReader,
     Formulas,
+    Guards,
     Not,
     Plain,
     Some,
@@ -29,7 +31,7 @@ from cardrules.ir import program as p
 from cardrules.ir.substitution import renamed
 from cardrules.knowledge.clues import Clue, Clues, all_of
 
-# A proof is given up once it has worked out this many values.
+# The proof of a test, or of one guard, is given up once it has worked out this many values.
 MOST_VALUES = 5_000
 
 Known = Mapping[p.Variable, Any]
@@ -47,6 +49,8 @@ class Prover:
     def __init__(self, forms: Formulas, deck_size: int, evaluate: Evaluate) -> None:
         self._forms, self._deck_size, self._evaluate = forms, deck_size, evaluate
         self._values_left = MOST_VALUES
+        # The same for each guard, by its `id`.
+        self._left_for: dict[int, int] = {}
 
     def of_move(self, action: p.Routine, known: Known) -> Clues:
         """What follows from the move being legal."""
@@ -61,8 +65,8 @@ class Prover:
                 if all(variable in known for variable in (pick, *zone.variables))
             )
         except Unprovable:
-            return ()
-        return self._try(form, True, known, held) or ()
+            held = ()
+        return self._prove(form, True, known, held) or ()
 
     def possible(
         self, action: p.Routine, known: Known, pick: p.Variable, items: Iterable[Any]
@@ -71,7 +75,7 @@ class Prover:
         form, _ = self._move(action, frozenset([*known, pick]))
         if form is None:
             return None
-        return [x for x in items if self._try(form, True, {**known, pick: x}) is not None]
+        return [x for x in items if self._prove(form, True, {**known, pick: x}, ()) is not None]
 
     def _move(self, action: p.Routine, known: frozenset[p.Variable]) -> tuple[Formula, bool]:
         return self._forms.get((action, known), lambda reader: reader.move(action, known))
@@ -80,7 +84,7 @@ class Prover:
         form, is_useful = self._forms.get(
             id(test), lambda r: r.read(renamed(test), frozenset(known))
         )
-        return (is_useful and self._try(form, holds, known)) or ()
+        return (is_useful and self._prove(form, holds, known, ())) or ()
 
     def of_filter(self, cards: p.Value, known: Known) -> Clues:
         """For `ZONE where TEST`: that the cards which it gives pass, and that the rest do not."""
@@ -102,12 +106,6 @@ class Prover:
             return ()
         return all_of(base & mask, mask), all_of(base & ~mask, ~mask)
 
-    def _try(self, form: Formula, holds: bool, known: Known, proved: Clues = ()) -> Clues | None:
-        try:
-            return self._prove(form, holds, known, proved)
-        except Unprovable:
-            return ()
-
     def _value(self, plain: Plain, known: Known) -> Any:
         if isinstance(plain.value, p.Constant):
             return plain.value.value
@@ -118,23 +116,39 @@ class Prover:
 
     def _prove(self, form: Formula, holds: bool, known: Known, proved: Clues) -> Clues | None:
         """What follows if the form `holds`, or does not. None if that cannot be, after `proved`."""
-        match form:
-            case None:
-                return ()
-            case Plain():
-                return () if bool(self._value(form, known)) == holds else None
-            case Not():
-                return self._prove(form.form, not holds, known, proved)
-            case Either():
-                return self._any_of(((each, known) for each in form.forms), holds, proved)
-            case Some():
-                items = self._value(form.items, known) or ()
-                cases = ((form.test, {**known, form.variable: item}) for item in items)
-                return self._any_of(cases, holds, proved)
-            case Count():
-                return self._count(form, holds, known, proved)
-            case _:
-                assert_never(form)
+        try:
+            match form:
+                case None:
+                    return ()
+                case Plain():
+                    return () if bool(self._value(form, known)) == holds else None
+                case Not():
+                    return self._prove(form.form, not holds, known, proved)
+                case Either():
+                    return self._any_of(((each, known) for each in form.forms), holds, proved)
+                case Some():
+                    items = self._value(form.items, known) or ()
+                    cases = ((form.test, {**known, form.variable: item}) for item in items)
+                    return self._any_of(cases, holds, proved)
+                case Count():
+                    return self._count(form, holds, known, proved)
+                case Guards():
+                    return self._guards(form, known, proved) if holds else ()
+                case _:
+                    assert_never(form)
+        except Unprovable:
+            return ()
+
+    def _guards(self, guards: Guards, known: Known, proved: Clues) -> Clues | None:
+        found: Clues = ()
+        for form in guards.forms:
+            self._values_left = self._left_for.get(id(form), MOST_VALUES)
+            clues = self._prove(form, True, known, proved + found)
+            self._left_for[id(form)], self._values_left = self._values_left, MOST_VALUES
+            if clues is None:
+                return None
+            found += clues
+        return found
 
     def _any_of(
         self, cases: Iterable[tuple[Formula, Known]], holds: bool, proved: Clues
@@ -186,6 +200,8 @@ class Prover:
         """The mask of the cards for which the form could hold, or could fail to."""
         deck = (1 << self._deck_size) - 1
         match form:
+            case _ if self._values_left <= 0:
+                return deck
             case Not():
                 return self._could(form.form, not holds, card, known, proved)
             case Either():
@@ -196,7 +212,10 @@ class Prover:
                         mask = mask | part if holds else mask & part
                 return mask
             case Plain() if card in form.variables:
-                passing = self._value(self._forms.passing(form, card), known)
+                try:
+                    passing = self._value(self._forms.passing(form, card), known)
+                except Unprovable:
+                    return deck
                 return mask_of(passing) ^ (0 if holds else deck)
             case Some() | Count() if isinstance(form, Some) or card in form.reads:
                 cases = ({**known, card: each} for each in range(self._deck_size))
