@@ -85,6 +85,8 @@ STATEMENTS = [
 TRIVIAL = {"and", "or", "not", "last_move", "up_next", "teams", "categories", "everyone"}
 # The checker spells these out, as other operations.
 TRIVIAL |= {"random"}
+# These only stop the game.
+TRIVIAL |= {"endless_chain", "no_spares"}
 
 
 def heavy_game(value):

@@ -38,7 +38,8 @@ class Rulebook:
         self.program, self.files, self.deck_file = program, files, deck_file
         self.span = program.span
         self.options = settle(program.options, options, self.span)
-        self.deck = cards or setup.final_deck(program, self.options)
+        self.deck = cards or setup.final_deck(program, self.options, program.players[-1])
+        self._is_brought = bool(program.deck_lists) and not cards
         self._requires, self._entries = [] if cards else program.requires, entries
         self._cards = setup.with_cards(program, self.deck, self.options)
         self._layouts: dict[int, Layout] = {}
@@ -71,7 +72,11 @@ class Rulebook:
 
     def _seated(self, players: int) -> Layout:
         if players not in self._layouts:
-            self._layouts[players] = setup.with_seats(self._cards, players)
+            cards, program = self._cards, self.program
+            if self._is_brought and players < program.players[-1]:
+                deck = setup.final_deck(program, self.options, players)
+                cards = setup.with_cards(program, deck, self.options)
+            self._layouts[players] = setup.with_seats(cards, players)
         return self._layouts[players]
 
     def unmet(self, players: int) -> list[Problem]:

@@ -19,6 +19,11 @@ USES_OF_ONE_PART = 32
 EFFECT_DEPTH = 5
 # Targets chosen one after another. Each that can be of two kinds doubles the lines that follow it.
 TARGETS = 6
+# Effects that follow one another with no line of the rules between. More must be an endless chain.
+EFFECTS_IN_A_CHAIN = 300
+# Copies of a card that are laid out for `create`: if `deck` does not say, and at most.
+USUAL_SPARES = 12
+SPARES = 200
 # Things after `in order:`, each of which is a level of one expression.
 ORDERED = 60
 # The secrecy check follows a part in this many settings, and this many secret names at a time.

@@ -69,6 +69,9 @@ class Builder:
     def first(self, items: p.Value) -> p.Value:
         return self.call("first", items.type.element, items)
 
+    def latest(self, items: p.Value) -> p.Value:
+        return self.call("last", items.type.element, items)
+
     def together(self, first: p.Value, *rest: p.Value) -> p.Value:
         """The lists, one after another."""
         for more in rest:
@@ -126,6 +129,10 @@ class Builder:
     ) -> p.Statement:
         item = self.variable(items.type.element)
         return p.For(self.span, item.variable, items, tuple(lines(item)))
+
+    def fault(self, name: str, cards: p.Value) -> p.Statement:
+        """Stops the game, with a message that names these cards."""
+        return self.let(self.variable(t.TRUTH), self.test(name, cards))
 
     def do(self, routine: p.Routine, *arguments: p.Value) -> p.Statement:
         return p.Do(self.span, routine, arguments, None)

@@ -7,6 +7,7 @@ from cardrules.base.problems import Span
 from cardrules.base.tree import Placed, walk
 from cardrules.check import names
 from cardrules.check.builder import Builder
+from cardrules.check.merging import Rules
 from cardrules.check.scope import Scope, local
 from cardrules.check.values import of_type
 from cardrules.ir import program as p
@@ -45,7 +46,7 @@ def choose(scope: Scope, line: nodes.Choose) -> list[p.Statement]:
     b = Builder(scope.checker, span)
     scope.routine.needs.add("decision")
     if line.how != "once":
-        way_out = _way_out(scope, PASS if line.how == "may" else DONE, span)
+        way_out = _way_out(scope, PASS if line.how == "may" else DONE, line)
         actions = tuple(dict.fromkeys((*actions, way_out)))
     lines = [p.Choose(span, actions, scope.actor(span), (), "turn"), *_remembered(scope, b)]
     if line.how != "until done":
@@ -97,10 +98,35 @@ def decline(scope: Scope, span: Span) -> p.Routine:
     return _idle(scope, DECLINE if PASS in scope.checker.names_of_actions else PASS, span)
 
 
-def _way_out(scope: Scope, text: str, span: Span) -> p.Routine:
-    """The file's own action of this name, or else one that does nothing."""
-    checker, name = scope.checker, nodes.Name(span, text)
-    if checker.rules.can_see(name) and isinstance(part := checker.part(name), nodes.Action):
+def _goes_with(rules: Rules, action: nodes.Action, line: nodes.Choose) -> bool:
+    """Whether an action called `pass` or `done` is the way out of this line.
+
+    A base's serves a variant's line only beside the moves that the base offers it with. Its guards
+    and effects are not meant for any other: nobody ends their turn by declining to knock.
+    """
+    if rules.dialect.lends_ways_out:
+        return True
+    home = rules.replaced.get(action.name.text, action).span.source
+    if line.span.source in (home, action.span.source):
+        return True
+    wanted = {name.text for name in line.offers}
+    for node in walk(*rules.trees[home].declarations):
+        if isinstance(node, nodes.Choose) and node.how == line.how:
+            return True
+        if isinstance(node, nodes.Choose | nodes.Choice):
+            offered = {name.text for name in node.offers}
+            offered |= {node.name.text} if isinstance(node, nodes.Choice) else set()
+            if p.own_name(action.name.text) in offered and offered & wanted:
+                return True
+    return False
+
+
+def _way_out(scope: Scope, text: str, line: nodes.Choose) -> p.Routine:
+    """The rules' own action of this name, or else one that does nothing."""
+    checker, span = scope.checker, line.span
+    name = nodes.Name(span, text)
+    part = checker.part(name) if checker.rules.can_see(name) else None
+    if isinstance(part, nodes.Action) and _goes_with(checker.rules, part, line):
         checker.reached.add(part.name.text)
         return checker.routine(part, (), span)
     return _idle(scope, text, span)

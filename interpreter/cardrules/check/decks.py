@@ -12,6 +12,13 @@ from cardrules.decks.standard import WORDS, standard_deck
 from cardrules.loading.files import Files
 from cardrules.syntax import nodes
 
+_KINDS: dict[str, FieldKind] = {
+    "number": "number",
+    "text": "text",
+    "yes": "truth",
+    "effects": "effects",
+}
+
 
 def is_standard(rules: Rules) -> bool:
     part = rules.settings.get("deck")
@@ -33,31 +40,57 @@ def wanted_fields(rules: Rules) -> list[Wanted]:
         wanted += [Wanted("number", "number", (), span)]
     for name, part in rules.parts.items():
         if isinstance(part, nodes.CardField):
-            if isinstance(part.kind, nodes.Words):
-                words = tuple(part.kind.distinct)
-                wanted.append(Wanted(name, "word", words, part.name.span))
-            else:
-                wanted.append(Wanted(name, _kind(part.kind), (), part.name.span))
+            wanted.append(_wanted(name, part))
     if isinstance(listed := rules.settings.get("deck"), nodes.ListedDeck):
         return listed_fields(listed, wanted)
     return wanted
 
 
-def _kind(kind: nodes.Name) -> FieldKind:
-    if kind.text == "number":
-        return "number"
-    if kind.text == "text":
-        return "text"
-    meant = closest(kind.text, ["number", "text"])
-    advice = "a field is `number`, `text`, `one of [a, b]` or `a beats b`"
+def _wanted(name: str, part: nodes.CardField) -> Wanted:
+    kind, span = _kind(part.kind), part.name.span
+    words = tuple(part.kind.distinct) if isinstance(part.kind, nodes.Words) else ()
+    if part.blank is None or kind == "truth":
+        return Wanted(name, kind, words, span)
+    blank = part.blank.value if isinstance(part.blank, nodes.Number) else part.blank.text
+    is_number = kind == "number" and not isinstance(blank, str)
+    if not (is_number or blank in words or blank == "nothing"):
+        advice = "after `or`, say what a blank cell means: `number or 0`, `number or nothing`"
+        raise refusal("wrong-type", f"`{name}` cannot be `{blank}`", part.blank.span, advice)
+    return Wanted(name, kind, words, span, True, None if blank == "nothing" else blank)
+
+
+def _kind(kind: nodes.Name | nodes.Words) -> FieldKind:
+    if isinstance(kind, nodes.Words):
+        return "words" if isinstance(kind, nodes.WordList) else "word"
+    if kind.text in _KINDS:
+        return _KINDS[kind.text]
+    meant = closest(kind.text, ["number", "text", "effects"])
+    advice = (
+        "a field is `number`, `text`, `yes or no`, `one of [a, b]`, `list of [a, b]`, `a beats b`"
+        " or `effects`"
+    )
     advice = f"did you mean `{meant}`?" if meant else advice
     raise refusal(
         "unknown-name", f"there is no kind of field called `{kind.text}`", kind.span, advice
     )
 
 
+def deck_lists(rules: Rules) -> list[Wanted]:
+    """The columns of `each player brings one of […]`: how many of each card each deck has."""
+    part = rules.settings.get("deck")
+    words = part.lists.words if isinstance(part, nodes.Deck) and part.lists else ()
+    return [Wanted(word.text, "number", (), word.span, True, 0) for word in words]
+
+
+def other_decks(rules: Rules, files: Files) -> list[Deck]:
+    """Those that an option can choose, but for the last."""
+    part = rules.settings.get("deck")
+    others = part.others if isinstance(part, nodes.Deck) else ()
+    return [read_deck_file(files.named(each.reference, "deck"), rules, files) for each in others]
+
+
 def find_deck(rules: Rules, files: Files, instead: Source | None) -> Deck:
-    wanted = wanted_fields(rules)
+    wanted = wanted_fields(rules) + deck_lists(rules)
     part = rules.settings.get("deck")
     own = part.reference if isinstance(part, nodes.Deck) and not is_standard(rules) else None
     if instead and isinstance(part, nodes.ListedDeck):
@@ -80,7 +113,7 @@ def find_deck(rules: Rules, files: Files, instead: Source | None) -> Deck:
 
 def read_deck_file(source: Source, rules: Rules, files: Files) -> Deck:
     """A deck that is played with, and so one that a saved game holds."""
-    rules.decks[source] = files.deck(source, wanted_fields(rules))
+    rules.decks[source] = files.deck(source, wanted_fields(rules) + deck_lists(rules))
     return rules.decks[source]
 
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from cardrules.check.checked import Checked
 from cardrules.check.options import allowed, read_option, written
 from cardrules.check.routines import PartChecker
-from cardrules.check.scope import Scope
+from cardrules.check.scope import ALL_FIELDS, Scope
 from cardrules.check.statements import run
 from cardrules.check.values import of_type, value
 from cardrules.decks.deck import Card, Deck, Value
@@ -38,7 +40,7 @@ def _example(checker: PartChecker, example: nodes.Example) -> p.Example:
         checker.card_ids = set(own) or deck_ids
         match step:
             case nodes.Given():
-                checked.steps.append(_given(scope, step))
+                checked.steps += _given(scope, step)
             case nodes.Expect():
                 checked.steps.append(p.Expect(step.span, of_type(scope, step.test, t.TRUTH)))
             case nodes.Moves():
@@ -68,13 +70,16 @@ def _example(checker: PartChecker, example: nodes.Example) -> p.Example:
     return checked
 
 
-def _given(scope: Scope, step: nodes.Given) -> p.Given:
-    target = value(scope, step.target)
+def _given(scope: Scope, step: nodes.Given) -> list[p.Given]:
+    target = value(replace(scope, printed=ALL_FIELDS), step.target)
+    tracks = scope.checker.effects.card_tracks
+    if isinstance(target, p.Use) and target.routine.name in tracks.kept:
+        return tracks.given(step.span, target, of_type(scope, step.value, target.type))
     is_top = isinstance(target, p.Operation) and target.name == "top" and target.type == t.CARD
     if not (is_top or target.type.is_zone or isinstance(target, p.Track)):
         advice = "give one zone, `top(ZONE)` or one track at a time"
         target = scope.mismatch(target, "a zone or a track", advice)
-    return p.Given(step.span, target, of_type(scope, step.value, target.type.plain))
+    return [p.Given(step.span, target, of_type(scope, step.value, target.type.plain))]
 
 
 def _set_up(checker: PartChecker, step: nodes.Step, own: list[str], example: p.Example) -> None:
@@ -86,10 +91,12 @@ def _set_up(checker: PartChecker, step: nodes.Step, own: list[str], example: p.E
         message = f"this game cannot have {step.count.value} players"
         checker.refuse("bad-players", message, step.count.span, advice)
     elif isinstance(step, nodes.Setting):
-        option = checker.find(step.name, "option", nodes.Option)
+        # No line declares the option for a seat's deck.
+        name, is_own = step.name.text, step.name.text in program.options.keys() - checker.parts
+        option = None if is_own else checker.find(step.name, "option", nodes.Option)
         try:
-            if isinstance(option, nodes.Option):
-                name = option.name.text
+            if option or is_own:
+                name = option.name.text if option else name
                 example.options[name] = read_option(program.options[name], written(step.value))
         except ValueError as error:
             advice = f"it must be {allowed(program.options[name])}"
@@ -122,14 +129,16 @@ def _own_deck(program: Checked, example: nodes.Example) -> Deck | None:
     blank: dict[str, Value] = {}
     for name, field in program.deck.fields.items():
         words = program.words.get(name)
-        blank[name] = 0 if field.kind == "number" else words.words[0] if words else ""
+        kinds: dict[str, Value] = {"number": 0, "truth": False, "words": ""}
+        blank[name] = kinds.get(field.kind, words.words[0] if words else "")
     cards = []
     for step in example.steps:
         if isinstance(step, nodes.ExampleCard):
             values = dict(blank)
             for setting in step.values:
                 given = written(setting.value)
-                is_number = program.deck.fields[setting.name.text].kind == "number"
-                values[setting.name.text] = given if is_number else str(given)
+                kinds = {"number": given, "truth": given == "yes"}
+                kind = program.deck.fields[setting.name.text].kind
+                values[setting.name.text] = kinds.get(kind, str(given))
             cards.append(Card(step.id.text, {"": step.id.text}, {}, values))
     return Deck(tuple(cards), program.deck.fields) if cards else None

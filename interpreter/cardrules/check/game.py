@@ -8,7 +8,9 @@ from cardrules.base import limits
 from cardrules.base.problems import Label, Problem, RulesError, Source, listed
 from cardrules.check import turn_order
 from cardrules.check.checked import Checked
-from cardrules.check.decks import find_deck, is_standard, wanted_fields
+from cardrules.check.deck_choices import check_other_decks, declare_deck_lists
+from cardrules.check.decks import find_deck, is_standard, other_decks, wanted_fields
+from cardrules.check.effects import Effects
 from cardrules.check.examples import check_examples
 from cardrules.check.melds import check_meld, check_wild, declare_meld
 from cardrules.check.merging import DECKS_OWN, Rules, merge
@@ -22,6 +24,7 @@ from cardrules.check.table_lines import check_table
 from cardrules.check.texts import check_texts
 from cardrules.check.values import of_type, ranked, text
 from cardrules.check.variant_labels import traced
+from cardrules.decks.deck import Wanted
 from cardrules.decks.standard import standard_deck
 from cardrules.ir import program as p
 from cardrules.ir import types as t
@@ -47,6 +50,8 @@ def check(
     try:
         rules, problems = merge(source, files)
         program = Checked(rules, find_deck(rules, files, deck))
+        never = p.Constant(program.span, t.TRUTH, False)
+        program.other_decks = [] if deck else [(never, each) for each in other_decks(rules, files)]
         checker = PartChecker(program)
         _check_game(checker, examples)
         problems += _in_order(rules, root_causes(rules, list(checker.problems.values())))
@@ -76,9 +81,12 @@ def _in_order(rules: Rules, problems: list[Problem]) -> list[Problem]:
 def _check_game(checker: PartChecker, examples: bool) -> None:
     program = checker.program
     _declare(checker)
+    declare_deck_lists(checker)
+    checker.effects = Effects(checker)
     check_wild(checker)
     _check_set_up(checker)
     _check_play(checker)
+    checker.effects.check()
     # What follows cannot be reached in play, but its mistakes are still mistakes.
     checker.reached = set(program.reached)
     for part in checker.parts.values():
@@ -90,6 +98,7 @@ def _check_game(checker: PartChecker, examples: bool) -> None:
     check_texts(checker)
     if examples:
         program.examples = check_examples(checker)
+    checker.effects.finish()
     tables: list[dict[str, Any]] = [program.zones, program.tracks, program.actions]
     for table in tables:
         for name in (*checker.parts, *[name for name in table if name not in checker.parts]):
@@ -107,7 +116,7 @@ def _declare(checker: PartChecker) -> None:
         if part and not isinstance(part, nodes.CardField) and not is_hidden:
             message = f"the deck's cards already have a `{field.name}`"
             checker.refuse("duplicate-name", message, part.name.span, f"rename this. {DECKS_OWN}")
-        checker.fields[field.name] = t.word(field.name) if field.words else t.Type(field.kind)
+        checker.fields[field.name] = _type_of(field)
         if field.words and not isinstance(part, nodes.CardField):
             words = tuple(nodes.Name(field.span, word) for word in field.words)
             listed_at = None if is_standard(checker.rules) else field.span.source
@@ -128,6 +137,12 @@ def _declare(checker: PartChecker) -> None:
         checker.card_ids |= {
             f"{id}-{n}" for id in checker.card_ids for n in range(2, limits.COPIES + 1)
         }
+
+
+def _type_of(field: Wanted) -> t.Type:
+    if field.words:
+        return t.list_of(t.word(field.name)) if field.kind == "words" else t.word(field.name)
+    return t.TRUTH if field.kind == "effects" else t.Type(field.kind)
 
 
 def _declare_words(
@@ -199,7 +214,7 @@ def _check_set_up(checker: PartChecker) -> None:
         _check_deck(checker, deck)
     for part in checker.parts.values():
         if isinstance(part, nodes.Require):
-            scope = checker.scope(part.span)
+            scope = checker.early_scope(part.span)
             guard = p.Guard(of_type(scope, part.test, t.TRUTH), text(scope, part.reason))
             checker.before_play(scope, guard.test, "players", "deck", "teams")
             program.requires.append(guard)
@@ -230,12 +245,14 @@ def _early_number(checker: PartChecker, expr: nodes.Expr | None, *known: str) ->
 def _check_deck(checker: PartChecker, deck: nodes.Deck) -> None:
     program = checker.program
     program.copies = _early_number(checker, deck.copies)
+    program.spares = _early_number(checker, deck.spares)
+    check_other_decks(checker, deck)
     program.jokers = _early_number(checker, deck.jokers)
     if deck.jokers and not is_standard(checker.rules):
         advice = "put them in the deck file, as cards"
         checker.refuse("misplaced", "only the standard deck has jokers", deck.jokers.span, advice)
     if deck.keep:
-        scope, card = checker.scope(deck.span).looking_at(t.CARD, deck.span)
+        scope, card = checker.early_scope(deck.span).looking_at(t.CARD, deck.span)
         test = checker.before_play(scope, of_type(scope, deck.keep, t.TRUTH))
         cards = p.Operation(deck.span, t.CARDS, "deck", ())
         program.deck_test = p.Each(deck.span, t.CARDS, card, cards, None, test)
@@ -275,6 +292,8 @@ def _check_part(checker: PartChecker, part: nodes.Part) -> None:
     match part:
         case nodes.Zone() | nodes.Track():
             checker.slot(part, part.span)
+        case nodes.CardTrack():
+            checker.effects.card_tracks.track(part)
         case nodes.Define() | nodes.Phase() if unused:
             checker.routine(part, (t.ANY,) * len(part.parameters), part.span)
         case nodes.Action() if part.name.text in checker.program.actions:

@@ -156,7 +156,8 @@ def _unused_lets(program: Checked) -> Iterator[Problem]:
 
 def _short_deals(program: Checked, options: Mapping[str, p.OptionValue]) -> Iterator[Problem]:
     """A `require` may rule a table out, and a changed deck must be built. Playouts cover those."""
-    if program.requires or program.copies or program.jokers or program.play is None:
+    is_changed = program.copies or program.jokers or program.deck_lists or program.other_decks
+    if program.requires or is_changed or program.play is None:
         return
     cards = len(program.deck.cards)
     for deal in _opening_deals(program.play.body):

@@ -48,8 +48,11 @@ def listed_deck(deck: nodes.ListedDeck, wanted: list[Wanted], rules: Rules) -> D
         if any(card.id.casefold() == word.casefold() for card in cards):
             advice = f"list it once, with the number of copies before it: `2 {word}`"
             raise refusal("deck-duplicate", f"`{word}` is listed twice", line.name.span, advice)
-        values: dict[str, Value] = {f.name: 0 if f.kind == "number" else None for f in wanted}
-        values |= {each.name.text: _value(each, fields[each.name.text]) for each in line.values}
+        values: dict[str, Value] = {f.name: _left_out(f) for f in wanted}
+        for each in line.values:
+            old, new = values[each.name.text], _value(each, fields[each.name.text])
+            is_added = old and fields[each.name.text].kind == "words"
+            values[each.name.text] = f"{old} {new}" if is_added else new
         names, about = _texts(word, rules)
         ids = [word, *(f"{word}-{copy}" for copy in range(2, count + 1))][:count]
         cards += [Card(id, names, about, values | {NAME: word}) for id in ids]
@@ -57,14 +60,23 @@ def listed_deck(deck: nodes.ListedDeck, wanted: list[Wanted], rules: Rules) -> D
     return Deck(tuple(cards), columns)
 
 
+def _left_out(field: Wanted) -> Value:
+    if field.can_be_blank or field.kind not in ("number", "text"):
+        return field.if_blank
+    return 0 if field.kind == "number" else None
+
+
 def _value(setting: nodes.Setting, field: Wanted) -> Value:
     given = setting.value
     word = given.text if isinstance(given, nodes.Name) else str(given.value)
     if field.kind == "number" and isinstance(given, nodes.Number):
         return given.value
+    if field.kind == "truth" and word in ("yes", "no"):
+        return word == "yes"
     if field.name != NAME and (field.kind == "text" or word in field.words):
         return word
-    advice = f"give {listed(field.words[:20]) or 'a number'}"
+    kinds = {"truth": "`yes` or `no`", "effects": "it a block of its own: `effects of CARD:`"}
+    advice = f"give {listed(field.words[:20]) or kinds.get(field.kind, 'a number')}"
     advice = "a card's name stands before the `:`" if field.name == NAME else advice
     raise refusal("deck-value", f"`{field.name}` cannot be `{word}`", given.span, advice)
 

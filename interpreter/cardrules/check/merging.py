@@ -43,6 +43,9 @@ class Rules:
     settings: dict[str, nodes.Part] = field(default_factory=dict)
     parts: dict[str, nodes.Part] = field(default_factory=dict)
     hooks: dict[str, list[nodes.Hook]] = field(default_factory=dict)
+    after_effects: list[nodes.Hook] = field(default_factory=list)
+    # Each cell of effects that has been read, with its place in the sheet and what to call it.
+    cells: dict[Source, Label] = field(default_factory=dict)
     texts: list[nodes.Texts] = field(default_factory=list)
     tips: list[nodes.Tip] = field(default_factory=list)
     table: list[nodes.TableLine] = field(default_factory=list)
@@ -84,6 +87,12 @@ class Rules:
         own = self.visible.get(name.span.source, ())
         return name.text in own or name.text in self.dialect.shared_names
 
+    def add_cell(self, cell: Source, place: Label) -> None:
+        """A card's effects see the same names as the file that has the `deck` line."""
+        home = self.settings["deck"].span.source
+        self.cells[cell], self.visible[cell] = place, self.visible[home]
+        self.sees[cell], self.ranks[cell] = self.sees[home] | {cell}, self.ranks[home]
+
     @property
     def is_library(self) -> bool:
         return self.source in self.libraries
@@ -100,6 +109,8 @@ def kind_of(part: nodes.Part) -> str:
     """What the manual calls such a part."""
     if isinstance(part, nodes.CardField | nodes.CardDefine):
         return "card field"
+    if isinstance(part, nodes.CardTrack | nodes.CardEffects):
+        return "track" if isinstance(part, nodes.CardTrack) else "effect"
     return part.name.text if is_setting(part) else type(part).__name__.lower()
 
 
@@ -117,9 +128,8 @@ def merge(source: Source, files: Files) -> tuple[Rules, list[Problem]]:
 
 def is_setting(part: nodes.Part) -> bool:
     """Whether it is one of those that a game has one of, and so is named by its keyword."""
-    return isinstance(
-        part, nodes.Players | nodes.Formula | nodes.Deck | nodes.ListedDeck | nodes.Play
-    )
+    decks = nodes.Deck | nodes.ListedDeck
+    return isinstance(part, nodes.Players | nodes.Formula | decks | nodes.Play | nodes.InPlay)
 
 
 def parts_of(declaration: nodes.Declaration) -> tuple[nodes.Part, ...]:
@@ -240,6 +250,10 @@ class _Merger:
                     self.withdraw(line.name, holder)
                 case nodes.Addition():
                     self.extend(line)
+                case nodes.Hook(moment="after", name=nodes.Name(text="effects")) if (
+                    "effects" not in rules.parts
+                ):
+                    rules.after_effects.append(line)
                 case nodes.Hook() if self.find(line.name, nodes.Phase, nodes.Action, nodes.Ending):
                     rules.hooks.setdefault(rules.key(line.name), []).append(line)
                 case nodes.Table():
@@ -273,7 +287,9 @@ class _Merger:
 
     def key_for(self, part: nodes.Part) -> str:
         text, source = part.name.text, part.span.source
-        if self.name_holders[text] is source or isinstance(part, nodes.CardField | nodes.Effect):
+        if self.name_holders[text] is source or isinstance(
+            part, nodes.CardField | nodes.Effect | nodes.CardEffects
+        ):
             return text
         stem = re.sub(r"\W", "_", os.path.basename(source.name).split(".")[0])
         while self.homes.get(f"{stem}.{text}", source) is not source:

@@ -46,7 +46,7 @@ def bare(scope: Scope, name: nodes.Name, hint: t.Type | None, index: p.Value | N
         return p.Constant(span, t.word(OWN_WORDS), text)
     item, part = _item_with(scope, name), checker.part(name)
     if variable := scope.variables.get(text):
-        is_seen = part is None or checker.rules.can_see(name)
+        is_seen = checker.rules.can_see(name) if part else text not in checker.effects.cards.fields
         if item and is_seen and variable.span.source is span.source:
             advice = f"write `it.{text}` for the item's, and give the other another name"
             label = Label(variable.span, "it also means this")
@@ -81,13 +81,19 @@ def _global(scope: Scope, name: nodes.Name, hint: t.Type | None, index: p.Value 
     if isinstance(part, nodes.Zone | nodes.Track):
         return _place(scope, part, name, None, index, span)
     if isinstance(part, nodes.Define):
-        return use(scope, part, name, (), span)
+        defined = use(scope, part, name, (), span)
+        return checker.effects.lasting.current(scope, part.name.text, defined)
     if words := checker.word_set(name, hint):
         return p.Constant(span, t.word(words), text)
     if text == "up_next":
         return turn_order.up_next(scope, span)
+    if text == "spares" and (spares := checker.effects.cards.spares(span)):
+        scope.routine.needs.add("table")
+        return spares
     if text in values:
         scope.routine.needs.add(values[text].needs)
+        if text == "deck":
+            return checker.effects.cards.deck(span)
         return p.Operation(span, builtins.result_of(text) or t.ANY, text, ())
     return _no_value(scope, name, hint, list(values))
 
@@ -104,6 +110,8 @@ def _no_value(scope: Scope, name: nodes.Name, hint: t.Type | None, built_in: lis
         kind = kind_of(part) if part else "function"
         advice = HOW_TO_USE.get(kind, f"write `{text}(…)`" if not part else "name a value")
         return checker.refuse("wrong-type", f"the {kind} `{text}` is not a value", span, advice)
+    if wanted == t.word("name") and "name" in checker.effects.cards.fields:
+        return checker.effects.cards.name(text, span)
     if wanted == t.CARD and text in checker.card_ids:
         message = f"the card `{text}` must be in quotes"
         return checker.refuse("unknown-name", message, span, f'write "{text}"', fix=f'"{text}"')
@@ -113,6 +121,7 @@ def _no_value(scope: Scope, name: nodes.Name, hint: t.Type | None, built_in: lis
     if text.lower() in _OTHER_WORDS:
         return checker.unknown(name, "", [], _OTHER_WORDS[text.lower()])
     known = checker.names_of(nodes.Zone, nodes.Track, nodes.Option, nodes.Define, nodes.CardDefine)
+    known = [*known, *checker.names_of(nodes.CardTrack)]
     known = [*known, *scope.variables, *built_in, *checker.fields, *checker.word_sets]
     what, advice = "zone" if hint and hint.is_zone else "", "check the spelling, or declare it"
     if scope.hooked:
@@ -152,7 +161,9 @@ def _is_column(scope: Scope, name: nodes.Name) -> bool:
 def _owner(scope: Scope, name: nodes.Name) -> str | None:
     """What kind of thing has something of this name."""
     part = scope.checker.part(name)
-    if _is_column(scope, name) or isinstance(part, nodes.CardDefine):
+    if _is_column(scope, name) or isinstance(part, nodes.CardDefine | nodes.CardTrack):
+        return "card"
+    if name.text in scope.checker.effects.cards.fields:
         return "card"
     if isinstance(part, nodes.Zone | nodes.Track | nodes.Define) and part.owner != "table":
         return part.owner
@@ -192,6 +203,8 @@ def _member(
     if (kind, text) == ("team", "members"):
         return p.Operation(span, t.PLAYERS, "members", (subject,))
     part, owner = checker.part(name), _owner(scope, name)
+    if (kind, text, part) == ("player", "deck", None) and checker.program.deck_lists:
+        return checker.effects.cards.deck(span, subject)
     if owner is None and kind == "any" and text in ("team", "members"):
         return subject
     if owner is None:
@@ -203,6 +216,21 @@ def _member(
         return scope.mismatch(subject, f"a {owner}", advice)
     if isinstance(part, nodes.Zone | nodes.Track):
         return _place(scope, part, name, subject, index, span)
+    if text in checker.effects.cards.fields:
+        return checker.effects.cards.field(scope, subject, text, span)
+    printed = _as_printed(scope, subject, name, span)
+    return checker.effects.lasting.current(
+        scope, part.name.text if part else text, printed, subject
+    )
+
+
+def _as_printed(scope: Scope, subject: p.Value, name: nodes.Name, span: Span) -> p.Value:
+    """A field, a define or a card's track, before any lasting effect."""
+    checker, text, part = scope.checker, name.text, scope.checker.part(name)
+    if isinstance(part, nodes.CardTrack):
+        reader = checker.effects.card_tracks.track(part).reader
+        checker.mention(name, part, reader.result)
+        return p.Use(span, reader.result, reader, (*scope.inherit_needs(reader, span), subject))
     if isinstance(part, nodes.Define | nodes.CardDefine):
         routine = checker.routine(part, (), span)
         checker.mention(name, part, routine.result)
@@ -227,7 +255,9 @@ def _no_member(scope: Scope, subject: p.Value, name: nodes.Name) -> p.Value:
     owners = {"card": ("card",), "any": ("card", "player", "team")}.get(kind, (kind, "team"))
     known = [
         text
-        for text in map(p.own_name, (*checker.parts, *checker.fields))
+        for text in map(
+            p.own_name, (*checker.parts, *checker.fields, *checker.effects.cards.fields)
+        )
         if _owner(scope, name.but(text=text)) in owners
     ]
     if kind == "card":

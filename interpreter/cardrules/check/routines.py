@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +11,7 @@ from cardrules.base.problems import Label, Span, listed
 from cardrules.base.tree import walk
 from cardrules.check.checked import Checked, Mention
 from cardrules.check.picks import check_guards, check_picks, check_tips
-from cardrules.check.scope import Checker, Scope, local
+from cardrules.check.scope import ALL_FIELDS, Checker, Scope, local
 from cardrules.check.statements import block, heading, players_in
 from cardrules.check.values import fixed_field, of_type, ranked, value
 from cardrules.ir import program as p
@@ -53,6 +54,10 @@ class PartChecker(Checker):
         self.last_change = None
         return Scope(self, p.Routine(name, "define", span))
 
+    def early_scope(self, span: Span) -> Scope:
+        """The same, for a value that is needed before play, when no effect has changed a card."""
+        return replace(self.scope(span), printed=ALL_FIELDS)
+
     def before_play(self, scope: Scope, checked: p.Value, *known: str) -> p.Value:
         """Refuses a value that is needed before the things that it reads exist."""
         if unknown := sorted(scope.routine.needs - {*known, "decision"}):
@@ -60,13 +65,14 @@ class PartChecker(Checker):
             return self.refuse("too-early", message, checked.span, "use options and numbers here")
         return checked
 
-    def _enter(self, name: str, at: Span) -> bool:
+    def enter(self, name: str, at: Span) -> bool:
         if name in self._open:
             chain = " → ".join([*self._open[self._open.index(name) :], name])
             advice = "a part cannot use itself; to do something again, use `repeat`"
-            self.refuse(
-                "circular", f"`{name}` leads back to itself: {chain}".replace("′", ""), at, advice
-            )
+            if isinstance(self.parts.get(name), nodes.Action):
+                advice += "; an answer can be answered with `others may answer with …, and so on`"
+            message = re.sub("[′″‴]", "", f"`{name}` leads back to itself: {chain}")
+            self.refuse("circular", message, at, advice)
             return False
         if len(self._open) > limits.CALL_DEPTH:
             self._too_deep(at)
@@ -74,25 +80,28 @@ class PartChecker(Checker):
         self._open.append(name)
         return True
 
+    def leave(self) -> None:
+        self._open.pop()
+
     def _too_deep(self, at: Span) -> None:
         message = f"parts use each other more than {limits.CALL_DEPTH} deep here"
         self.refuse("limit", message, at, "join some of them")
 
     def routine(self, part: nodes.Part, arguments: tuple[t.Type, ...], at: Span) -> p.Routine:
         name = part.name.text
-        if self.effect_depth and not isinstance(part, nodes.CardDefine):
-            name += "′" * self.effect_depth
+        if not isinstance(part, nodes.CardDefine):
+            name += "′" * self.effect_depth + self.context
         uses = self._checked.setdefault(name, {})
         if arguments in uses:
             return uses[arguments]
         if len(uses) >= limits.USES_OF_ONE_PART:
             message = f"`{name}` is given more than {len(uses)} different mixes of values"
             self.refuse("limit", message, at, "write a second one")
-        if len(uses) >= limits.USES_OF_ONE_PART or not self._enter(name, at):
+        if len(uses) >= limits.USES_OF_ONE_PART or not self.enter(name, at):
             return p.Routine(name, "define", part.name.span, result=t.ANY)
         earlier, change = len(self.problems), self.last_change
         routine = uses[arguments] = self.fresh(part, arguments)
-        self._open.pop()
+        self.leave()
         self.last_change = change
         if routine.depth > limits.CALL_DEPTH + 1:
             self._too_deep(at)
@@ -223,7 +232,10 @@ class PartChecker(Checker):
         routine.kind = "phase"
         before = self._added(scope, self._hooks(name, "before"))
         body = block(scope, part.body)
-        after = self._added(scope, self._hooks(name, "after")) + self.endings_after(scope, name)
+        after = self._added(scope, self._hooks(name, "after"))
+        events = self.effects.events
+        before = (*events.replace(scope, part), *events.announce(scope, part, "starts"), *before)
+        after += self._closing(scope, part)
         if after and any(isinstance(line, p.Give) for line in walk(*body)):
             # `give` must not skip what comes after, so the body becomes a routine of its own.
             me = [scope.me] if scope.me and scope.me.first_use else []
@@ -235,6 +247,12 @@ class PartChecker(Checker):
             body = (p.Do(span, inner, arguments, given),)
             after += (p.Give(span, local(given, span)),)
         routine.body = before + body + after
+
+    def _closing(self, scope: Scope, part: nodes.Phase | nodes.Action) -> p.Block:
+        """Its triggers; then what lasted until now ends; and then endings are tested."""
+        triggers = self.effects.events.announce(scope, part, "ends")
+        expiring = self.effects.lasting.expiring(scope, part)
+        return *triggers, *expiring, *self.endings_after(scope, part.name.text)
 
     def _action(self, scope: Scope, part: nodes.Action) -> None:
         routine, name = scope.routine, part.name.text
@@ -250,10 +268,11 @@ class PartChecker(Checker):
         check_guards(scope, guards)
         check_tips(scope)
         own = bodies[-1]
+        routine.body = tuple(self.effects.events.announce(scope, part, "starts"))
         for body in (*bodies, *self._hooks(name, "after")):
             routine.body += block(scope if body is own else replace(scope, hooked=part), body)
-        routine.body += self.endings_after(scope, name)
-        if not self.effect_depth or name not in self.program.actions:
+        routine.body += self._closing(scope, part)
+        if not (self.effect_depth or self.context) or name not in self.program.actions:
             self.program.actions[name] = routine
 
     def _ending(self, scope: Scope, part: nodes.Ending) -> None:
@@ -287,11 +306,11 @@ class PartChecker(Checker):
         if name in slots:
             return slots[name]
         slot = blank_slot(part)
-        if not self._enter(name, at):
+        if not self.enter(name, at):
             return slot
         change = self.last_change
         self.fill(slot, part)
-        self._open.pop()
+        self.leave()
         self.last_change = change
         slots[name] = slot
         return slot
@@ -359,7 +378,7 @@ class PartChecker(Checker):
 
     def _zone(self, slot: p.Slot, part: nodes.Zone) -> None:
         slot.type = t.zone(part.name.text)
-        scope = self.scope(part.span)
+        scope = self.early_scope(part.span)
         if part.order:
             deck = p.Operation(part.span, t.CARDS, "deck", ())
             slot.order = ranked(scope, "sort", deck, part.order, part.order[0].span)
@@ -369,7 +388,8 @@ class PartChecker(Checker):
             self.reached.update(self.program.melds)
         if part.shown_as and part.shown_as.text not in SHAPES:
             self.unknown(part.shown_as, "way to show a zone", SHAPES, f"write {listed(SHAPES)}")
-        if part.starts_full and (part.owner != "table" or part.row):
+        is_brought = part.owner == "player" and self.program.deck_lists
+        if part.starts_full and ((part.owner != "table" and not is_brought) or part.row):
             message = "only a zone that there is one of can start with the whole deck"
             self.refuse(
                 "misplaced", message, part.span, "start another zone full, and deal from it"

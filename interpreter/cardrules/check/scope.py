@@ -5,6 +5,8 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
+from itertools import count
+from typing import TYPE_CHECKING
 
 from cardrules.base import limits
 from cardrules.base.problems import Label, Problem, RulesError, Source, Span, closest, listed
@@ -17,6 +19,10 @@ from cardrules.ir.types import ANY, CARD, CARDS, PLAYER, TEXT, Type, common
 from cardrules.syntax import nodes
 from cardrules.syntax.mistakes import RESERVED
 
+if TYPE_CHECKING:
+    from cardrules.check.effects import Effects
+
+ALL_FIELDS = "*"
 # Unlike other built-in names, these cannot be hidden by a part of the same name.
 FIXED_NAMES = RESERVED | {"me", "my", "it", "yes", "no", "nothing", "off"}
 HOW_TO_USE = {
@@ -31,6 +37,8 @@ HOW_TO_USE = {
 class Checker(ABC):
     """The state of one check. Parts are checked on first use, by `routines.PartChecker`."""
 
+    effects: Effects
+
     def __init__(self, program: Checked) -> None:
         self.program = program
         self.rules = program.rules
@@ -41,6 +49,9 @@ class Checker(ABC):
         # How many card effects are under way at the line being checked.
         self.effect_depth = 0
         self.deepest_effect = 1
+        # Whether that line is in a queued effect or a replacement. See `effects/queue.py`.
+        self.context = ""
+        self.new_number = count(1).__next__
         # Actions that the checker has made, such as the `pass` of `may choose`.
         self.own_actions: dict[Hashable, p.Routine] = {}
         self.names_of_actions = {n for n, x in self.parts.items() if isinstance(x, nodes.Action)}
@@ -50,7 +61,8 @@ class Checker(ABC):
         self.unlabelled: set[str] = set()
         self.fields: dict[str, Type] = {}
         self.reached: set[str] = program.reached
-        self.card_ids = {card.id for card in program.deck.cards}
+        decks = program.deck, *(deck for _, deck in program.other_decks)
+        self.card_ids = {card.id for deck in decks for card in deck.cards}
         # The last replaced part to be mentioned: the likely cause of a problem in a base file.
         self.last_change: nodes.Part | None = None
         self._names: dict[tuple[type[nodes.Part], ...], list[str]] = {}
@@ -60,6 +72,16 @@ class Checker(ABC):
 
     @abstractmethod
     def slot(self, part: nodes.Zone | nodes.Track, at: Span) -> p.Slot: ...
+
+    @abstractmethod
+    def fill(self, slot: p.Slot, part: nodes.Zone | nodes.Track) -> None: ...
+
+    @abstractmethod
+    def enter(self, name: str, at: Span) -> bool:
+        """Begins to check a part, unless it would be using itself. `leave` must follow a yes."""
+
+    @abstractmethod
+    def leave(self) -> None: ...
 
     @abstractmethod
     def is_sound(self, part: nodes.Part, arguments: tuple[Type, ...]) -> bool: ...
@@ -190,6 +212,8 @@ class Scope:
     preamble: list[p.Statement] | None = None
     # How many `choose NAME from …` lines lead here.
     targets: int = 0
+    # The field or define that is read as it is printed, with no lasting effect; or ALL_FIELDS.
+    printed: str = ""
 
     def inner(self) -> Scope:
         return replace(self, variables=dict(self.variables))

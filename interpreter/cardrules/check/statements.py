@@ -7,7 +7,8 @@ from functools import partial
 
 from cardrules.base.problems import Span
 from cardrules.base.tree import walk
-from cardrules.check import choosing, effects, names, targets, turn_order
+from cardrules.check import choosing, names, targets, turn_order
+from cardrules.check.amounts import changed_by
 from cardrules.check.scope import Scope, local
 from cardrules.check.values import of_type, settled, text, value
 from cardrules.ir import program as p
@@ -57,21 +58,23 @@ def _is_set(name: nodes.Name, body: nodes.Block) -> bool:
 
 
 def _statement(scope: Scope, line: nodes.Statement | nodes.Run) -> list[p.Statement]:
-    span = line.span
+    span, effects = line.span, scope.checker.effects
     match line:
         case nodes.Move():
-            cards = _cards(scope, line.cards)
-            return [p.Move(span, cards, scope.a_zone(value(scope, line.zone, _A_ZONE)), line.under)]
+            cards, zone = _cards(scope, line.cards), scope.a_zone(value(scope, line.zone, _A_ZONE))
+            return effects.moves.around(scope, p.Move(span, cards, zone, line.under))
+        case nodes.Create():
+            return effects.cards.create(scope, line)
         case nodes.MoveAnywhere():
             zone = scope.a_zone(value(scope, line.zone, _A_ZONE))
             on_top = p.Move(span, of_type(scope, line.card, t.CARD), zone, False)
-            return [on_top, *targets.move_anywhere(scope, zone, line)]
+            return effects.moves.around(scope, on_top, *targets.move_anywhere(scope, zone, line))
         case nodes.Deal():
-            return [_deal(scope, line)]
+            return effects.moves.around(scope, _deal(scope, line))
         case nodes.Shuffle():
             return [_shuffle(scope, line)]
         case nodes.Swap():
-            return [_swap(scope, line)]
+            return effects.moves.around(scope, _swap(scope, line))
         case nodes.Roll():
             return _roll(scope, line)
         case nodes.Show():
@@ -101,7 +104,7 @@ def _statement(scope: Scope, line: nodes.Statement | nodes.Run) -> list[p.Statem
         case nodes.Race():
             return choosing.race(scope, line)
         case nodes.CarryOut():
-            return effects.carry_out(scope, line)
+            return effects.playing.carry_out(scope, line)
         case nodes.Reverse():
             return [turn_order.reverse(scope, span)]
         case nodes.Skip():
@@ -209,7 +212,7 @@ def _point_out(scope: Scope, line: nodes.PointOut) -> list[p.Statement]:
     return [p.PointOut(line.span, some.items, some.variable, some.test, _audience(scope, line.to))]
 
 
-def _swap(scope: Scope, line: nodes.Swap) -> p.Statement:
+def _swap(scope: Scope, line: nodes.Swap) -> p.Swap:
     one, other = value(scope, line.one, t.CARD), value(scope, line.other, t.CARD)
     if one.type.is_zone:
         other = scope.a_zone(other)
@@ -266,7 +269,7 @@ def players_in(scope: Scope, expr: nodes.Expr) -> p.Value:
     return scope.fit(_several(given) if given.type == t.PLAYER else given, t.PLAYERS)
 
 
-def _deal(scope: Scope, line: nodes.Deal) -> p.Statement:
+def _deal(scope: Scope, line: nodes.Deal) -> p.Deal:
     span = line.span
     count = of_type(scope, line.count, t.NUMBER) if line.count else None
     source = scope.a_zone(value(scope, line.source, _A_ZONE))
@@ -343,7 +346,13 @@ def _change(scope: Scope, line: nodes.Change) -> list[p.Statement]:
     target = value(scope, line.target)
     is_named = isinstance(line.target, nodes.Name | nodes.Member | nodes.Index)
     loops, target = _each_target(target) if is_named else ([], target)
-    before, given = _result(scope, line.value, target.type)
+    hint = target.type if line.verb == "set" else target.type.item or target.type
+    before, given = _result(scope, line.value, hint)
+    once = p.Variable("", given.type.plain, span)
+    if change := scope.checker.effects.lasting.change(scope, line, target, local(once, given.span)):
+        return [*before, p.Let(span, once, given), *_for_each(loops, *change)]
+    if line.until:
+        return list(before)
     if not isinstance(target, p.Track | p.Local) or _is_acting_player(scope, target):
         if target.type != t.ANY:
             advice = (
@@ -354,6 +363,9 @@ def _change(scope: Scope, line: nodes.Change) -> list[p.Statement]:
             message = f"`{target.span.text[:60]}` is no track or `let`, so it cannot be changed"
             scope.checker.refuse("wrong-type", message, target.span, advice)
         return list(before)
+    if line.verb != "set" and target.type.kind == "list" and not loops:
+        changed = changed_by(scope, line.verb, target, given)
+        return [*before, p.Assign(span, target, "set", changed)]
     if line.verb != "set":
         scope.fit(target, t.NUMBER)
     elif isinstance(target, p.Local) and target.type in (t.NOTHING, t.list_of(t.NOTHING)):
@@ -361,9 +373,9 @@ def _change(scope: Scope, line: nodes.Change) -> list[p.Statement]:
     given = scope.fit(given, target.type if line.verb == "set" else t.NUMBER)
     if not loops:
         return [*before, p.Assign(span, target, line.verb, given)]
-    once = p.Variable("", given.type.plain, span)
-    change = _for_each(loops, p.Assign(span, target, line.verb, local(once, span)))
-    return [*before, p.Let(span, once, given), *change]
+    once.type = given.type.plain
+    assign = p.Assign(span, target, line.verb, local(once, span))
+    return [*before, p.Let(span, once, given), *_for_each(loops, assign)]
 
 
 def _each_target(target: p.Value) -> tuple[list[p.Each], p.Value]:

@@ -12,8 +12,7 @@ from cardrules.syntax import nodes
 
 def check_texts(checker: PartChecker) -> None:
     wordings, rules = checker.program.wordings, checker.rules
-    own = (name for name, track in checker.program.tracks.items() if track.is_internal)
-    described = wordings[""] = p.Language(dict.fromkeys([*checker.unlabelled, *own], ""), {}, {})
+    described = wordings[""] = p.Language({}, {}, {})
     for name, option in checker.parts.items():
         if isinstance(option, nodes.Option) and option.about:
             described.about[name] = _about(checker, option.about)
@@ -22,10 +21,19 @@ def check_texts(checker: PartChecker) -> None:
     # Replaced parts count too: a variant need not tidy up its base's translations.
     lines = [line for tree in rules.trees.values() for line in tree.declarations]
     untranslated = [line for line in lines if not isinstance(line, nodes.Texts | nodes.Example)]
-    originals = {node.text for node in walk(*untranslated) if isinstance(node, nodes.Template)}
+    cells = [cell for script in checker.effects.scripts for _, cell in script.cells]
+    originals = {
+        node.text for node in walk(*untranslated, *cells) if isinstance(node, nodes.Template)
+    }
     names = {"game", "players", *checker.parts, *checker.word_sets, *checker.fields, *rules.removed}
     names |= {word for words in checker.program.words.values() for word in words.words}
-    names |= {*checker.program.actions, *checker.program.tracks, "pass", "done"}
+    names |= {
+        *checker.program.options,
+        *checker.program.actions,
+        *checker.program.tracks,
+        "pass",
+        "done",
+    }
     for texts in rules.texts:
         language = texts.language.text.lower()
         known = wordings.setdefault(language, p.Language({}, {}, {}))

@@ -12,7 +12,7 @@ from cardrules.base import limits
 from cardrules.base.problems import Span, listed
 from cardrules.check import builtins, names
 from cardrules.check.chance import at_random
-from cardrules.check.scope import Scope, local
+from cardrules.check.scope import ALL_FIELDS, Scope, local
 from cardrules.ir import program as p
 from cardrules.ir import types as t
 from cardrules.syntax import nodes
@@ -124,6 +124,8 @@ def _alike(scope: Scope, *values: p.Value) -> tuple[t.Type, tuple[p.Value, ...]]
 
 
 def _quoted(scope: Scope, expr: nodes.Quoted, hint: t.Type | None) -> p.Value:
+    if hint == t.word("name") and "name" in scope.checker.effects.cards.fields:
+        return scope.checker.effects.cards.name(expr.text, expr.span)
     if hint is None or hint.plain not in (t.CARD, t.CARDS):
         return p.Constant(expr.span, t.ANY if hint == t.ANY else t.TEXT, expr.text)
     return scope.named_cards(expr.text, expr.span, hint)
@@ -240,11 +242,12 @@ def _binary(scope: Scope, expr: nodes.Binary, hint: t.Type | None) -> p.Value:
     else:
         left = value(scope, expr.left)
         right = value(scope, expr.right, t.list_of(left.type) if within else left.type)
+    kinds = {left.type, right.type.element if within else right.type}
+    if kinds == {t.CARD, t.PLAYER} and scope.checker.has_mixed_targets:
+        return p.Constant(span, t.TRUTH, "not" in operator)
     if within:
         right = scope.a_list(right)
         left = scope.fit(left, right.type.element)
-    elif {left.type, right.type} == {t.CARD, t.PLAYER} and scope.checker.has_mixed_targets:
-        return p.Constant(span, t.TRUTH, operator == "is not")
     else:
         _, (left, right) = _alike(scope, left, right)
     return p.Operation(span, t.TRUTH, operator, (left, right))
@@ -346,7 +349,7 @@ def _uses_melds(scope: Scope) -> None:
 def fixed_field(scope: Scope, name: nodes.Name, wanted: t.Type | None) -> str:
     """The column's name. Melds and groups can use only fields that play never changes."""
     card = local(p.Variable("", t.CARD, name.span), name.span)
-    field = names.member(scope, card, name, name.span)
+    field = names.member(replace(scope, printed=ALL_FIELDS), card, name, name.span)
     if isinstance(field, p.Use):
         message = f"`{name.text}` can change during play, so melds cannot use it"
         scope.checker.refuse(

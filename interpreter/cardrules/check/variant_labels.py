@@ -1,4 +1,4 @@
-"""A problem in a base or a library also names the lines of the user's file that are to blame."""
+"""A problem in a cell names that cell. One in a base or a library names the user's lines too."""
 
 from __future__ import annotations
 
@@ -26,6 +26,11 @@ _FEW_CHANGES = 4
 
 
 def traced(rules: Rules, problem: Problem) -> Problem:
+    if place := rules.cells.get(problem.span.source):
+        # Editors and CI know the sheet, not the cell. The cell's own text goes with it.
+        inside = (Label(problem.span, "here"), *problem.labels)
+        message = f"in {place.message}: {problem.message}"
+        return replace(problem, span=place.span, message=message, labels=inside, fix=None)
     if rules.linked(problem) is problem:
         return problem
     changes = list(_changes(rules))

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from cardrules.base import limits
 from cardrules.base.problems import Label, closest, listed
@@ -25,6 +26,11 @@ NO_SCORE = re.compile(rf"{NOT_YET.pattern}|[−‐‑‒―~]|#n/a|n\.a\.?|null|
 VERDICT = re.compile(r"\w.*\b(?:wins?|loses?|best|better|worse|worst|good|ennill|g?orau)\b", re.I)
 # A misspelt "lower wins" must not pass for a unit.
 REMARKS = ("lower wins", "not a category")
+DASH = re.compile("[-–—]+")
+TRUTHS: dict[str, Any] = {
+    **dict.fromkeys(["yes", "y", "x", "true", "1", "ie", "ydy", "✓", "✔"], True),
+    **dict.fromkeys(["no", "n", "false", "0", "na", "nage"], False),
+}
 # How many of a column's faulty cells a message names.
 NAMED_CELLS = 4
 
@@ -71,7 +77,10 @@ class ColumnReader:
         labels = (Label(wanted.span, "the rules ask for it here"),) if wanted else ()
         # The way out, for a column that only looks like scores.
         otherwise = "" if wanted else f"; if `{heading.name}` is no score, {self._as_text()}"
-        if category or (wanted and kind != "text"):
+        if wanted and (wanted.can_be_blank or kind in ("truth", "words")):
+            cells = {row: x for row, x in column.cells.items() if not DASH.fullmatch(x)}
+            column = replace(column, cells=cells)
+        elif category or (wanted and kind in ("word", "number")):
             self._check_filled(column, labels, otherwise)
         unit, values = heading.unit, dict[int, Value](column.cells)
         written = column.shown
@@ -84,8 +93,12 @@ class ColumnReader:
             written = {row: cell for row, cell in written.items() if cell != str(values.get(row))}
         elif wanted and kind == "word" and wanted.words:
             values = self._words(column, wanted, labels)
+        elif wanted and kind in ("truth", "words"):
+            values, written = self._keywords(column, wanted, labels), {}
+        elif kind == "effects":
+            values, written = {**column.cells, **column.shown}, {}
         name = wanted.name if wanted else heading.name
-        blank = "" if kind == "text" else None
+        blank = wanted.if_blank if wanted else "" if kind == "text" else None
         settings = heading.labels, unit, heading.lower_wins, category, heading.role, heading.place
         filled = [values.get(card, blank) for card in self.cards]
         return ReadColumn(Field(name, kind, *settings), filled, written)
@@ -129,6 +142,29 @@ class ColumnReader:
                 message += f", which {times} cards have" * (times > 1)
                 help = f"write {listed(wanted.words)}"
                 self.findings.add("deck-value", message, column.locate(card), help, *labels)
+        return values
+
+    def _keywords(
+        self, column: Column, wanted: Wanted, labels: tuple[Label, ...]
+    ) -> dict[int, Value]:
+        """Yes or no; or some of the declared words, where `first strike` is `first_strike`."""
+        is_truth = wanted.kind == "truth"
+        known = TRUTHS if is_truth else {word.casefold(): word for word in wanted.words}
+        values: dict[int, Value] = {}
+        wrong = []
+        for card, cell in column.cells.items():
+            pieces = [piece.casefold().split() for piece in re.split("[,;/|·•]", cell)]
+            words = [w for x in pieces for w in (["_".join(x)] if "_".join(x) in known else x)]
+            if all(word in known for word in words):
+                found = tuple(dict.fromkeys(known[word] for word in words))
+                values[card] = all(found) if is_truth else " ".join(found)
+            else:
+                wrong.append(card)
+        if wrong:
+            allowed = "`yes` or `no`" if is_truth else f"any of {listed(wanted.words, 'and')}"
+            message = f"`{wanted.name}` holds {allowed}, but {self._named(column, wrong)}"
+            help = "mend the cell" + ", or declare the word" * (not is_truth)
+            self.findings.add("deck-value", message, column.locate(wrong[0]), help, *labels)
         return values
 
     def _unit(self, column: Column, cells: dict[int, str], otherwise: str) -> str:

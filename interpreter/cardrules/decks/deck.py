@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -14,7 +14,8 @@ from cardrules.base.stores import DISK, Store
 if TYPE_CHECKING:
     from cardrules.decks.sheet import Sheet
 
-FieldKind = Literal["number", "word", "text"]
+# "truth" is yes or no, and "words" is keywords with spaces between. "effects" is run as rules.
+FieldKind = Literal["number", "word", "text", "truth", "words", "effects"]
 # What a column is for. Names, copies and pictures are no fields, and `notes` are never printed.
 Role = Literal[
     "", "name", "copies", "numbering", "picture", "cost", "type", "keywords", "rules", "flavour",
@@ -31,6 +32,15 @@ class Wanted:
     kind: FieldKind
     words: tuple[str, ...]
     span: Span
+    # Whether a number or a word can be left out, and what it then is.
+    can_be_blank: bool = False
+    blank: Value = None
+
+    @property
+    def if_blank(self) -> Value:
+        if self.kind in ("number", "word"):
+            return self.blank
+        return False if self.kind == "truth" else ""
 
 
 @dataclass(frozen=True)
@@ -64,6 +74,8 @@ class Card:
     picture: str = ""
     # The number of its row in a spreadsheet. Any other card has 0.
     row: int = field(default=0, compare=False)
+    # Columns that the checker adds, and that nobody sees. One that a card lacks is 0 for it.
+    derived: dict[str, Value] = field(default_factory=dict, repr=False)
 
 
 @dataclass(frozen=True)
@@ -81,6 +93,21 @@ class Deck:
     sheet: Sheet | None = field(default=None, compare=False, repr=False)
     # By id, each card's place among the sheet's.
     places: Mapping[str, int] = field(default_factory=dict, compare=False, repr=False)
+    # Rows with no copies. They are not dealt, but the rules can create them.
+    left_out: tuple[Card, ...] = ()
+
+    def changed(self, change: Callable[[Card], Card], without: Collection[str] = ()) -> Deck:
+        """With each card changed, and then these fields taken away."""
+
+        def made(card: Card) -> Card:
+            card = change(card)
+            values = {name: x for name, x in card.values.items() if name not in without}
+            written = {name: x for name, x in card.written.items() if name not in without}
+            return replace(card, values=values, written=written)
+
+        fields = {name: each for name, each in self.fields.items() if name not in without}
+        cards, left_out = tuple(map(made, self.cards)), tuple(map(made, self.left_out))
+        return replace(self, cards=cards, left_out=left_out, fields=fields)
 
     def cell(self, card: Card, name: str) -> tuple[str, Span]:
         """What a spreadsheet calls a card's cell of a field, such as `D14`, and where it is."""

@@ -82,6 +82,7 @@ def read_deck(
         raise findings.error()
     places = [sheet.originals.get(row, row) for row, n in enumerate(copies) for _ in range(n)]
     dealt = _numbered(map(cards.__getitem__, places), {c.id.casefold() for c in cards.values()})
+    left_out = {row: cards[row] for row in sorted(cards.keys() - set(places))}
     return Deck(
         dealt,
         {column.field.name: column.field for column in read},
@@ -89,7 +90,9 @@ def read_deck(
         tuple(sorted(findings.notes, key=lambda note: (note.line, note.column))),
         store=store,
         sheet=sheet,
-        places={card.id: place for card, place in zip(dealt, places, strict=True)},
+        places={card.id: place for card, place in zip(dealt, places, strict=True)}
+        | {card.id: row for row, card in left_out.items()},
+        left_out=tuple(left_out.values()),
     )
 
 
@@ -282,6 +285,6 @@ def _check_wanted(
         message = f"the rules need `{field.name}`, which this deck does not have"
         if name in CAPTIONS:
             message = f"a deck file's `{name}` is no field, so the rules cannot declare it"
-            help = 'take that line out; rules name a card in quotes, as in `card is "Otter"`'
+            help = 'take that line out; `card.name is "Otter"` works without it'
         label = Label(field.span, "the rules ask for it here")
         findings.add("deck-field", message, span, help, label)

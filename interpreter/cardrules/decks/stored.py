@@ -20,7 +20,7 @@ def stored_deck(deck: Deck) -> dict[str, Any]:
     cards: list[dict[str, Any]] = []
     # Copies share their values.
     originals: dict[int, int] = {}
-    for place, card in enumerate(deck.cards):
+    for place, card in enumerate((*deck.cards, *deck.left_out)):
         if (original := originals.setdefault(id(card.values), place)) != place:
             cards.append({"id": card.id, "copy_of": original})
             continue
@@ -33,7 +33,8 @@ def stored_deck(deck: Deck) -> dict[str, Any]:
         values = [card.values[name] for name in deck.fields]
         cards.append({key: value for key, value in rest.items() if value} | {"values": values})
     fields = list(map(asdict, deck.fields.values()))
-    return {"fields": fields, "cards": cards, "has_names": deck.has_names}
+    left_out = {"left_out": len(deck.left_out)} if deck.left_out else {}
+    return {"fields": fields, "cards": cards, "has_names": deck.has_names, **left_out}
 
 
 def deck_from(stored: Any) -> Deck:
@@ -46,11 +47,13 @@ def deck_from(stored: Any) -> Deck:
                 cards.append(replace(cards[each["copy_of"]], id=each["id"]))
                 continue
             values = dict(zip(fields, each["values"], strict=True))
-            cards.append(Card(**{"about": {}, **each, "values": values}))
+            cards.append(Card(**{"about": {}, **each, "values": values, "derived": {}}))
             _require(_is_card(cards[-1], fields))
         _require(all(map(_is_field, fields.values())) and _are_texts(card.id for card in cards))
         _require(0 < len({card.id for card in cards}) == len(stored["cards"]))
-        return Deck(tuple(cards), fields, has_names=stored["has_names"] is True)
+        dealt, has_names = len(cards) - stored.get("left_out", 0), stored["has_names"] is True
+        _require(0 < dealt <= len(cards))
+        return Deck(tuple(cards[:dealt]), fields, has_names=has_names, left_out=(*cards[dealt:],))
     except (TypeError, LookupError, AttributeError):
         raise ValueError from None
 
@@ -60,14 +63,18 @@ def check_fields(deck: Deck, wanted: Sequence[Wanted]) -> None:
     for field in wanted:
         found = deck.fields.get(field.name)
         if not (found and found.kind == field.kind) or not all(
-            _suits(card.values[field.name], field) for card in deck.cards
+            _suits(card.values[field.name], field) for card in (*deck.cards, *deck.left_out)
         ):
             message = f"the saved game's deck has no such `{field.name}`"
             raise refusal("bad-record", message, field.span, "use an undamaged copy")
 
 
 def _suits(value: Value, field: Wanted) -> bool:
-    return value in field.words if field.words else value is not None
+    if value is None:
+        return field.can_be_blank
+    if field.kind == "words":
+        return set(str(value).split()) <= set(field.words)
+    return value in field.words or not field.words
 
 
 def _require(is_sound: bool) -> None:
@@ -90,12 +97,15 @@ def _is_field(field: Field) -> bool:
 
 
 def _is_card(card: Card, fields: dict[str, Field]) -> bool:
+    filled: list[tuple[str, Any]]
     filled = [(fields[name].kind, x) for name, x in card.values.items() if x is not None]
     numbers: list[Any] = [value for kind, value in filled if kind == "number"]
     texts = [card.names[""], card.picture, *card.names.values(), *card.about.values()]
     texts += [line for name, x in card.written.items() if fields[name] for line in x.split()]
+    texts += [line for kind, x in filled if kind == "effects" for line in x.split()]
     return (
-        _are_texts([*texts, *(value for kind, value in filled if kind != "number")])
+        _are_texts([*texts, *(x for kind, x in filled if kind in ("word", "words", "text"))])
+        and all(type(x) is bool for kind, x in filled if kind == "truth")
         and all(type(x) in (int, float) and abs(x) <= limits.NUMBER for x in numbers)
         and type(card.row) is int
     )

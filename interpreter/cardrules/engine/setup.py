@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count, filterfalse
 from typing import Any
 
 from cardrules.base import limits
 from cardrules.base.decimals import plain
 from cardrules.base.problems import RulesError, refusal
 from cardrules.compiler.queries import evaluate, function_of
-from cardrules.decks.deck import Deck
+from cardrules.decks.deck import Card, Deck
 from cardrules.decks.standard import standard_deck
 from cardrules.ir import program as p
 from cardrules.runtime.columns import Columns
@@ -77,31 +77,77 @@ def with_places(layout: Layout) -> Layout:
     full = next((slot.name for slot in program.zones.values() if slot.starts_full), None)
     if full is None:
         cards.append([])
-    cards[zones.start[full] if full else -1] = list(range(layout.deck_size))
+    is_brought = full and program.zones[full].owner == "player"
+    for number, card in enumerate(layout.deck.cards):
+        owner: Any = card.derived.get(p.OWNER, 0) if is_brought else 0
+        home = zones.start[full] + owner if full else -1
+        cards[zones.start[p.SPARES] if p.CREATED in card.derived else home].append(number)
     layout = replace(layout, zones=zones, tracks=tracks, ranks=ranks, first_zones=cards)
     layout.sort_zones(cards)
     return replace(layout, first_values=[layout.everyone, *values])
 
 
-def final_deck(program: p.Program, options: Mapping[str, p.OptionValue]) -> Deck:
-    """The deck less what `where` leaves out, then with its copies and its jokers."""
-    deck = program.deck
-    if not (program.jokers or program.deck_test or program.copies):
+def final_deck(program: p.Program, options: Mapping[str, p.OptionValue], players: int) -> Deck:
+    """The deck that the options choose, less what `where` leaves out, with all that is added to it.
+
+    Where each seat brings its own, the deck for fewer players is the start of that for more.
+    """
+    deck, is_cut = program.deck, program.jokers or program.deck_test or program.copies
+    if program.other_decks:
+        layout = with_cards(program, deck, options)
+        deck = next((each for test, each in program.other_decks if evaluate(layout, test)), deck)
+    if not (is_cut or program.deck_lists or program.created):
         return deck
     layout = with_cards(program, deck, options)
     copies = _count_of(layout, program.copies, "copies", 1, limits.COPIES) if program.copies else 1
     jokers = _count_of(layout, program.jokers, "jokers", 0, limits.JOKERS) if program.jokers else 0
     kept = evaluate(layout, program.deck_test) if program.deck_test else range(layout.deck_size)
-    cards, taken = [], set(layout.card_ids)
-    for card in (deck.cards[number] for number in kept):
-        free = (id for n in count(2) if (id := f"{card.id}-{n}") not in taken)
-        cards += [card, *(replace(card, id=next(free)) for _ in range(copies - 1))]
-    cards += standard_deck(jokers).cards[52:]
-    if not 1 <= len(cards) <= limits.DECK_CARDS:
+    rows, spares = [deck.cards[number] for number in kept], _spares(layout)
+    counted = [*((card, copies) for card in rows), *((x, 1) for x in _jokers(jokers)), *spares]
+    if program.deck_lists:
+        counted = []
+        for seat in range(players):
+            for card, times in (*_listed(rows, options[p.deck_option(seat)], copies), *spares):
+                counted.append((replace(card, derived=card.derived | {p.OWNER: seat}), times))
+    if not 1 <= (size := sum(count for _, count in counted)) <= limits.DECK_CARDS:
         span = (program.deck_test or program.copies or program).span
         advice = f"a deck holds 1 to {limits.DECK_CARDS:,}"
-        raise refusal("limit", f"this makes a deck of {len(cards):,} cards", span, advice)
-    return replace(deck, cards=tuple(cards))
+        raise refusal("limit", f"this makes a deck of {size:,} cards", span, advice)
+    return replace(deck, cards=tuple(_numbered(counted, set(layout.card_ids))))
+
+
+def _jokers(count: int) -> tuple[Card, ...]:
+    return standard_deck(count).cards[52:]
+
+
+def _spares(layout: Layout) -> list[tuple[Card, int]]:
+    program, deck = layout.program, layout.deck
+    count = limits.USUAL_SPARES
+    if program.spares:
+        count = _count_of(layout, program.spares, "spares", 1, limits.SPARES)
+    return [
+        (replace(card, derived=card.derived | {p.CREATED: True, p.COPY_OF: card.id}), count)
+        for card in (*deck.cards, *deck.left_out)
+        if card.id in program.created
+    ]
+
+
+def _listed(rows: list[Card], name: object, copies: int) -> list[tuple[Card, int]]:
+    """One player's deck. A row that the sheet itself gives copies of counts once."""
+    firsts = {(card.names[""], *card.values.values()): card for card in reversed(rows)}
+    counts: list[Any] = [card.derived.get(f"copies.{name}", 0) for card in firsts.values()]
+    pairs = zip(firsts.values(), counts, strict=True)
+    return [(card, count * copies) for card, count in pairs if count][::-1]
+
+
+def _numbered(counted: list[tuple[Card, int]], taken: set[str]) -> Iterator[Card]:
+    """The first `AS` keeps its id. Later ones are `AS-2` and so on, but for ids that are taken."""
+    free: dict[str, Iterator[str]] = {}
+    for card, copies in counted:
+        if card.id not in free:
+            later = map(f"{card.id}-".__add__, map(str, count(2)))
+            free[card.id] = chain([card.id], filterfalse(taken.__contains__, later))
+        yield from (replace(card, id=next(free[card.id])) for _ in range(copies))
 
 
 def _count_of(layout: Layout, value: p.Value, what: str, fewest: int, most: int) -> int:

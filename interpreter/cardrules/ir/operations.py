@@ -88,6 +88,8 @@ _add("team_of", "PLAYER -> TEAM", FIXED)
 _add("members", "TEAM -> PLAYERS", FIXED)
 _add("somebody", "PLAYER -> PLAYER", FIXED)
 _add("playing_from", "PLAYER -> PLAYER", FIXED)
+for _name in ("endless_chain", "no_spares"):  # Faults, which name these cards.
+    _add(_name, "CARDS -> TRUTH", FIXED)
 _add("last_move", "-> TEXT", FIXED)
 
 # Built-in values.

@@ -19,6 +19,8 @@ from cardrules.ir.types import ANY, NOTHING, Type
 
 OptionValue = int | float | bool | str | None
 Owner = Literal["table", "player", "team"]
+# Derived columns: who brought a card, whether it is a spare, and of which card. The spares' zone.
+OWNER, CREATED, COPY_OF, SPARES = "card.owner", "card.created", "card.copy of", "cards.spares"
 
 
 @dataclass(eq=False, repr=False)
@@ -469,6 +471,16 @@ class Status(NamedTuple):
     kind: str = "status"
 
 
+class Mark(NamedTuple):
+    """A value of a card that play can change. Both routines are defines of a card."""
+
+    name: str
+    now: Routine
+    usual: Routine
+    # Whether it is a field, so that the usual value is printed on the card. If not, it is a track.
+    is_printed: bool
+
+
 class Role(NamedTuple):
     """A line of `table:` that gives some parts a role, such as "result", or denies it to them."""
 
@@ -527,6 +539,14 @@ class Program:
     deck_test: Each | None = None
     copies: Value | None = None
     jokers: Value | None = None
+    # Decks that take its place, each if its test is the first to hold.
+    other_decks: list[tuple[Value, Deck]] = field(default_factory=list)
+    # If each player brings a deck, the derived columns that say how many of each card one has.
+    deck_lists: tuple[str, ...] = ()
+    # The ids of the cards that `create` makes, and how many of each are laid out for it.
+    created: list[str] = field(default_factory=list)
+    spares: Value | None = None
+    marks: list[Mark] = field(default_factory=list)
     teams: Value | None = None
     options: dict[str, Setting] = field(default_factory=dict)
     requires: list[Guard] = field(default_factory=list)
@@ -556,9 +576,18 @@ class Program:
     # A number from the rules, an option or the deck, as play holds it.
     number: Callable[[Any], Any] = exact
 
+    def change_decks(self, change: Callable[[Deck], Deck]) -> None:
+        self.deck = change(self.deck)
+        self.other_decks = [(test, change(deck)) for test, deck in self.other_decks]
+
     def explained(self, problem: Problem) -> Problem:
         """A fault in play, with whatever more is known of the files that it comes from."""
         return problem
+
+
+def deck_option(seat: int) -> str:
+    """The option that says which deck a seat brings."""
+    return f"deck_{seat + 1}"
 
 
 def own_name(name: str) -> str:

@@ -264,6 +264,8 @@ class Values:
                 return self.value(attempt)
             case "in_playout", _:
                 return i64(1)
+            case "endless_chain" | "no_spares", _:
+                return "(unreachable)"
             case "stage", _:
                 return i64(0)
             case "move", (s.Const(action), *picks):

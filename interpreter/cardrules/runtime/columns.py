@@ -25,15 +25,18 @@ class Columns:
         self, program: p.Program, deck: Deck, worked_out: Mapping[str, list[Any] | RulesError]
     ) -> None:
         self._program, self._deck, self._worked_out = program, deck, worked_out
-        self._own = {
-            name: [program.number(card.values[name]) for card in deck.cards] for name in deck.fields
-        }
+        self._own: dict[str, list[Any]] = {}
+        for name, field in deck.fields.items():
+            held: Any = str.split if field.kind == "words" else program.number
+            self._own[name] = list(map(held, (card.values[name] for card in deck.cards)))
         self.with_blanks = frozenset(name for name, cells in self._own.items() if None in cells)
         self.have_decimals = any(any(map(is_decimal, cells)) for cells in self._own.values())
         self._scores: dict[object, dict[str, list[Any]]] = {}
         self._solvers: dict[str, Solver] = {}
 
     def __getitem__(self, name: str) -> list[Any]:
+        if name not in self._worked_out and name not in self._own:
+            self._own[name] = [card.derived.get(name, 0) for card in self._deck.cards]
         column = self._worked_out[name] if name in self._worked_out else self._own[name]
         if isinstance(column, RulesError):
             raise column
@@ -53,7 +56,9 @@ class Columns:
     def alike(self) -> list[int]:
         """A copy that the rules single out by its id, as with a big joker, is like no other."""
         cards = self._deck.cards
-        firsts = _firsts((card.names[""], *card.values.values()) for card in cards)
+        firsts = _firsts(
+            (card.names[""], *card.values.values(), *card.derived.items()) for card in cards
+        )
         if len(set(firsts)) == len(firsts):
             return firsts
         trees = (tree for routine in self._program.routines for tree in routine.trees())

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import Any, NoReturn, Protocol
 
+from cardrules.base import limits
 from cardrules.base.decimals import Number, written
+from cardrules.base.problems import listed
 from cardrules.ir import program as p
 from cardrules.runtime.chance import shuffled
 from cardrules.runtime.faults import Fault
@@ -152,6 +154,26 @@ def finish(m: Table, outcome: str, winners: list[int]) -> NoReturn:
     if m.watcher:
         m.watcher.ended(outcome, m.winners)
     raise Halt
+
+
+def _names(m: Table, cards: Cards) -> str:
+    return listed(dict.fromkeys(m.code.deck.cards[card].names[""] for card in cards), "and")
+
+
+def endless_chain(m: Table, cards: Cards) -> NoReturn:
+    message = (
+        f"{limits.EFFECTS_IN_A_CHAIN} effects have followed one another, and the chain goes on:"
+        f" the latest are of {_names(m, sorted(cards))}"
+    )
+    raise Fault("endless-loop", message, "give one of them a condition that breaks the chain")
+
+
+def no_spares(m: Table, cards: Cards) -> NoReturn:
+    message = f"this creates {_names(m, cards)}, but all {len(cards)} spare copies are in use"
+    advice = (
+        "when a created card is done with, `move` it to `spares`; or add `, 40 spares` to `deck`"
+    )
+    raise Fault("empty-zone", message, advice)
 
 
 def no_ending() -> NoReturn:
