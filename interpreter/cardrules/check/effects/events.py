@@ -69,7 +69,7 @@ class Events:
             self._listeners = {}
             for script in self._scripts:
                 triggers: list[Listener] = [*script.abilities(nodes.Trigger)]
-                for each in triggers + [*script.abilities(nodes.Replacement)]:
+                for each in (*triggers, *script.abilities(nodes.Replacement)):
                     if key := self._key(each):
                         self._listeners.setdefault(key, []).append((script, each))
         return self._listeners
