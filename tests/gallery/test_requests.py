@@ -148,8 +148,9 @@ def test_in_a_new_deal_the_files_new_value_wins_and_other_house_rules_are_named(
     assert note == "Your house rules still apply. spare: 4"
 
 
-def test_a_game_that_is_not_on_offer_is_refused(tmp_path):
-    requests, host = Requests(Gallery(tmp_path, str, only=["gin"])), Device("", True, "en")
-    assert [game["key"] for game in requests.answer("home", {}, host)["games"]] == ["gin"]
-    with pytest.raises(Refusal, match="is not here"):
-        requests.answer("setup", {"game": "trumps"}, host)
+def test_the_page_to_print_has_the_deck_and_choices_asked_for(ask):
+    found = ask("print", "cy", game="trumps", deck="dinosaurs", paper="letter", backs="on")
+    assert found["file"] == "trumps.html"
+    assert all(words in found["html"] for words in ("Allosaurus", "215.9mm", 'lang="cy"'))
+    with pytest.raises(Refusal, match="cannot read"):
+        ask("print", game="trumps", paper="a0")

@@ -77,12 +77,9 @@ def _policy(scope: Scope) -> dict[str, str]:
     """Before version 16, Safari does not count a WebSocket to this server as `'self'`."""
     host = Headers(scope=scope).get("host", "")
     sockets = f" ws://{host} wss://{host}" if re.fullmatch(r"[\w.:-]+", host, re.ASCII) else ""
-    policy = (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
-        f"connect-src 'self'{sockets}; frame-src 'self'; base-uri 'none'; form-action 'none'; "
-        "frame-ancestors 'self'"
-    )
-    return {"Content-Security-Policy": policy}
+    # The pages to print have a policy of their own, in their file.
+    rules = "" if scope["path"] == "/static/printed.html" else f"{page_files.POLICY}{sockets}; "
+    return {"Content-Security-Policy": f"{rules}frame-ancestors 'self'"}
 
 
 class Routes:

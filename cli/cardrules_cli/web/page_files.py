@@ -8,12 +8,18 @@ from pathlib import Path
 from cardrules.base import languages
 
 STATIC = Path(__file__).parent / "static"
+# Only the site's own files. The server adds to `connect-src`, which so comes last.
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    "frame-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'none'; connect-src 'self'"
+)
 # Named here because Windows can have `.js` registered as plain text, which no browser will run.
 _TYPES = {
     ".css": "text/css",
     ".html": "text/html",
     ".js": "text/javascript",
     ".json": "application/json",
+    ".png": "image/png",
     ".svg": "image/svg+xml",
 }
 
@@ -23,7 +29,7 @@ def page_files() -> dict[str, bytes]:
     paths = (path for path in sorted(STATIC.iterdir()) if path.suffix in _TYPES)
     files = {f"static/{path.name}": path.read_bytes() for path in paths}
     files["index.html"] = files.pop("static/index.html")
-    files["words.json"] = _words(b"".join(files.values()).decode())
+    files["words.json"] = _words(b"".join(files.values()).decode(errors="replace"))
     return files
 
 

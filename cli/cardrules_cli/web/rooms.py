@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import asyncio
 import time
-from collections.abc import Mapping
-from typing import Any
+from functools import partial
 
-from cardrules.api.rulebook import Rulebook
 from cardrules.base.languages import translatable
-from cardrules.gallery.form import renewed
 from cardrules.gallery.gallery import GameRequest
+from cardrules.gallery.tables import open_table, renew
 from cardrules.table.hosting.host import Hooks, Host
 from cardrules.table.hosting.jobs import Job
-from cardrules.table.hosting.lobby import Lobby, Source
-from cardrules.table.hosting.requests import Device, Refusal, field
-from cardrules.table.hosting.stores import FolderStore, TableRecord
+from cardrules.table.hosting.lobby import Lobby
+from cardrules.table.hosting.requests import Device, Json, Refusal
+from cardrules.table.hosting.stores import FolderStore
 from cardrules_cli.web import limits
 from cardrules_cli.web.refusals import TOO_FAST, Rate
 from cardrules_cli.web.room import Room, Services
@@ -27,7 +25,7 @@ SECONDS_BETWEEN_ROUNDS = 5
 class Rooms:
     def __init__(self, services: Services) -> None:
         self.services = services
-        hooks = Hooks(self._queue, self.picture_url, self._renew)
+        hooks = Hooks(self._queue, self.picture_url, partial(renew, services.gallery))
         self.lobby = Lobby(FolderStore(services.site.folder), hooks)
         self._rooms: dict[str, Room] = {}
         self._wrong_codes = Rate(*limits.WRONG_CODES)
@@ -47,17 +45,11 @@ class Rooms:
         self._all_wrong_codes.spend()
         raise Refusal(translatable("No table has that code."), 404)
 
-    async def open(self, device: Device, wish: GameRequest, request: Mapping[str, Any]) -> Host:
+    async def open(self, device: Device, wish: GameRequest, request: Json) -> Host:
         """Raises `RulesError` if the game cannot be played so."""
         await self._make_room()
-        gallery, name = self.services.gallery, field(request, "name", str, "")
-        seats = None if request.get("seats") is None else field(request, "seats", list)
-
-        def deal() -> Host:
-            source = Source(*wish, gallery.version(wish.game, wish.deck))
-            return self.lobby.open(device, gallery.rulebook(wish), seats, source, name)
-
-        return await asyncio.to_thread(deal)
+        gallery = self.services.gallery
+        return await asyncio.to_thread(open_table, gallery, self.lobby, wish, request, device)
 
     async def _make_room(self) -> None:
         hosts = self.lobby.hosts()
@@ -90,16 +82,6 @@ class Rooms:
         """It is signed, so only somebody who has been shown the card has it."""
         address = f"pictures/{host.table.record.id}/{host.table.record.deal}-{card}"
         return f"{address}-{self.services.site.signature(address)}"
-
-    def _renew(self, record: TableRecord, dealt: Rulebook, language: str) -> tuple[Rulebook, str]:
-        gallery = self.services.gallery
-        version = gallery.version(record.game, record.deck)
-        wish, notice = renewed(
-            gallery, GameRequest(record.game, record.deck, record.options), dealt, language
-        )
-        rulebook = gallery.rulebook(wish)
-        record.options, record.version = dict(wish.options), version
-        return rulebook, notice
 
 
 def _is_idle(host: Host, seconds: float) -> bool:

@@ -6,7 +6,7 @@ A browser knows each by a key, and so never names a path.
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from hashlib import sha256
 from itertools import islice
@@ -43,18 +43,10 @@ class GameRequest(NamedTuple):
 
 
 class Gallery:
-    """`served` is a folder, or one rule file. `sign` makes a key that cannot be guessed.
+    """`served` is a folder, or one rule file. `sign` makes a key that cannot be guessed."""
 
-    It offers all the bundled games, or else `only` those named.
-    """
-
-    def __init__(
-        self, served: Path, sign: Callable[[str], str], only: Collection[str] | None = None
-    ) -> None:
+    def __init__(self, served: Path, sign: Callable[[str], str]) -> None:
         self._served, self._sign = served, sign
-        self._bundled = {
-            key: path for key, path in bundled.games().items() if only is None or key in only
-        }
         self._folder = served if served.is_dir() else served.parent
         # The files that each game and deck was last read from.
         self._files: dict[tuple[str, str | None], set[Path]] = {}
@@ -87,7 +79,7 @@ class Gallery:
 
     def games(self) -> dict[str, Path]:
         own = {key: path for key, path in self._own.items() if _is_rules(path)}
-        return own | self._bundled
+        return own | bundled.games()
 
     def decks(self) -> dict[str, Path]:
         own = {key: path for key, path in self._own.items() if not _is_rules(path)}

@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from cardrules import RulesError
+from cardrules.faces import Faces
 from cardrules.gallery import form
-from cardrules.gallery.gallery import CACHED_GAMES, Gallery, GameRequest
+from cardrules.gallery.gallery import CACHED_GAMES, Gallery, GameRequest, narrator_of
 from cardrules.gallery.tiles import Tiles
 from cardrules.table.hosting.requests import HOST_ONLY, MALFORMED, Device, Json, Refusal, field
 from cardrules.table.hosting.texts import problem_json
@@ -46,6 +47,7 @@ class Requests:
             "setup": self._setup,
             "deck": self._deck,
             "variant": self._variant,
+            "print": self._print,
             "changes": self._changes,
         }
 
@@ -82,6 +84,19 @@ class Requests:
 
     def _variant(self, request: Json, device: Device) -> Json:
         return form.variant_json(self.gallery, self.wish(request, device))
+
+    def _print(self, request: Json, device: Device) -> Json:
+        from cardrules.printing.page import printed_game
+        from cardrules.printing.sheets import PAPERS
+
+        wish, paper = self.wish(request, device), field(request, "paper", str)
+        if paper not in PAPERS:
+            raise Refusal(MALFORMED)
+        rulebook = self.gallery.rulebook(wish)
+        faces = Faces(narrator_of(rulebook, device.language), ink_saving="inkSaving" in request)
+        page = printed_game(rulebook, faces, PAPERS[paper], "backs" in request, True)
+        name = self.gallery.listing(wish.game).name.partition(".")[0]
+        return {"file": f"{name}.html", "html": "".join(page)}
 
     def _changes(self, request: Json, device: Device) -> Json:
         """The files' version, and unless the page knows that one, their problems."""

@@ -63,8 +63,8 @@ class Tiles:
             return str(_OPENING.findall(text)[0])
 
         about = first(game.about(language))
-        if about.endswith("…"):
-            # It holds a value that only the loaded rules can work out.
+        if about.endswith("…") or not game.abouts:
+            # Only the loaded rules can tell it.
             with suppress(RulesError):
                 rulebook = self._gallery.rulebook(GameRequest(key, None, {}))
                 return first(narrator_of(rulebook, language).about("game") or "")

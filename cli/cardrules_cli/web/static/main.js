@@ -7,6 +7,8 @@ import { toast } from "./notices.js";
 import { leave } from "./routes.js";
 import { loadWords, t } from "./words.js";
 
+const SITE = document.title;
+
 /**
  * By a route's first word: what loads the function that shows its page, given the rest of the route.
  * @type {Record<string, () => Promise<(page: HTMLElement, rest: string) => unknown>>}
@@ -36,7 +38,7 @@ async function show() {
   for (const dialog of all(document, "dialog")) /** @type {HTMLDialogElement} */ (dialog).close();
   const page = h("div", { id: "page" });
   byId("page").replaceWith(page);
-  document.title = "cardrules";
+  document.title = SITE;
   try {
     await loadWords();
     await tidyAddress();
@@ -59,6 +61,7 @@ async function show() {
 }
 
 addEventListener("hashchange", show);
+addEventListener("pagehide", leave);
 // A page that comes back from the browser's history cache has lost its connection.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 show();

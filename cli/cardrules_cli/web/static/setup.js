@@ -5,6 +5,7 @@ import { all, fill, h, keepingFocus, typed } from "./dom.js";
 import { cover, masthead, startTable } from "./gallery.js";
 import { HouseRules } from "./house-rules.js";
 import { complain, openDialog, rulesText, toast } from "./notices.js";
+import { openPrinting } from "./print.js";
 import { problemList, watchFiles } from "./problems.js";
 import { isPublished } from "./transport.js";
 import { t } from "./words.js";
@@ -14,6 +15,7 @@ import { t } from "./words.js";
  * @param {string} game
  */
 export async function showSetup(page, game) {
+  fill(page, masthead());
   /** @type {Setup} */
   const setup = await ask("setup", { game });
   if (!page.isConnected) return;
@@ -127,8 +129,10 @@ class SetupForm {
     const { title, about, rules } = this.setup;
     const problems = this.setup.problems.length ? this.setup.problems : this.checked;
     const onclick = () => openDialog(t("How to play"), rulesText(this.setup.rules));
+    const print = () => openPrinting(this.houseRules.wish());
     const buttons = [
       rules.length > 0 && h("button", { onclick, "data-key": "rules" }, t("How to play")),
+      rules.length > 0 && h("button", { onclick: print, "data-key": "print" }, t("Print")),
     ];
     document.title = `${title} · cardrules`;
     const words = [h("h1", { id: "title" }, title), h("p", {}, about), h(".buttons", {}, buttons)];

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -37,9 +37,18 @@ class Lobby:
     def __init__(self, store: Store, hooks: Hooks) -> None:
         self._store, self._hooks = store, hooks
         self._hosts: dict[str, Host] = {}
-        for record, written in store.records():
-            host = self._hosts[record.id] = Host(Table(record, store), hooks)
-            host.table.last_used = written
+        self.reread(lambda record: True)
+
+    def reread(self, is_stale: Callable[[TableRecord], bool]) -> list[Host]:
+        """Reads afresh the tables that another process has changed, and returns their old hosts."""
+        stale = [host for host in self.hosts() if is_stale(host.table.record)]
+        for host in stale:
+            host.is_closed = True
+        for record, written in self._store.records():
+            if record.id not in self._hosts or self._hosts[record.id] in stale:
+                host = self._hosts[record.id] = Host(Table(record, self._store), self._hooks)
+                host.table.last_used = written
+        return stale
 
     def hosts(self) -> list[Host]:
         """The most recently used come first."""

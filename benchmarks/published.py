@@ -1,0 +1,92 @@
+"""A first visit to a published site, in Chromium: how soon it can be played, and how smoothly.
+
+The whole gallery is published, and served from loopback by a host that compresses nothing. A
+visitor with an empty cache taps Play on Gin as soon as it shows, and then plays `bot` at random. It
+needs `npm install`, for Pyodide.
+
+    python benchmarks/published.py [VISITS] [MOVES]    # by default 3 and 20
+"""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from random import Random
+
+import psutil
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from browser import PHONE, READY, await_turn, chromium, tap_a_move
+from web_host import PYODIDE, hosting
+
+# A bot's time runs from the answer that asks for its move until the one that brings it. That is its
+# thinking, or the pause of 0.7 s that it leaves people if that is longer.
+WATCH = """
+window.seen = { freezes: [0], bots: [], progress: new Set() };
+new PerformanceObserver((tasks) => seen.freezes.push(...tasks.getEntries().map((t) => t.duration)))
+  .observe({ type: "longtask" });
+new MutationObserver(() => {
+  const play = document.querySelector("[data-game=gin] .quick");
+  if (play && !seen.gallery) (seen.gallery = performance.now()), play.click();
+  if (document.querySelector(READY)) seen.playable ??= performance.now();
+  if (document.querySelector("[data-python=ready]")) seen.python ??= performance.now();
+  seen.progress.add(document.querySelector("progress")?.value);
+}).observe(document, { childList: true, subtree: true, attributes: true });
+window.Worker = class extends Worker {
+  constructor(...details) {
+    super(...details);
+    let asked = 0;
+    this.addEventListener("message", ({ data }) => {
+      if (asked && data.sent?.length) seen.bots.push(performance.now() - asked), (asked = 0);
+      if (data.jobs?.length) asked = performance.now();
+    });
+  }
+};
+""".replace("READY", repr(READY))
+
+
+def processor_seconds():
+    """The browser's, which tell more than the clock does on a busy machine."""
+    return sum(sum(each.cpu_times()[:2]) for each in psutil.Process().children(recursive=True))
+
+
+def visit(site, url, asked, moves):
+    with chromium() as browser:
+        page = browser.new_context(**PHONE, service_workers="block").new_page()
+        page.set_default_timeout(120_000)
+        page.add_init_script(WATCH)
+        asked.clear()
+        before = processor_seconds()
+        page.goto(url)
+        page.wait_for_selector(READY)
+        spent = processor_seconds() - before
+        files = (
+            site / (path.lstrip("/") or "index.html") for path, status in asked if status == 200
+        )
+        size = sum(file.stat().st_size for file in files)
+        luck = Random(1)
+        for _ in range(moves):
+            if await_turn(page):
+                tap_a_move(page, luck)
+        seen = page.evaluate("({ ...seen, progress: seen.progress.size - 1 })")
+    print(
+        f"gallery {seen['gallery'] / 1000:.2f} s, Python up {seen['python'] / 1000:.2f} s, "
+        f"first move {seen['playable'] / 1000:.2f} s ({spent:.1f} s of processor), "
+        f"{size / 1e6:.2f} MB, {seen['progress']} steps of progress; "
+        f"bot {statistics.mean(seen['bots']) / 1000:.2f} s a move over {len(seen['bots'])}, "
+        f"longest {max(seen['bots']) / 1000:.2f} s; longest freeze {max(seen['freezes']):.0f} ms"
+    )
+
+
+def main(visits=3, moves=20):
+    with tempfile.TemporaryDirectory() as site:
+        publish = "-m", "cardrules_cli", "publish", "--out", site, "--runtime", PYODIDE
+        subprocess.run([sys.executable, *publish], check=True, stdout=subprocess.DEVNULL)
+        with hosting(site) as (url, asked):
+            for _ in range(visits):
+                visit(Path(site), url, asked, moves)
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

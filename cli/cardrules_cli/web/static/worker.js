@@ -1,0 +1,112 @@
+// Runs cardrules/standalone.py under Pyodide, away from the page, which so never freezes.
+// Calls run one at a time. What a call changes is in the browser's storage before its answer is sent.
+
+import { Mirror } from "./mirror.js";
+import { Packs } from "./packs.js";
+
+const START = `
+import sys
+sys.path.insert(0, "/program")
+from pathlib import Path
+from cardrules.standalone import Standalone
+Standalone(Path("/games"), Path("/data")).call
+`;
+// Of the progress bar, downloading takes this much, and starting Python the next part.
+const DOWNLOADED = 0.6;
+const STARTED = 0.8;
+
+const site = new URL("..", import.meta.url);
+let state = "starting";
+
+/**
+ * @param {string} now
+ * @param {object} [details]
+ */
+function tell(now, details) {
+  if (now !== state || details) postMessage({ state: (state = now), ...details });
+}
+
+async function start() {
+  tell("starting", { done: 0 });
+  const packs = await Packs.at(site, (done) => tell("starting", { done: DOWNLOADED * done }));
+  const ours = Promise.all([packs.files("library"), packs.files("games")]);
+  const python = await packs.startPyodide();
+  /** @param {Map<string, Uint8Array>} files */
+  const install = (files) => {
+    for (const [path, bytes] of files) {
+      python.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+      python.FS.writeFile(path, bytes);
+    }
+  };
+  (await ours).forEach(install);
+  tell("starting", { done: STARTED });
+  const mirror = await Mirror.of(python.FS, "/data", `cardrules ${site.pathname}`);
+  await mirror.pull();
+  /** @type {(call: string) => string} */
+  const program = python.runPython(START);
+  /** @param {unknown[]} call */
+  const run = async (call) => {
+    try {
+      return JSON.parse(program(JSON.stringify(call)));
+    } catch (error) {
+      const isMissing = /** @type {any} */ (error).type === "ModuleNotFoundError";
+      if (!isMissing || !packs.isUnread("extras")) throw error;
+      install(await packs.files("extras"));
+      python.runPython("import importlib; importlib.invalidate_caches()");
+      return JSON.parse(program(JSON.stringify(call)));
+    }
+  };
+  tell("ready");
+  return { mirror, run };
+}
+
+const started = start();
+/** @type {Promise<unknown>} */
+let queue = started.catch((error) => tell("failed", { detail: String(error) }));
+
+/**
+ * @param {unknown[]} call
+ * @param {number} [id] Given back with the answer.
+ */
+async function perform(call, id) {
+  const { mirror, run } = await started;
+  // Thinking changes no file, so other tabs need not wait for it.
+  if (call[0] === "think") return run(call);
+  await mirror.alone(async () => {
+    const changed = await mirror.pull();
+    if (changed.length) postMessage(await run(["reread", changed]));
+    const answer = await run(call);
+    tell((await mirror.push()) ? "ready" : "unsaved");
+    postMessage({ id, ...answer });
+    for (const [job, pause] of answer.jobs) think(job, pause);
+  });
+}
+
+/**
+ * @param {unknown[]} call
+ * @param {number} [id]
+ */
+function enqueue(call, id) {
+  return (queue = queue
+    .then(() => perform(call, id))
+    .catch((error) => {
+      console.error(error);
+      // The last line of a Python traceback says what went wrong.
+      const detail = String(error).trim().split("\n").pop();
+      if (id) postMessage({ id, status: 500, text: detail });
+      else tell("failed", { detail });
+    }));
+}
+
+/**
+ * @param {number} job
+ * @param {number} pause In seconds.
+ */
+async function think(job, pause) {
+  const paused = new Promise((resolve) => setTimeout(resolve, 1000 * pause));
+  await enqueue(["think", job]);
+  await paused;
+  enqueue(["finish", job]);
+}
+
+onmessage = ({ data }) => enqueue(data.call, data.id);
