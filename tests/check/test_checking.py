@@ -97,11 +97,11 @@ def test_an_error_in_a_library_names_the_use_that_brought_it():
 
 
 ROLES = {
-    "track": "track {0} = 3\nplay:\n    add {0} to {0}\n    set result to {0}\n",
-    "variable": "play:\n    let {0} = 3\n    set {0} to {0} + {0}\n    set result to {0}\n",
+    "track": "track {0} = 3\nplay:\n    add {0} to {0}\n    set found to {0}\n",
+    "variable": "play:\n    let {0} = 3\n    set {0} to {0} + {0}\n    set found to {0}\n",
     "field": (
         "card {0} = 3\nplay:\n"
-        "    set result to top(stock).{0} + count(top(3, stock) where {0} is 3)\n"
+        "    set found to top(stock).{0} + count(top(3, stock) where {0} is 3)\n"
     ),
 }
 
@@ -110,9 +110,9 @@ ROLES = {
 def test_every_keyword_can_be_a_name_unless_it_is_reserved(role):
     refused = set()
     for word in {*WORDS, *RESERVED}:
-        write({GAME: whole("track result = 0\n" + ROLES[role].format(word))})
+        write({GAME: whole("track found = 0\n" + ROLES[role].format(word))})
         try:
-            assert cardrules.load(GAME).start().reveal()["tracks"]["result"] == 6, word
+            assert cardrules.load(GAME).start().reveal()["tracks"]["found"] == 6, word
         except cardrules.RulesError:
             refused.add(word)
     # The table that these are tried on names `players` itself.

@@ -56,3 +56,31 @@ def test_ctrl_c_stops_it_quietly_while_a_worker_is_starting(tmp_path):
             assert server.communicate(timeout=PATIENCE)[1].strip() == ""
         finally:
             server.kill()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+@pytest.mark.parametrize("recovers", [True, False])
+def test_ctrl_c_saves_what_a_disk_had_refused_or_says_that_it_cannot(tmp_path, recovers):
+    command = [sys.executable, "-m", "cardrules_cli", "serve", "--no-browser", "--port=0"]
+    settings = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    environment, saves = os.environ | {"XDG_DATA_HOME": str(tmp_path)}, tmp_path / "cardrules/saves"
+    with subprocess.Popen(command, cwd=tmp_path, env=environment, text=True, **settings) as server:
+        try:
+            links = (re.search(r"(http://\S+)/#host=(\w+)", line) for line in server.stdout)
+            host = seated(Device(*next(filter(None, links)).groups()), "gin", 2)[0]
+            # No save can be written while a file stands in the place of their folder.
+            aside = saves.rename(tmp_path / "aside")
+            saves.write_text("")
+            host.move("take")
+            assert host.room["unsaved"]
+            if recovers:
+                saves.unlink()
+                aside.rename(saves)
+            server.send_signal(signal.SIGINT)
+            said, complaint = server.communicate(timeout=PATIENCE)
+        finally:
+            server.kill()
+    [save] = (saves if recovers else aside).glob("*.json")
+    assert json.loads(save.read_text())["moves"] == ["take"] * recovers
+    assert ("Every move is saved" in said) == recovers
+    assert ("moves of Gin Rummy (Player 1, Guest 1) are not saved" in complaint) != recovers

@@ -158,9 +158,9 @@ def test_a_disk_that_refuses_warns_everybody_and_play_goes_on(host, rooms, monke
         patch.setattr("os.replace", refuse)
         host.move("take")
     assert host.room["unsaved"]
-    host.move()
-    assert not host.room["unsaved"]
-    assert len(open_saved(save_of(rooms, host)).match.record()["moves"]) == 2
+    # Nobody has to move for it to be tried again.
+    host.until(lambda device: not device.room["unsaved"])
+    assert open_saved(save_of(rooms, host)).match.record()["moves"] == ["take"]
 
 
 def test_a_table_out_of_memory_is_read_again_and_runs_no_python_bot(host, rooms):

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 import click
@@ -11,7 +13,11 @@ import click
 from cardrules.base import bundled
 from cardrules.base.problems import printable
 from cardrules.loading.files import Files
+from cardrules_cli.console import is_terminal
 from cardrules_cli.game_list import find_game
+
+if TYPE_CHECKING:
+    from cardrules.table.hosting.lobby import Lobby
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
@@ -107,11 +113,28 @@ def command(
             click.echo(f"If a phone cannot connect, try {' or '.join(joins[1:])}")
     else:
         click.echo("This computer is on no network, so nobody else can join yet.")
-    click.echo("Every move is saved. Ctrl-C stops the server.")
+    click.echo("Games are saved as they are played. Ctrl-C stops the server.")
     if not no_browser:
         threading.Thread(target=app.state.requests.tiles.prepare, daemon=True).start()
         threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
-    server.run(app, listener)
+    try:
+        server.run(app, listener)
+    finally:
+        _save_at_last(app.state.rooms.lobby)
+
+
+def _save_at_last(lobby: Lobby) -> None:
+    """Says that every move is saved only if it is. A person at the keyboard can try again."""
+    while unsaved := lobby.save_all():
+        for table in unsaved:
+            who, cause = ", ".join(table.record.names), table.trouble and table.trouble.strerror
+            message = (
+                f"error: the latest moves of {table.record.title} ({who}) are not saved: {cause}"
+            )
+            click.echo(printable(message), err=True)
+        if not (is_terminal(sys.stdin) and click.confirm("Try again?", default=True, err=True)):
+            raise click.exceptions.Exit(1)
+    click.echo("Every move is saved.")
 
 
 def _path_of(game: str) -> Path:

@@ -55,7 +55,7 @@ class Autosave:
         _ = self._screen.narrator.gettext
         if self._file is None:
             return []
-        if self._has_failed:
+        if self._has_failed and self._write(self._file):
             return [_("Warning: the latest moves are not saved.")]
         words = _("To watch it again:") if self._session.over else _("The game is saved. To go on:")
         command = ["cardrules", "replay" if self._session.over else "resume", str(self._file.path)]

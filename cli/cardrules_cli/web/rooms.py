@@ -19,7 +19,7 @@ from cardrules_cli.web.refusals import TOO_FAST, Rate
 from cardrules_cli.web.room import Room, Services
 
 # How often tables that could not be saved are tried again, and idle ones are looked for.
-SECONDS_BETWEEN_ROUNDS = 5
+SECONDS_BETWEEN_ROUNDS = 2
 
 
 class Rooms:

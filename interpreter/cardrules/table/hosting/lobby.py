@@ -76,6 +76,12 @@ class Lobby:
             and device.digest not in record.forgotten_by
         ]
 
+    def save_all(self) -> list[Table]:
+        """For when nothing else is using the hosts. Gives the tables that still cannot be saved."""
+        return [
+            host.table for host in self.hosts() if host.table.is_loaded and not host.table.keep()
+        ]
+
     def open(
         self,
         device: Device,

@@ -41,7 +41,9 @@ class Table:
     def __init__(self, record: TableRecord, store: Store, is_trial: bool = False) -> None:
         """A trial is a designer's own: nothing is covered or asked, and all cards can be shown."""
         self.record, self._store, self.is_trial = record, store, is_trial
-        self.is_loaded = self.is_unsaved = False
+        self.is_loaded = False
+        # Why the store has refused the latest moves, if it has.
+        self.trouble: OSError | None = None
         self.last_used = time.time()
         self.question: Question | None = None
         self.fault: list[Problem] = []
@@ -81,6 +83,9 @@ class Table:
         except ValueError:
             raise Refusal(translatable("This game is not for that many players.")) from None
         match.legal_moves()
+        if self.is_unsaved:
+            # It is the last chance for the game that this one replaces.
+            self.keep()
         session = Session(match, players, language)
         if folder := rulebook.deck.folder:
             record.pictures = str(folder.absolute())
@@ -96,10 +101,14 @@ class Table:
         record.names, record.is_over = list(session.narrator().names), session.over
         try:
             self._store.write(record, session)
-            self.is_unsaved = False
-        except OSError:
-            self.is_unsaved = True
+            self.trouble = None
+        except OSError as error:
+            self.trouble = error
         return not self.is_unsaved
+
+    @property
+    def is_unsaved(self) -> bool:
+        return self.trouble is not None
 
     def remove(self) -> None:
         self._store.remove(self.record)
