@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from itertools import groupby
 
+from cardrules.facts.looks import looks
 from cardrules.table.faces import has_pips
 from cardrules.table.scene import Area, Pile, Scene
 from cardrules.wording.narration import Narrator
@@ -12,7 +14,7 @@ from cardrules.wording.narration import Narrator
 def compact(scene: Scene, narrator: Narrator) -> Scene:
     def area(whole: Area) -> Area:
         by_name = groupby(whole.piles, lambda pile: narrator.code.zones[pile.zone].name)
-        rows = _overlaid([list(map(_squared_up, row)) for _, row in by_name])
+        rows = _overlaid([list(map(_squared_up, row)) for _, row in by_name], narrator)
         piles = [pile for row in rows for pile in _lined_up(row, narrator)]
         return whole._replace(piles=[_by_place(pile, narrator) for pile in piles])
 
@@ -20,6 +22,25 @@ def compact(scene: Scene, narrator: Narrator) -> Scene:
     own, prompts = scene.own and area(scene.own), dict.fromkeys(scene.prompts.values())
     statuses = [*scene.statuses, *prompts]
     return scene._replace(others=others, middle=area(scene.middle), own=own, statuses=statuses)
+
+
+def laid_out(scene: Scene, shown: Collection[int], narrator: Narrator) -> Scene:
+    """For a result: cards that face each other, or have been shown, all go in the middle."""
+    facing, zones = looks(narrator.code.program).facing, narrator.code.zones
+    players = sorted([*scene.others, *filter(None, [scene.own])], key=lambda area: area.seats)
+
+    def is_laid_out(pile: Pile) -> bool:
+        return pile.zone in shown or zones[pile.zone].name in facing
+
+    laid = [x._replace(label=area.name) for area in players for x in area.piles if is_laid_out(x)]
+    others = [
+        area._replace(piles=[x for x in area.piles if x.is_public and not is_laid_out(x)])
+        for area in players
+    ]
+    middle = scene.middle._replace(piles=[pile for pile in scene.middle.piles if pile.seen])
+    scene = compact(scene._replace(others=others, middle=middle, own=None), narrator)
+    piles = [pile for pile in laid if pile.seen] + scene.middle.piles
+    return scene._replace(middle=scene.middle._replace(piles=piles))
 
 
 def _is_worth_a_line(area: Area) -> bool:
@@ -44,13 +65,16 @@ def _by_place(pile: Pile, narrator: Narrator) -> Pile:
     return pile._replace(row=tuple(row))
 
 
-def _overlaid(rows: list[list[Pile]]) -> list[list[Pile]]:
-    """A face-up row lies on a hidden one of its length, if both are columns or both a grid."""
+def _overlaid(rows: list[list[Pile]], narrator: Narrator) -> list[list[Pile]]:
+    """A face-up row lies on a hidden one that it belongs with, if both are columns or a grid."""
+
+    def kind(row: list[Pile]) -> tuple[object, ...]:
+        group = looks(narrator.code.program).group_of(narrator.code.zones[row[0].zone].name)
+        return group, row[0].shown_as, len(row)
+
     for over in [row for row in rows if row[0].is_public and row[0].position]:
-        shape = over[0].shown_as
-        fitting = (r for r in rows if (r[0].shown_as, len(r)) == (shape, len(over)))
-        under = next((row for row in fitting if not row[0].is_public), None)
-        if under and shape in ("column", "grid"):
+        under = next((x for x in rows if kind(x) == kind(over) and not x[0].is_public), None)
+        if under and kind(over)[0] is not None and over[0].shown_as in ("column", "grid"):
             over[:] = map(_laid_on, over, under)
             rows.remove(under)
     return rows

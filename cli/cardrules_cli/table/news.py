@@ -9,6 +9,7 @@ from cardrules.table.account import without_repeats
 from cardrules.table.scene import Scene
 from cardrules.table.session import Session
 from cardrules.table.viewpoints import Moment, Viewpoint
+from cardrules_cli.table.compact import laid_out
 
 # In place of a seat: everybody in the room.
 ROOM = None
@@ -44,7 +45,9 @@ class News:
             self._waiting += (fresh := self._fresh(ROOM, moment.end))
             for lines in self._overheard.values():
                 lines += fresh
-            yield self.for_room(), session.scenes(seat).at_result(moment.eyes)
+            shown = {event.zone for event in moment.events() if isinstance(event, events.Shown)}
+            scene = session.scenes(seat).at_result(moment.eyes)
+            yield self.for_room(), laid_out(scene, shown, session.narrator())
         self._waiting += self._fresh(ROOM)
 
     def for_room(self) -> list[str]:

@@ -151,9 +151,7 @@ class PlayLoop:
             if not self._is_skipping:
                 self._clear_away()
                 # In a pipe, the words are enough: they name the cards.
-                self._show(
-                    Display(lines, compact(scene, self._narrator) if self._screen.is_live else None)
-                )
+                self._show(Display(lines, scene if self._screen.is_live else None))
                 if self._humans and self._screen.is_live:
                     self._ask(self._narrator.gettext("Press Enter to go on. "))
         if not self._humans:

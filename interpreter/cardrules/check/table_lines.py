@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from cardrules.check.routines import PartChecker
 from cardrules.check.values import of_type, text, value
+from cardrules.facts.lines import reads_no_secret
 from cardrules.ir import program as p
 from cardrules.ir import types as t
 from cardrules.syntax import nodes
@@ -13,7 +14,7 @@ _NAMES: dict[str, tuple[str, tuple[type[nodes.Part], ...]]] = {
     "result": ("phase or action", (nodes.Phase, nodes.Action)),
     "facing": ("zone", (nodes.Zone,)),
     "together": ("zone, track or define", (nodes.Zone, nodes.Track, nodes.Define)),
-    "always show": ("track or define", (nodes.Track, nodes.Define)),
+    "always show": ("track, define or status", (nodes.Track, nodes.Define, nodes.Status)),
     "highlight": ("field, track or define", (nodes.Track, nodes.Define)),
     "confirm": ("action", (nodes.Action,)),
     "prompt": ("action", (nodes.Action,)),
@@ -24,6 +25,7 @@ _NAMES: dict[str, tuple[str, tuple[type[nodes.Part], ...]]] = {
 def check_table(checker: PartChecker) -> None:
     """A line of a base or a library that does not fit this game is dropped, without a word."""
     program, reached = checker.program, set(checker.reached)
+    _show_the_score(program)
     for line in checker.rules.table:
         problems, statuses = dict(checker.problems), len(program.statuses)
         names = tuple(_name(checker, line, name) for name in line.names)
@@ -36,6 +38,16 @@ def check_table(checker: PartChecker) -> None:
     program.reached |= {
         name for name in checker.reached - reached if isinstance(checker.parts[name], nodes.Define)
     }
+
+
+def _show_the_score(program: p.Program) -> None:
+    """If `scores` is a define that anybody could work out, it is always shown, as a track is."""
+    match program.scores:
+        case p.Routine(me=p.Variable() as me, value=p.Use(routine=define) as score):
+            if len(define.parameters) == 1 and me.first_use and reads_no_secret(program, score):
+                words = p.Text(score.span, "", (p.Hole(0, ()),), (score,))
+                program.statuses.append(p.Status(define.name, me, None, words, "always show"))
+                program.roles.append(p.Role("always show", (define.name,), False))
 
 
 def _name(checker: PartChecker, line: nodes.TableLine, name: nodes.Name) -> str:

@@ -26,7 +26,7 @@ _NAMED_AT_THE_TABLE = {
     "result": ("phase", "action"),
     "facing": ("zone",),
     "together": ("zone", "track", "define"),
-    "always": ("track", "define"),
+    "always": ("track", "define", "status"),
     "highlight": ("card field", "track", "define"),
     **dict.fromkeys(("confirm", "prompt", "button"), ("action", "built-in move")),
 }

@@ -13,6 +13,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from weakref import WeakKeyDictionary
 
@@ -45,7 +46,7 @@ class Looks:
         moves = [node for node in nodes if isinstance(node, p.Move)]
         self.facing = _overruled(program, "facing", _usual_facing(program, moves))
         self.results = _overruled(program, "result", usual_results(program, self.facing))
-        self.pinned = _overruled(program, "always show", scoring_tracks(program))
+        self.pinned = _overruled(program, "always show", _usual_pins(program))
         self.confirmed = _overruled(program, "confirm", _resignations(program, nodes))
         self.highlighted = _overruled(program, "highlight", _usual_highlights(program, nodes))
         self.groups = _groups(program)
@@ -103,7 +104,9 @@ def written(program: p.Program) -> list[str]:
         ("highlight", found.highlighted),
         ("confirm", found.confirmed),
     ]
-    return [f"{word} {', '.join(map(p.own_name, names))}" for word, names in lines if names]
+    roles = [f"{word} {', '.join(map(p.own_name, names))}" for word, names in lines if names]
+    texts = (each.me.span.text for each in program.statuses if each.kind in ("prompt", "button"))
+    return roles + [" ".join(text.split()) for text in texts]
 
 
 def _overruled(program: p.Program, keyword: str, usual: Iterable[str]) -> list[str]:
@@ -152,6 +155,18 @@ def _groups(program: p.Program) -> list[list[str]]:
             groups = [[name for name in group if name not in role.names] for group in groups]
             groups += [] if role.is_denied else [list(role.names)]
     return [group for group in groups if len(group) > 1]
+
+
+def _usual_pins(program: p.Program) -> list[str]:
+    """The scores, and the statuses that report on the game and do not address the player."""
+    reports = [
+        each.name
+        for each in program.statuses
+        if each.kind == "status" and each.text.values and not each.me.first_use
+        if reads_no_secret(program, each.text)
+        and not re.search(r"(?i)\byour?\b", each.text.original)
+    ]
+    return [*scoring_tracks(program), *reports]
 
 
 def _usual_highlights(program: p.Program, nodes: list[Placed]) -> list[str]:

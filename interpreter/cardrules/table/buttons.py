@@ -81,9 +81,16 @@ class Buttons:
         needs_a_place = any(zone_at(x) is not None for way in selection.ways for x in way.spots)
         if selection.chosen and needs_a_place and any(zone_at(x) is not None for x in following):
             return _("Now tap where it goes.")
+        if any(spot.startswith("category:") for way in selection.ways for spot in way.spots):
+            return _("Choose a category.")
         if not any(map(is_card, self.targets)):
             return _("Tap a place on the table.") if needs_a_place else ""
-        return _("Choose a card.") if self._named else _("Tap a card to play it.")
+        if not all(action.picks for action in self._legal):
+            return _("Choose a card, or press a button.")
+        if any(action.picks[-1].size for action in self._legal):
+            return _("Choose one or more cards.")
+        is_tapped_out = all(action not in self._named for action in self._legal)
+        return _("Tap a card to play it.") if is_tapped_out else _("Choose a card.")
 
     def _rows(self, action: p.Routine) -> Iterator[Json]:
         """One for each pick with nothing on the table to tap, and for players and categories."""
@@ -118,6 +125,8 @@ class Buttons:
         fitting = [way for way in selection.fitting(selection.chosen) if way.action is action]
         has_cards = any(map(is_card, selection.chosen))
         takes_several = bool(action.picks and action.picks[-1].size)
+        if ready and not selection.chosen:
+            return button | {"reason": _("Make your choice first.")}
         if ready:
             return button | {"reason": _("Choose the rest of the move first.")}
         if fitting and not (takes_several and has_cards):

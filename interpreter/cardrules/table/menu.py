@@ -67,9 +67,9 @@ def without_copies(menu: Sequence[Entry], code: Layout) -> list[Entry]:
 
 
 def is_listed(pick: OpenPick) -> bool:
-    """Whether the legal moves hold every way to make it."""
-    if pick.kind == "amount":
-        return pick.most - pick.fewest < limits.LISTED_AMOUNTS
+    """Whether the legal moves hold every way to make it, and they are few enough for a menu."""
+    if pick.kind == "amount" or not pick.is_listed:
+        return pick.is_listed
     sizes = range(int(pick.fewest), int(pick.most) + 1)
     return sum(comb(len(pick.items), size) for size in sizes) <= limits.LISTED_SELECTIONS
 

@@ -68,12 +68,12 @@ class Readings:
         return self._stand_in.wild()
 
     def statuses(self) -> list[Words]:
-        """One that is about `me`, or has no gaps and so only instructs, is for the mover alone."""
-        found = []
+        """They are for the player to move, but for those that are always shown."""
+        found, seat = [], self._eyes.seat if self._mover is None else self._mover
         for line in self._of_kind("status") if self._eyes.belief.now.outcome is None else ():
-            is_for_all = line.text.values and not line.me.first_use and self._is_public(line)
-            if self._mover is not None or is_for_all:
-                values = self._read(line, self._mover or 0)
+            is_readable = seat is not None or not line.me.first_use
+            if self._mover is not None or (line.name in self._looks.pinned and is_readable):
+                values = self._read(line, seat or 0)
                 found += [] if values is None else [(line.text, values)]
         return found
 
@@ -96,8 +96,8 @@ class Readings:
             for seats in self._owners(line) if name in self._looks.pinned else ():
                 [value] = self._read(line, seats[0] if seats else 0) or [None]
                 if isinstance(shown, p.Each):
-                    for position, item in enumerate(value or (), 1):
-                        yield Number(name, seats, position, shown.type.element, item)
+                    row = [(at, item) for at, item in enumerate(value or (), 1) if item is not None]
+                    yield from (Number(name, seats, at, shown.type.element, x) for at, x in row)
                 elif value is not None:
                     yield Number(name, seats, None, shown.type, value)
 

@@ -23,14 +23,21 @@ MOST_TRIED = 20
 
 def items_of(state: State, action: p.Routine, values: Sequence[Any]) -> list[Any]:
     """All that the next pick after these is made from, legal or not. Of an amount, its least."""
-    pick, state.fuel = action.picks[len(values)], STEPS
-    source = pick.ends[0] if pick.is_amount else pick.items
-    function = function_of(state.code, source, *action.parameters[: len(values) + 1])
+    pick = action.picks[len(values)]
+    found = _work_out(state, action, values, pick.ends[0] if pick.is_amount else pick.items)
+    return [] if found is None else [found] if pick.is_amount else list(dict.fromkeys(found))
+
+
+def _work_out(state: State, action: p.Routine, values: Sequence[Any], part: p.Value) -> Any:
+    """A part of the next pick. None if the rules meet a fault there, as play itself may never."""
+    function, state.fuel = (
+        function_of(state.code, part, *action.parameters[: len(values) + 1]),
+        STEPS,
+    )
     try:
-        found = function(state, state.zones, state.values, state.to_move, *values)
+        return function(state, state.zones, state.values, state.to_move, *values)
     except CAUGHT:
-        return []
-    return [found] if pick.is_amount else list(dict.fromkeys(found or ()))
+        return None
 
 
 def why_not(state: State, action: p.Routine, chosen: Sequence[Spot], narrator: Narrator) -> str:
@@ -61,7 +68,8 @@ def _completions(
     items = items_of(state, action, values)
     cards = [card for spot in chosen if (card := spots.card_at(spot)) is not None]
     if pick.size:
-        yield from ([*values, some] for some in ([cards] if cards else [items[:1], items]))
+        size = max(int(_work_out(state, action, values, pick.ends[0]) or 0), 1)
+        yield from ([*values, x] for x in ([cards] if cards else [items[:size], items[-size:]]))
         return
     by_spot = {spots.of(action, [*values, item])[-1]: item for item in items}
     selected = next((spot for spot in chosen if spot in by_spot), None)

@@ -5,11 +5,14 @@ cards away, or else after its last words and scores. Its words are all that was 
 
     phase take_trick(winner):
         say "{winner} takes the trick."
-        add 1 to winner.tricks
                                                     <- the picture
         move players.table to winner.taken
-        say "{winner} leads."
+        add 1 to winner.tricks                      <- which is given this score too
+        say "{winner} has {winner.tricks}."
                                                     <- the end of its words
+
+So the numbers in the picture agree with the words. Inside a larger result, such as a round of
+duels, it also takes the words and scores that follow it, up to the next cards that are turned.
 
 Only what everybody sees decides where results fall, so they are the same for every viewer.
 """
@@ -51,6 +54,8 @@ class Result(NamedTuple):
     start: list[int]
     end: list[int]
     changes: tuple[Change, ...]
+    # The table once the cards had been cleared, unless a new deal came straight after.
+    aftermath: Snapshot | None
 
 
 @dataclass(frozen=True)
@@ -64,6 +69,8 @@ class _Pending:
     has_spoken: bool = False
     # Whether it must be seen even if play stops for a decision before the phase ends.
     is_settled: bool = False
+    # Whether its own phase is over.
+    is_over: bool = False
     shown_zones: frozenset[int] = frozenset()
     changes: tuple[Change, ...] = ()
 
@@ -92,19 +99,22 @@ class ResultTracker(Tracker):
     def _note(self, **changes: Any) -> None:
         self._pending = replace(self._pending, **changes)
 
+    def _snapshot(self) -> Snapshot:
+        state = self.state.copy()
+        state.shadow = None
+        return Snapshot(state, list(map(Memory.copy, self.memories)), self._heard())
+
     def _take_picture(self) -> None:
         if self._running and self.block is None and not self._pending.is_cleared:
-            state = self.state.copy()
-            state.shadow = None
-            memories = list(map(Memory.copy, self.memories))
-            self._note(picture=Snapshot(state, memories, self._heard()))
+            self._note(picture=self._snapshot())
 
-    def _close(self) -> None:
+    def _close(self, is_mid_line: bool = False) -> None:
         """Keeps the result if it has anything to show. What follows is a new one."""
         pending = self._pending
         if pending.picture and (pending.has_spoken or pending.is_settled):
             number, end = self.results[-1].number + 1 if self.results else 1, self._heard()
-            result = Result(number, pending.picture, pending.start, end, pending.changes)
+            after = None if is_mid_line else self._snapshot()
+            result = Result(number, pending.picture, pending.start, end, pending.changes, after)
             self.results = (*self.results[1 - RESULTS_KEPT :], result)
             self._pending = _Pending(end)
         else:
@@ -136,14 +146,20 @@ class ResultTracker(Tracker):
             self._take_picture()
 
     def entered(self, phase: p.Routine) -> None:
+        if self._pending.is_over:
+            self._close()
         self._running += (phase,)
         if not self._pending.has_spoken:
             self._take_picture()
 
     def left(self, phase: p.Routine) -> None:
-        self._running = self._running[:-1]
+        self._running, pending = self._running[:-1], self._pending
         outer = self._running[self._aside :]
-        if self.block is None and all("decision" in each.needs for each in outer):
+        if self.block or not all("decision" in each.needs for each in outer):
+            return
+        if outer and (pending.has_spoken or pending.is_settled):
+            self._note(is_over=True, is_cleared=True, is_settled=True)
+        else:
             self._close()
             self._take_picture()
 
@@ -174,13 +190,18 @@ class ResultTracker(Tracker):
         sources = {self.zone_of[card] for card in cards}
         open_ones = {n for n in (*sources, target) if n < len(places) and _is_open(places[n].slot)}
         if len(cards) == len(self.zone_of) > 1:
-            self._close()
+            self._close(is_mid_line=True)
         elif sources & (open_ones | pending.shown_zones):
             is_swept = any(places[n].name in self._looks.facing for n in sources & open_ones)
             is_settled = pending.is_settled or is_swept or pending.has_spoken
             self._note(is_cleared=True, is_settled=is_settled)
         elif pending.is_cleared and target in open_ones:
-            self._close()
+            self._close(is_mid_line=True)
+
+    def shuffled(self, zone: list[int]) -> None:
+        if self._pending.is_over:
+            self._close(is_mid_line=True)
+        super().shuffled(zone)
 
     def swapped(self, one: list[int], other: list[int], line: p.Swap) -> None:
         super().swapped(one, other, line)
@@ -215,18 +236,24 @@ class ResultTracker(Tracker):
         super().noted(track, value, source)
         pending, before = self._pending, self.state.values[track]
         place = self.state.code.tracks[track]
-        is_counted = id(source) in self._looks.amounts_added or place.name in self._looks.pinned
         if not (self._is_watching and place.slot.visibility.is_public and value != before):
             return
-        if is_counted:
+        is_added = id(source) in self._looks.amounts_added
+        is_score = place.name in self._looks.pinned or (is_added and place.owner is not None)
+        if is_score:
             first = next((each.before for each in pending.changes if each.track == track), before)
             others = (each for each in pending.changes if each.track != track)
             changes = (*others, Change(track, first, value))
             self._note(changes=changes, is_settled=pending.is_settled or pending.has_spoken)
         # After its words, a result sets things back for the next round, and that is not pictured.
-        if (is_counted or not pending.has_spoken) and not pending.is_cleared:
-            self.state.values[track] = value
+        if not pending.is_cleared and (is_score or is_added or not pending.has_spoken):
             self._take_picture()
+        elif not is_score:
+            return
+        if picture := self._pending.picture:
+            scored = picture.state.copy()
+            scored.values[track] = value
+            self._note(picture=picture._replace(state=scored))
 
 
 def _is_open(zone: p.Slot) -> bool:

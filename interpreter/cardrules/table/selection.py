@@ -17,17 +17,17 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from cardrules.engine.picking import cards_to_add, is_legal, move_with
 from cardrules.engine.state import State
 from cardrules.facts.looks import looks
 from cardrules.facts.taps import taps
 from cardrules.ir import program as p
 from cardrules.knowledge.belief import Belief
-from cardrules.runtime.moves import IllegalMove, Move
+from cardrules.runtime.moves import Move
 from cardrules.table.reasons import why_not
 from cardrules.table.rehearsal import Rehearsal
 from cardrules.table.scene import owners_of
 from cardrules.table.spots import Spot, Spots, Way, is_card, kind_of, ways_of, zone_at
-from cardrules.wording.move_text import move_of
 from cardrules.wording.narration import Narrator
 
 # One move, or the same pick made for several cards in a row.
@@ -124,10 +124,11 @@ class Selection:
             listed = (x for x in self.state.moves() if x.routine is way.action)
             return next(move for move in listed if move.values[:-1] == way.values)
         cards = self.cards([spot for spot in chosen if spot not in way.spots])
-        try:
-            return move_of(self.state, way.action, [*way.values, cards], self.narrator)
-        except IllegalMove:
-            return None
+        return (
+            move_with(self.state, way.open, cards)
+            if is_legal(self.state, way.open, cards)
+            else None
+        )
 
     def by_pile(self) -> dict[Spot, list[Moves]]:
         """The moves that a tap on a pile could finish: one that they take from or add to."""
@@ -152,8 +153,9 @@ class Selection:
             cards = [spot for spot in way.spots if is_card(spot)]
             needs_card = cards and not any(map(is_card, self.chosen))
             found += [x for x in way.spots if not (needs_card and zone_at(x) is not None)]
-            if way.open and len(self.cards(self.chosen)) - len(cards) < way.open.most:
-                found += map(self.spots.card, way.open.items)
+            if way.open and way.open.kind == "cards":
+                picked = self.cards([spot for spot in self.chosen if spot not in way.spots])
+                found += map(self.spots.card, cards_to_add(self.state, way.open, picked))
         for action in self.actions:
             if self.taps[action].repeats and self.chosen and all(map(is_card, self.chosen)):
                 more = self.rehearsal.following(action, self.cards(self.chosen))

@@ -11,7 +11,7 @@ from cardrules.knowledge import events
 from cardrules.knowledge.belief import Belief
 from cardrules.knowledge.to_belief import belief_of, position_of
 from cardrules.runtime.layout import ALL
-from cardrules.table.results import Change, Result, result_tracker
+from cardrules.table.results import Change, Result, Snapshot, result_tracker
 
 
 class Viewpoint(NamedTuple):
@@ -55,6 +55,8 @@ class Moment(NamedTuple):
     start: int
     end: int
     changes: tuple[Change, ...]
+    # As things stood once its cards had been cleared, if that is known.
+    after: Viewpoint | None
 
     def events(self) -> list[events.Event]:
         return self.eyes._replace(logged=self.end).events(self.start)
@@ -62,10 +64,16 @@ class Moment(NamedTuple):
 
 def moment_of(result: Result, now: Viewpoint) -> Moment:
     """`now` is the viewer's viewpoint at any time since."""
-    (state, memories, heard), number = result.picture, now.belief.seat
-    belief = Belief(position_of(state, memories[number], number))
-    eyes = now._replace(logged=heard[number], belief=belief)
-    return Moment(result.number, eyes, result.start[number], result.end[number], result.changes)
+    number = now.belief.seat
+
+    def at(snapshot: Snapshot) -> Viewpoint:
+        position = position_of(snapshot.state, snapshot.memories[number], number)
+        return now._replace(logged=snapshot.heard[number], belief=Belief(position))
+
+    has_numbers = any(each.kind == "always show" for each in now.belief.code.program.statuses)
+    after = at(result.aftermath) if result.aftermath and has_numbers else None
+    told = result.start[number], result.end[number]
+    return Moment(result.number, at(result.picture), *told, result.changes, after)
 
 
 def with_nothing_hidden(eyes: Viewpoint, match: Match, results_read: int) -> Viewpoint:

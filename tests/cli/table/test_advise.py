@@ -66,8 +66,8 @@ def test_alike_copies_are_advised_on_once(run, tmp_path):
     moves = [" ".join(line.split()[:2]) for line in lines if line.startswith("  ")]
     assert sorted(moves) == ["gamble One", "gamble Two", "keep One", "keep Two"]
     hinted = run("play copies.cardrules --seed 1", "hint").output
-    best, second = re.search(r"Hint: (\w+ \w+).*Next best: (\w+ \w+)", hinted, re.S).groups()
-    assert best != second
+    named = re.findall(r"(?:Hint|About as good): (\w+ \w+)", hinted)
+    assert named and len(set(named)) == len(named)
 
 
 def test_advice_does_not_use_a_hidden_card_that_the_example_sets(run, guess):

@@ -115,9 +115,9 @@ def test_alike_copies_are_one_entry_and_one_pile(run):
     assert "The cards:\n  Guard ×6: Stands by.\n\n" in run("explain t").output
 
 
-def test_a_hint_quotes_the_tips_with_the_estimate(run):
+def test_a_hint_gives_the_tips_as_its_reason(run):
     hint = run(written(COPIES), "hint").output.partition("Hint: ")[2]
-    assert hint.startswith("lay High Priest\n“Priests go first.”\nIts estimate is +")
+    assert hint.startswith("lay High Priest\nPriests go first.\n") and "estimate" not in hint
 
 
 def test_wild_cards_are_drawn_in_their_melds(run):

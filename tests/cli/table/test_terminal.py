@@ -84,7 +84,7 @@ def test_two_humans_never_have_each_others_cards_on_the_screen_or_in_its_scrollb
 
 def test_the_next_human_cannot_call_up_a_secret_move_nor_skip_the_handover():
     with Terminal(f"{SHORT_DRAFT} --players Nia=human,Huw=human") as terminal:
-        for typed in ("1", "1", ""):
+        for typed in ("1", "1", "", ""):
             terminal.type(typed)
         laid = []
         for number in range(5):
@@ -168,8 +168,8 @@ def test_the_draft_is_paged_by_gwerth_with_its_columns_in_line():
 
 def test_duels_are_turned_over_one_at_a_time_until_skipped():
     with Terminal(f"{SHORT_DRAFT} --players human,random") as terminal:
-        for _ in range(6):
-            terminal.type("1")
+        for typed in ("1", "", *"11111"):
+            terminal.type(typed)
         first, second = terminal.text, terminal.type()
         assert first != second
         for screen in (first, second):
@@ -236,7 +236,8 @@ def test_three_cards_are_passed_at_once_and_a_finished_trick_is_drawn(saves):
             screen.type()
         first_move(screen)
         trick = [move.split()[1].translate(SIGNS) for move in saved(saves).record()["moves"][12:]]
-        assert re.findall(r"│((?:10|[2-9AJQK])[♣♦♥♠])", screen.text) == trick and len(trick) == 4
+        turns = [trick[n:] + trick[:n] for n in range(4)]
+        assert re.findall(r"│((?:10|[2-9AJQK])[♣♦♥♠])", screen.text) in turns and len(trick) == 4
         assert screen.prompt == "Press Enter to go on."
 
 
