@@ -131,7 +131,17 @@ def test_a_forgotten_replace_is_pointed_out(tmp_path):
         ),
         *("swap", "roll", "rolls", "point", "out", "carry", "reverse", "skip", "tip", "played"),
         *("effects", "deep", "order", "wrapping", "be", "shown", "others", "examples", "groups"),
-        *("table", "result", "facing", "always", "highlight", "confirm", "prompt", "button"),
+        *(
+            "face",
+            "table",
+            "result",
+            "facing",
+            "always",
+            "highlight",
+            "confirm",
+            "prompt",
+            "button",
+        ),
         "up_next",
     ],
 )

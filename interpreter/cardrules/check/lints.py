@@ -8,6 +8,7 @@ from cardrules.base import limits
 from cardrules.base.problems import Label, Problem, Span, closest
 from cardrules.base.tree import Placed, walk
 from cardrules.check.checked import Checked
+from cardrules.check.face_lines import face_problems
 from cardrules.check.merging import kind_of
 from cardrules.check.outdated_texts import outdated_texts
 from cardrules.check.reach import reach_problems
@@ -32,7 +33,7 @@ def lints(program: Checked, options: Mapping[str, p.OptionValue] | None = None) 
     if not program.rules.is_library:
         problems += [*_unused_parts(program), *reach_problems(program), *outdated_texts(program)]
         problems += [*_short_deals(program, options or {}), *_idle_jokers(program, options or {})]
-        problems += _lone_copies(program, options or {})
+        problems += [*_lone_copies(program, options or {}), *face_problems(program)]
     return sorted(problems, key=lambda problem: (problem.severity != "error", problem.line))
 
 

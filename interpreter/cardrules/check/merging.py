@@ -49,6 +49,7 @@ class Rules:
     texts: list[nodes.Texts] = field(default_factory=list)
     tips: list[nodes.Tip] = field(default_factory=list)
     table: list[nodes.TableLine] = field(default_factory=list)
+    face: list[nodes.FaceLine] = field(default_factory=list)
     # Words that `add WORD to FIELD` puts beside a field's own.
     added_words: dict[str, list[nodes.Name]] = field(default_factory=dict)
     # Those of `source` alone.
@@ -256,6 +257,8 @@ class _Merger:
                     rules.after_effects.append(line)
                 case nodes.Hook() if self.find(line.name, nodes.Phase, nodes.Action, nodes.Ending):
                     rules.hooks.setdefault(rules.key(line.name), []).append(line)
+                case nodes.Face():
+                    rules.face += line.lines
                 case nodes.Table():
                     rules.table += line.lines
                 case nodes.Texts():

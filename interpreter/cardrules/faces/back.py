@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from cardrules.base.colours import BLUE, darker, lighter
 from cardrules.faces import svg
-from cardrules.faces.colours import BLUE, darker, lighter
 from cardrules.faces.lettering import fitted
 from cardrules.faces.svg import GOLD, WHITE, circle, path, rect, window
 

@@ -7,10 +7,10 @@ from bisect import bisect_left, bisect_right
 from functools import cached_property
 from typing import NamedTuple
 
+from cardrules.base.colours import COLOURS, NAMED
 from cardrules.base.decimals import CURRENCIES, as_score
 from cardrules.decks.deck import Card, Field
 from cardrules.decks.pictures import ADDRESS
-from cardrules.faces.colours import COLOURS, NAMED
 from cardrules.faces.svg import BADGES
 from cardrules.wording.narration import Narrator
 

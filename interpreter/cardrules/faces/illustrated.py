@@ -15,8 +15,8 @@ from __future__ import annotations
 from math import ceil
 from typing import NamedTuple
 
+from cardrules.base.colours import YELLOW, darker, lighter
 from cardrules.faces import scenery
-from cardrules.faces.colours import YELLOW, darker, lighter
 from cardrules.faces.contents import Contents, Score
 from cardrules.faces.lettering import Block, fitted
 from cardrules.faces.svg import INK, WHITE, at, circle, path, rect, tag, window

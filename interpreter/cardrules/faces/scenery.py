@@ -5,9 +5,9 @@ from __future__ import annotations
 from html import escape
 from random import Random
 
+from cardrules.base.colours import darker, lighter, mixed
 from cardrules.base.problems import printable
 from cardrules.faces import svg
-from cardrules.faces.colours import darker, lighter, mixed
 from cardrules.faces.lettering import SERIF, width_of
 from cardrules.faces.svg import GOLD, WHITE, circle, path, polygon, rect, tag
 

@@ -11,6 +11,7 @@ from cardrules.base import limits
 from cardrules.base.problems import Span, refusal
 from cardrules.base.tree import Placed
 from cardrules.syntax import nodes, quoting
+from cardrules.syntax.face_line import face_line
 from cardrules.syntax.gallery_line import gallery_line
 from cardrules.syntax.tokens import Token
 
@@ -298,6 +299,8 @@ _RULES: dict[str, Callable[..., Any]] = {
     "phase": lambda span, name, parameters, body: nodes.Phase(span, name, parameters or (), body),
     "ending": lambda span, name, after, body: nodes.Ending(span, name, after or (), body),
     "status": nodes.Status,
+    "face": lambda span, *lines: nodes.Face(span, lines),
+    "face_line": face_line,
     "table": lambda span, *lines: nodes.Table(span, lines),
     "table_role": lambda span, no, role, names: nodes.TableLine(
         span, role, names, bool(no), None, None

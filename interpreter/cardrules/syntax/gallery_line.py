@@ -28,26 +28,26 @@ def gallery_line(span: Span, *details: nodes.Detail) -> nodes.Gallery:
     given: set[str] = set()
     for detail in details:
         name, value = detail.name.text, detail.value
-        _one_of(detail.name, [*_MOST, "level", "family"], "a `gallery` line has no detail")
+        one_of(detail.name, [*_MOST, "level", "family"], "a `gallery` line has no detail")
         if name in given:
             raise refusal("syntax", f"`{name}` is given twice", detail.span, "keep only one")
         given.add(name)
         if name == "level":
-            _one_of(value, LEVELS, "there is no level")
+            one_of(value, LEVELS, "there is no level")
         elif name == "family" and isinstance(value, nodes.Quoted):
             if not 0 < len(value.text.strip()) <= _FAMILY_LENGTH:
                 message = f"a family's name has from 1 to {_FAMILY_LENGTH} letters"
                 raise refusal("limit", message, value.span, "give it a short name")
         elif name == "family":
             own = '; or put a family of your own in quotes, as in `family "Year 4"`'
-            _one_of(value, families(), "there is no family", own)
+            one_of(value, families(), "there is no family", own)
         elif not (isinstance(value, nodes.Number) and value.value in range(1, _MOST[name] + 1)):
             message = f"`{name}` is a whole number from 1 to {_MOST[name]}"
             raise refusal("bad-number", message, value.span, f"write it as in `{name} 10`")
     return nodes.Gallery(span, details)
 
 
-def _one_of(word: nodes.Expr, known: Collection[str], message: str, more: str = "") -> None:
+def one_of(word: nodes.Expr, known: Collection[str], message: str, more: str = "") -> None:
     if not (isinstance(word, nodes.Name) and word.text in known):
         written = word.span.text[:40]
         meant = closest(written, known)

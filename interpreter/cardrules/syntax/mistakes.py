@@ -55,6 +55,7 @@ _SHAPES = {
     "before": "before NAME:",
     "after": "after NAME:",
     "status": 'status NAME "Text"',
+    "face": "face:",
     "table": "table:",
     "result": "result PHASE, PHASE",
     "facing": "facing ZONE",

@@ -606,6 +606,16 @@ class Texts(Declaration):  # text cy:
     entries: tuple[Label | About | Translation, ...]
 
 
+class FaceLine(Placed):  # foot attack, health;   colour red [for spell, trap]
+    keyword: str
+    values: tuple[Name | Quoted, ...]
+    kinds: tuple[Name | Quoted, ...]
+
+
+class Face(Declaration):  # face:
+    lines: tuple[FaceLine, ...]
+
+
 class TableLine(Placed):  # [no] result a, b;   prompt action "text" [if test]
     keyword: str
     names: tuple[Name, ...]

@@ -95,7 +95,7 @@ def _is_stray(lines: list[Line], above: list[Line]) -> bool:
     # Below an empty line, it is more likely a declaration that starts wrongly.
     is_next = bool(word.span.source.lines[word.span.line - 2].strip())
     inside = _openers("play", ":", "NEWLINE", "INDENT") | {"else", "given", "moves", "expect"}
-    is_entry = above[0].tokens[0].text in ("text", "example", "table")
+    is_entry = above[0].tokens[0].text in ("text", "example", "table", "face")
     return is_next and (word.text in inside or is_entry)
 
 

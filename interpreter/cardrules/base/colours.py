@@ -1,6 +1,8 @@
-"""The colours of cards. Each is dark enough to be read as text on white."""
+"""The colours of cards. Each of ours is dark enough to be read as text on white."""
 
 from __future__ import annotations
+
+import re
 
 BLUE, RED, GREEN, PURPLE, ORANGE = "#1f5aa6", "#b3282d", "#26733f", "#6a3d9e", "#b5500c"
 TEAL, PINK, YELLOW, BROWN, GREY = "#0d6f7c", "#ad2c6b", "#8f7000", "#74492a", "#4a5565"
@@ -24,6 +26,26 @@ NAMED = {
     }.items()
     for name in names.split()
 }
+
+
+def colour_in(text: str) -> str | None:
+    """The colour that a name, `#rgb` or `#rrggbb` stands for."""
+    text = text.strip().lower()
+    if re.fullmatch("#[0-9a-f]{3}", text):
+        return "#" + "".join(2 * digit for digit in text[1:])
+    return text if re.fullmatch("#[0-9a-f]{6}", text) else NAMED.get(text)
+
+
+def is_light(colour: str) -> bool:
+    """Whether white text on it would be hard to read."""
+    red, green, blue = ((part / 255) ** 2.2 for part in bytes.fromhex(colour[1:]))
+    return float(0.21 * red + 0.72 * green + 0.07 * blue) > 0.22
+
+
+def deep(colour: str) -> str:
+    """A shade of it that can be read on white, and bears white text."""
+    shade = darker(colour, 0.35)
+    return deep(shade) if is_light(shade) else shade
 
 
 def lighter(colour: str, share: float) -> str:
