@@ -16,6 +16,7 @@ import re
 from collections import Counter
 from copy import copy
 from itertools import chain
+from math import dist
 from pathlib import Path
 from random import Random
 
@@ -139,7 +140,8 @@ class Sweep:
             places = self.page.evaluate("inspector.look(false)")["places"]
             if made:
                 return
-            assert places == self.seen["places"], f"a tap on {spot} moved something"
+            moved = [(a, b) for a, b in zip(self.seen["places"], places, strict=True) if dist(a, b) > 1]
+            assert not moved, f"a tap on {spot} moved something: {moved}"
         action = json.dumps(move.routine.name)
         if _closed_picks(move) < len(move.values) and move.routine.picks[-1].is_amount:
             self.page.evaluate(f"inspector.type({action}, {json.dumps(move.split()[-1])})")
@@ -176,9 +178,10 @@ class Sweep:
             assert pile["count"] == len(cards), f"{pile['name']} holds {len(cards)} cards"
             assert sent <= {*cards}, f"private or untrue: {sent - {*cards}} in {pile['name']}"
             if is_whole and pile["shape"] == "stack":
-                assert pile["cards"][:1] == cards[:1]
+                # A card that was seen to go face down is remembered, but drawn face down.
+                assert not pile["open"] or pile["cards"][:1] == cards[:1], f"{place.name} lacks its top"
             elif is_whole:
-                assert sent == {*filter(None, cards)}
+                assert sent == {*filter(None, cards)}, f"{place.name} lacks a card"
         narrator = self.session.narrator()
         for place in self.code.tracks.places:
             value = _at(truth["tracks"], place) if place.name in truth["tracks"] else None

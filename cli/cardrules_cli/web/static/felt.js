@@ -9,7 +9,7 @@ import { callsTable, die } from "./calls.js";
 import { stillCard } from "./cards.js";
 import { h, icon } from "./dom.js";
 import { MOST_CROWDED } from "./fitting.js";
-import { Marks } from "./marks.js";
+import { NO_MARKS } from "./marks.js";
 import { facesIn, foldedOf, isPickedFrom, nameOf, placeOf } from "./piles.js";
 import { groupedBy, isLayered, meetingOf, rowsOf, tracksOf } from "./places.js";
 import { joined, t } from "./words.js";
@@ -23,7 +23,7 @@ export class Felt {
   /**
    * @param {View} view
    * @param {Seat[]} seats
-   * @param {Marks} marks
+   * @param {import("./marks.js").Marks} marks
    * @param {number} crowding 0 if there is room for everything, up to `MOST_CROWDED`.
    */
   constructor(view, seats, marks, crowding) {
@@ -196,9 +196,12 @@ export class Felt {
       const isTold = facesIn(pile).some((card) => this.laidOut.has(card));
       const mostBacks = pile.main && this.seats.length < 3 ? 10 : 1;
       const manner = { caption: !pile.main && nameOf(pile), mostBacks };
+      // One that no move names is too small to tap.
+      const isTarget =
+        this.marks.targets.has(`zone:${pile.zone}`) || isPickedFrom(pile, this.marks);
       const place = placeOf(
-        [isTold ? { ...pile, cards: [], melds: [] } : pile],
-        this.marks,
+        [isTold ? { ...pile, cards: [null], melds: [], copies: [] } : pile],
+        isTarget ? this.marks : NO_MARKS,
         manner,
       );
       place.classList.add("closed", pile.main ? "held" : "aside");
@@ -230,7 +233,7 @@ export class Felt {
     const { view, marks } = this;
     const { name, holder, present } = this.seats[seat];
     const spot = `seat:${seat}`;
-    const plate = marks.targets.has(spot) ? marks.button(".plate", [spot], "") : h(".plate");
+    const plate = marks.tappable.has(spot) ? marks.button(".plate", [spot], "") : h(".plate");
     const isAway = holder === "nobody" || (holder === "other" && !present);
     const notes = [
       seat === view.seat && this.hand?.note,
@@ -331,7 +334,7 @@ export class Felt {
     if (typeof what === "string") return h(".enlarged.one", {}, stillCard(what));
     const [pile] = this.view.piles.filter(({ zone }) => zone === what);
     const title = h("p.caption", {}, this.titleOf(pile, nameOf(pile)));
-    const place = placeOf([pile], new Marks(null, []), { mostBacks: 1 });
+    const place = placeOf([pile], NO_MARKS, { mostBacks: 1 });
     return h(
       ".enlarged.several",
       { tabindex: 0, role: "group", "aria-label": pile.label },

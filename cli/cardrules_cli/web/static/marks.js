@@ -14,7 +14,8 @@ export class Marks {
     this.isOrdered = choice?.ordered ?? false;
     this.hinted = hinted;
     /** All that this turn may call for. The layout goes by these, so that a tap moves nothing. */
-    this.targets = new Set([...(choice?.targets ?? []), ...this.next, ...this.chosen]);
+    this.targets = new Set(choice?.targets);
+    this.tappable = new Set([...this.targets, ...this.next, ...this.chosen]);
   }
 
   /**
@@ -61,3 +62,5 @@ export class Marks {
     return { isChosen, isLegal, isHinted: spots.some((spot) => this.hinted.includes(spot)) };
   }
 }
+
+export const NO_MARKS = new Marks(null, []);

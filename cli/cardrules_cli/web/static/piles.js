@@ -60,7 +60,7 @@ export function placeOf(layers, marks, { caption, beneath = [], mostBacks = 13 }
     const kind = [isGap && "gap", pile.cards[depth] === null && !pile.facts && "down"];
     return h(".slot", { ...place, "data-key": pile.cards[depth], class: classes(kind) }, card);
   });
-  const isTarget = zones.some((spot) => marks.targets.has(spot));
+  const isTarget = zones.some((spot) => marks.tappable.has(spot));
   const space = isTarget ? marks.button(".space", zones, nameOf(top), beneath) : h(".space");
   const heaped = layers.reduce((sum, pile) => sum + (pile.copies?.flat().length ?? 0), 0);
   const isCounted =
@@ -134,7 +134,7 @@ function cardOf(pile, depth, marks, spots, beneath) {
   const [card, fact, copies] = [pile.cards[depth], pile.facts?.[depth], pile.copies?.[depth]];
   const where = pile.shape === "stack" ? `${nameOf(pile)}: ` : "";
   const isInert =
-    card === null && !fact && ![...spots, ...beneath].some((spot) => marks.targets.has(spot));
+    card === null && !fact && ![...spots, ...beneath].some((spot) => marks.tappable.has(spot));
   const element = isInert
     ? h(".card")
     : marks.button(".card", spots, where + spokenName(card), beneath);
