@@ -140,7 +140,8 @@ class Sweep:
             places = self.page.evaluate("inspector.look(false)")["places"]
             if made:
                 return
-            moved = [(a, b) for a, b in zip(self.seen["places"], places, strict=True) if dist(a, b) > 1]
+            pairs = zip(self.seen["places"], places, strict=True)
+            moved = [pair for pair in pairs if dist(*pair) > 1]
             assert not moved, f"a tap on {spot} moved something: {moved}"
         action = json.dumps(move.routine.name)
         if _closed_picks(move) < len(move.values) and move.routine.picks[-1].is_amount:
@@ -179,7 +180,8 @@ class Sweep:
             assert sent <= {*cards}, f"private or untrue: {sent - {*cards}} in {pile['name']}"
             if is_whole and pile["shape"] == "stack":
                 # A card that was seen to go face down is remembered, but drawn face down.
-                assert not pile["open"] or pile["cards"][:1] == cards[:1], f"{place.name} lacks its top"
+                is_right = not pile["open"] or pile["cards"][:1] == cards[:1]
+                assert is_right, f"{place.name} lacks its top card"
             elif is_whole:
                 assert sent == {*filter(None, cards)}, f"{place.name} lacks a card"
         narrator = self.session.narrator()

@@ -117,7 +117,12 @@ function choosing(felt, choice, { note, hintedAction, amounts }) {
   const reason = isStuck && !choice.next.length && choice.buttons.find((each) => each.refused);
   return dock(
     guide(note || (reason ? reason.reason : ""), words, tools),
-    ...choice.options.map((options) => optionsOf(options, felt)),
+    choice.options.length > 0 &&
+      h(
+        ".all-options",
+        {},
+        choice.options.map((options) => optionsOf(options, felt)),
+      ),
     ...choice.buttons.map((button) => amountOf(button, amounts)),
     row(choice.buttons.map((button) => commitButton(button, amounts, hintedAction))),
   );
@@ -136,11 +141,14 @@ function optionsOf({ label, values }, { marks, large }) {
     button.append(h("span", {}, words), score ? h("b", {}, ` ${score}`) : "");
     return button;
   });
-  const longest = Math.max(...buttons.map((button) => button.textContent.length));
-  const most = longest < 4 ? 7 : longest < 10 && !large ? MOST_ACROSS : 3;
-  const across = Math.ceil(values.length / Math.ceil(values.length / most));
+  // A guess at the room that its longest word needs. `fitWords` mends it if it is too little.
+  const words = buttons.flatMap((button) => button.textContent.split(" "));
+  const width = Math.min(
+    Math.max(...words.map((word) => 7 * word.length + 12), 42) + (large ? 26 : 0),
+    108,
+  );
   const named = { role: "group", "aria-label": label, "data-key": `options ${values[0]?.spot}` };
-  return h(".options", { ...named, "--across": across, "--count": values.length }, buttons);
+  return h(".options", { ...named, "--width": `${width}px`, "--count": values.length }, buttons);
 }
 
 /**

@@ -40,7 +40,8 @@ export class Felt {
     this.crowding = crowding;
     this.places = view.piles.map((pile) => {
       const where = this.#whereIs(pile);
-      return where === "open" && this.#isFolded(pile) ? "folded" : where;
+      const makesWay = where === "hand" && view.moment && !view.plain && crowding === MOST_CROWDED;
+      return makesWay || (where === "open" && this.#isFolded(pile)) ? "folded" : where;
     });
     this.hand = this.pilesIn("hand").at(0);
     this.large = this.pilesIn("large").at(0);

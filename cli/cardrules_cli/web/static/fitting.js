@@ -52,7 +52,7 @@ export function fitWords(felt) {
   for (const button of all(felt, ".buttons > *, .option"))
     for (let size = 14; size >= SMALLEST_FONT && overflows(button); size--)
       button.style.fontSize = `${size}px`;
-  for (const part of all(felt, ".middle, .words, .options").filter(overflows)) {
+  for (const part of all(felt, ".middle, .words, .all-options").filter(overflows)) {
     part.classList.add("scrolls");
     part.tabIndex = 0;
     // Of what has lately been said, the latest matters most.

@@ -99,11 +99,11 @@ export function meetingOf(piles, tracks, felt) {
   if (piles.some((pile) => pile.position)) return lanesOf(piles, tracks, felt);
   const ordered = [...piles].sort((a, b) => felt.distanceOf(a) - felt.distanceOf(b));
   const isTrick = piles.every((pile) => pile.shape === "front" && pile.name === piles[0].name);
-  const isCross =
-    isTrick && felt.view.plain && piles.length === 4 && piles.every((pile) => pile.count < 2);
-  const shown = ordered.filter(
-    (pile) => isCross || piles.length < 4 || felt.isWanted(pile) || tracks.length,
-  );
+  // With a card each, a place is kept for those who have yet to play.
+  const isOneEach = isTrick && piles.every((pile) => pile.count < 2);
+  const isDuel = isOneEach && piles.length < 4;
+  const isCross = isOneEach && felt.view.plain && piles.length === 4;
+  const shown = ordered.filter((pile) => isCross || isDuel || felt.isWanted(pile) || tracks.length);
   /** A number is written under the last pile of its owner's. @param {Track} track */
   const pileOf = (track) =>
     [...shown].reverse().find((pile) => `${pile.seats}` === `${track.seats}`) ?? shown[0];
