@@ -205,6 +205,7 @@ def _graph(deck: int, masks: Sequence[int], needs: Sequence[Need]) -> Graph | No
         for card in cards_in(mask)
     ]
     # Their nodes come first, each with one edge that every draw takes.
+    nodes: list[tuple[tuple[int, int, int], ...]]
     nodes = [((2**32, group, node),) for node, (_, group) in enumerate(forced, 1)]
     nodes += [tuple((a, b, node + len(forced)) for a, b, node in edges) for edges in rest.nodes]
     every_group = *rest.groups, *map(tuple, closed.values())
