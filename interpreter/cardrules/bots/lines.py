@@ -77,7 +77,7 @@ def _picks_card(move: Move) -> bool:
 
 def without_copies(legal: list[Move], sample: State) -> dict[Move, list[Move]]:
     """The moves by the first of each group that differ only in which copy of a card they pick."""
-    alike = sample.code.alike
+    alike = sample.code.always_alike
     if len(set(alike)) == len(alike) and not any(map(picks_several, legal)):
         return {move: [move] for move in legal}
     same = _SAME.get(sample.code) or _SAME.setdefault(sample.code, _same_to_the_rules(sample.code))

@@ -218,7 +218,7 @@ class Player:
 
     def distinct(self, state: State, legal: list[Move]) -> list[Move]:
         """Leaves out each move that is the one before it, but for ending with an alike card."""
-        alike = state.code.alike
+        alike = state.code.always_alike
         if self._has_copies is None:
             self._has_copies = len(set(alike)) < len(alike)
         if not self._has_copies:

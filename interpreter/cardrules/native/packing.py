@@ -92,7 +92,8 @@ class Tables:
         shapes = self._shapes() if self.uses_melds else []
         lists = memory.list(self.zones), memory.list(orders), self._values
         seats = memory.value(code.everyone), memory.value(code.team_of)
-        alike = memory.list(code.alike if len(set(code.alike)) < code.deck_size else ())
+        kinds = code.always_alike
+        alike = memory.list(kinds if len(set(kinds)) < code.deck_size else ())
         return [code.deck_size, *lists, *seats, alike, memory.list(shapes), *self._functions]
 
     def _shapes(self) -> list[int]:

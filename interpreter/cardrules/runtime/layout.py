@@ -130,3 +130,8 @@ class Layout:
     def alike(self) -> list[int]:
         """For each card, the first that has the same name and fields, and the same rules."""
         return self.columns.alike
+
+    @property
+    def always_alike(self) -> list[int]:
+        """The same, unless play can mark one copy and not another. Then no two are alike."""
+        return list(range(self.deck_size)) if self.program.marks else self.alike

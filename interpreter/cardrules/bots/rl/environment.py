@@ -12,6 +12,7 @@ from gymnasium import spaces
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from cardrules.api.match import Game, Match, rulebook_of, state_of
+from cardrules.bots.reactions import first_call, is_race
 from cardrules.bots.rl.card_by_card import FINISH, MORE, first_steps, joined, next_steps, steps_of
 from cardrules.bots.rl.numbering import Numbering
 from cardrules.bots.rl.observing import Observer
@@ -145,6 +146,10 @@ class Environment(AECEnv):  # type: ignore[misc]
     def _catch_up(self) -> None:
         match = self.match
         self._legal = {}
+        # No agent decides a race: each has a computer's reactions.
+        while is_race(state := state_of(match)) and self._moves_made != self._max_moves:
+            match.apply(first_call(state, f"{state.seed}, move {self._moves_made}"))
+            self._moves_made += 1
         if match.to_move is None:
             earned = rewards(match.players, match.winners, self._shared)
             self.rewards = dict(zip(self.agents, earned, strict=True))
@@ -156,7 +161,7 @@ class Environment(AECEnv):  # type: ignore[misc]
             self.truncations = dict.fromkeys(self.agents, True)
         else:
             self.agent_selection = self.possible_agents[match.to_move]
-            state, taken = state_of(match), self._taken
+            taken = self._taken
             steps = (
                 next_steps(state, taken) if taken else first_steps(state, self._numbering.amounts)
             )
