@@ -102,9 +102,9 @@ class Gallery:
         # A variant's listing changes with its base, which may be any of the folder's files.
         return _listing_at(path, self._rules_stamp if self.is_own(game) else "")
 
-    def listings(self) -> dict[str, Listing]:
+    def listings(self, only_own: bool = False) -> dict[str, Listing]:
         self._search()
-        found = {key: self.listing(key) for key in self.games()}
+        found = {key: self.listing(key) for key in self.games() if self.is_own(key) or not only_own}
         return {key: game for key, game in found.items() if not game.is_library}
 
     def deck_listings(self) -> list[dict[str, Any]]:

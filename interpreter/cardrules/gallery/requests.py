@@ -70,9 +70,10 @@ class Requests:
         deck = field(request, "deck", str, "") or None
         return GameRequest(field(request, "game", str), deck, options)
 
-    def _home(self, _request: Json, device: Device) -> Json:
+    def _home(self, request: Json, device: Device) -> Json:
         may_start = device.is_owner or self._is_open
-        games = self.tiles.all(device.language) if may_start else []
+        only_own = field(request, "own", bool, False)
+        games = self.tiles.all(device.language, only_own) if may_start else []
         return {"mayStart": may_start, "isHost": device.is_owner, "games": games}
 
     def _setup(self, request: Json, device: Device) -> Json:

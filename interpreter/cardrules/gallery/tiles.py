@@ -28,14 +28,14 @@ class Tiles:
         self._faces = lru_cache(CACHED_GAMES)(self._read_faces)
         self._drawing = threading.Lock()
 
-    def all(self, language: str) -> list[Json]:
+    def all(self, language: str, only_own: bool = False) -> list[Json]:
         """The featured come first, and each variant follows the game that it changes."""
 
         def place(game: Listing) -> tuple[object, ...]:
             own = int(game.details.get("featured", _UNFEATURED)), game.title(language).casefold()
             return (*place(game.base), *own) if game.base and own[0] == _UNFEATURED else own
 
-        listings = self._gallery.listings()
+        listings = self._gallery.listings(only_own)
         keys = sorted(listings, key=lambda key: place(listings[key]))
         keys.sort(key=lambda key: "featured" not in listings[key].details)
         return [self._tile(key, listings[key], language) for key in keys]

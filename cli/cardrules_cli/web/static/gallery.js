@@ -94,8 +94,9 @@ export async function showGallery(page) {
   draw();
   if (!published?.isHost) return;
   // The visitor's own games are known only when Python is up.
-  home = await ask("home");
-  if (home.games.length !== published.games.length) draw();
+  const { games } = await ask("home", { own: true });
+  home = { ...home, games: [...home.games, ...games] };
+  if (games.length) draw();
 }
 
 /** @param {() => void} onChange */

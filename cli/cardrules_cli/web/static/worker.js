@@ -4,11 +4,15 @@
 import { Mirror } from "./mirror.js";
 import { Packs } from "./packs.js";
 
+// Nothing that is imported is garbage, so the collector need not look at it, now or later.
 const START = `
-import sys
+import gc, sys
+gc.disable()
 sys.path.insert(0, "/program")
 from pathlib import Path
 from cardrules.standalone import Standalone
+gc.freeze()
+gc.enable()
 Standalone(Path("/games"), Path("/data")).call
 `;
 // Of the progress bar, downloading takes this much, and starting Python the next part.
