@@ -195,7 +195,7 @@ export class Felt {
     const folded = this.pilesIn("folded").filter((pile) => this.distanceOf(pile) === distance);
     const closed = piles.map((pile) => {
       const isTold = facesIn(pile).some((card) => this.laidOut.has(card));
-      const mostBacks = pile.main && this.seats.length < 3 ? 10 : 1;
+      const mostBacks = pile.main ? 8 : 1;
       const manner = { caption: !pile.main && nameOf(pile), mostBacks };
       // One that no move names is too small to tap.
       const isTarget =
@@ -347,7 +347,7 @@ export class Felt {
   /** The hand that the viewer plays from. `fitTable` sizes it. */
   ownHand() {
     if (!this.hand?.count) return null;
-    const pile = placeOf([this.hand], this.marks, { mostBacks: Infinity });
+    const pile = placeOf([this.hand], this.marks, { mostBacks: Infinity, isHeld: true });
     pile.classList.add("own", this.view.plain && !this.hand.facts ? "fanned" : "apart");
     return pile;
   }

@@ -11,6 +11,7 @@ import { t } from "./words.js";
  * @property {import("./dom.js").Child | import("./dom.js").Child[]} [caption]
  * @property {Spot[]} [beneath] What else a tap here is on.
  * @property {number} [mostBacks] More face-down cards than this add nothing to the count.
+ * @property {boolean} [isHeld] Whether a tap is meant for one of its cards, and never for the pile.
  */
 
 // A longer row of plain cards overlaps.
@@ -45,10 +46,13 @@ export const isPickedFrom = (pile, marks) =>
  * @param {Marks} marks
  * @param {Manner} [manner]
  */
-export function placeOf(layers, marks, { caption, beneath = [], mostBacks = 13 } = {}) {
+export function placeOf(layers, marks, { caption, beneath = [], mostBacks = 13, isHeld } = {}) {
   const top = layers[layers.length - 1];
   const count = layers.reduce((sum, pile) => sum + pile.count, 0);
-  const zones = layers.map((pile) => `zone:${pile.zone}`).reverse();
+  const zones = layers
+    .map((pile) => `zone:${pile.zone}`)
+    .filter((spot) => !isHeld || marks.targets.has(spot))
+    .reverse();
   const isHeap = top.shape === "stack" || (top.shape === "grid" && top.position !== null);
   let laid = layers.flatMap((pile) => inOrder(pile, marks, mostBacks));
   if (isHeap && top.shape === "grid") laid = laid.slice(-1);
