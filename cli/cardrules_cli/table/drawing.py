@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rich.console import Console
 from rich.text import Text
 
+from cardrules.facts.looks import looks
 from cardrules.table.faces import rules_on
 from cardrules.table.menu import Entry, entry_words, numbers_by_card
 from cardrules.table.scene import Area, Pile, Scene, stacks_of
@@ -33,8 +34,6 @@ _NEWS_ROWS = 5
 _FEWEST_ON_A_PAGE = 3
 # A pile in words, which is not the one being chosen from, is cut short after so many rows.
 _PILE_ROWS = 2
-# A player's open pile of at most this many cards is drawn in the middle of the table.
-_PLAYED = 5
 
 
 class Roominess(NamedTuple):
@@ -146,7 +145,7 @@ class Drawer:
         if scene is None:
             return rows, []
         if roominess.middle_pictures:
-            scene = _with_plays_in_the_middle(scene)
+            scene = _with_plays_in_the_middle(scene, self._narrator)
         gap, was_brief = [Text()] * roominess.gaps, False
         for area in scene.others:
             more = self._area(area, pictures=False)
@@ -305,22 +304,21 @@ def _pile_to_list(view: Display) -> Pile | None:
     return max(chosen_from or own, key=lambda pile: len(pile.seen), default=None)
 
 
-def _with_plays_in_the_middle(scene: Scene) -> Scene:
+def _with_plays_in_the_middle(scene: Scene, narrator: Narrator) -> Scene:
+    def is_played(pile: Pile) -> bool:
+        return narrator.code.zones[pile.zone].name in looks(narrator.code.program).facing
+
     played = []
     for area in scene.others:
         played += [
             pile._replace(label=f"{area.name}: {pile.label}")
             for pile in area.piles
-            if _is_played(pile)
+            if is_played(pile)
         ]
     others = [
-        area._replace(piles=[pile for pile in area.piles if not _is_played(pile)])
+        area._replace(piles=[pile for pile in area.piles if not is_played(pile)])
         for area in scene.others
     ]
     return scene._replace(
         others=others, middle=scene.middle._replace(piles=scene.middle.piles + played)
     )
-
-
-def _is_played(pile: Pile) -> bool:
-    return pile.is_public and pile.position is None and len(pile.seen) <= _PLAYED
