@@ -138,9 +138,12 @@ def _usual_facing(program: p.Program, moves: list[p.Move]) -> list[str]:
 
 
 def _groups(program: p.Program) -> list[list[str]]:
-    """Rows of one length belong together if some line takes the same place of each."""
+    """Rows of one length belong together if they are shown alike, or are indexed alike."""
     slots = program.zones | program.tracks
-    sharing: dict[tuple[p.Variable, p.Value | None], list[str]] = {}
+    sharing: dict[tuple[object, p.Value | None], list[str]] = {}
+    for name, slot in program.zones.items():
+        if slot.row and slot.shown_as in ("column", "grid"):
+            sharing.setdefault(((slot.shown_as, slot.owner), slot.row), []).append(name)
     for node in walk(*(tree for routine in program.routines for tree in routine.trees())):
         if isinstance(node, p.Place) and isinstance(node.index, p.Local) and node.name in slots:
             sharing.setdefault((node.index.variable, slots[node.name].row), []).append(node.name)

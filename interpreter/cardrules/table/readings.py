@@ -37,6 +37,7 @@ class Readings:
     def __init__(self, eyes: Viewpoint, decision: State | None) -> None:
         self._eyes, self._code = eyes, eyes.belief.code
         self._looks = looks(self._code.program)
+        self._decision = decision
         self._mover = decision.to_move if decision else None
         self._offered = self._code.decisions[decision.step].actions if decision else ()
 
@@ -81,8 +82,10 @@ class Readings:
         return id(line.text) in self._looks.public_texts
 
     def for_actions(self, kind: str) -> dict[str, Words]:
-        """The prompts or the buttons of the actions on offer. Of several that hold, the last."""
+        """The buttons of the actions on offer, or the prompts of the legal ones. The last wins."""
         offered = {action.name for action in self._offered}
+        if kind == "prompt" and self._decision and self._of_kind(kind):
+            offered = {move.action for move in self._decision.moves()}
         return {
             line.name: (line.text, values)
             for line in self._of_kind(kind)

@@ -22,6 +22,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from cardrules.check.turn_order import MISSES
 from cardrules.engine.state import State
 from cardrules.facts.looks import looks
 from cardrules.ir import program as p
@@ -239,7 +240,9 @@ class ResultTracker(Tracker):
         if not (self._is_watching and place.slot.visibility.is_public and value != before):
             return
         is_added = id(source) in self._looks.amounts_added
-        is_score = place.name in self._looks.pinned or (is_added and place.owner is not None)
+        is_reset = value == self.state.code.first_values[track] and isinstance(source, p.Constant)
+        is_pinned = place.name in self._looks.pinned and (is_added or not is_reset)
+        is_score = is_pinned or (is_added and place.owner is not None and place.name != MISSES)
         if is_score:
             first = next((each.before for each in pending.changes if each.track == track), before)
             others = (each for each in pending.changes if each.track != track)
