@@ -55,17 +55,21 @@ def _obstacle(path: Path) -> str | None:
 
 
 def write(name: str, lines: Iterable[str]) -> None:
+    write_bytes(name, map(str.encode, lines))
+
+
+def write_bytes(name: str, pieces: Iterable[bytes]) -> None:
     path = Path(name)
     if path.exists() and not path.is_file():
         # A pipe or a device cannot be replaced.
-        with path.open("w", encoding="utf-8", newline="") as stream:
-            stream.writelines(lines)
+        with path.open("wb") as stream:
+            stream.writelines(pieces)
         return
     path = path.resolve()
     draft = path.with_name(f".cardrules-{os.urandom(6).hex()}")
     try:
-        with draft.open("x", encoding="utf-8", newline="") as file:
-            file.writelines(lines)
+        with draft.open("xb") as file:
+            file.writelines(pieces)
         if path.exists():
             shutil.copymode(path, draft)
         draft.replace(path)
