@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import click
 
 import cardrules
+from cardrules.api.match import rulebook_of
 from cardrules.base import languages
-from cardrules.base.problems import printable
+from cardrules.base.problems import Problem, printable
 from cardrules_cli.game_list import find_game
 
 
@@ -50,11 +51,26 @@ def choose_language(known: Sequence[str], asked: str | None, saved: str | None =
     return language
 
 
-def load(game: str, settings: dict[str, str], deck: str | None) -> cardrules.Game:
-    """A `--set` that the game cannot take is wrong usage, not a problem in its rules."""
+def tell_guesses(notes: Iterable[Problem]) -> None:
+    """Each on a line of standard error, and once, however often a command loads the deck."""
+    told = click.get_current_context().meta.setdefault("guesses", set())
+    for note in notes:
+        line = printable(f"{note.severity}: {note.file}:{note.line}: {note.message}")
+        if line not in told:
+            told.add(line)
+            click.echo(line, err=True)
+
+
+def load(
+    game: str, settings: dict[str, str], deck: str | None, is_quiet: bool = False
+) -> cardrules.Game:
+    """It tells what was guessed at the deck, unless the caller will.
+
+    A `--set` that the game cannot take is wrong usage, not a problem in its rules.
+    """
     game = find_game(game)
     try:
-        return cardrules.load(game, settings, deck)
+        loaded = cardrules.load(game, settings, deck)
     except cardrules.RulesError as error:
         if not settings or any(problem.code != "bad-option" for problem in error.problems):
             raise
@@ -62,3 +78,5 @@ def load(game: str, settings: dict[str, str], deck: str | None) -> cardrules.Gam
         # If the file fails without the settings too, the fault is its own.
         cardrules.load(game, None, deck)
         raise click.BadParameter(printable(reasons), param_hint="--set") from None
+    tell_guesses(() if is_quiet else rulebook_of(loaded).program.deck.notes)
+    return loaded

@@ -12,6 +12,15 @@ from cardrules_cli.reports.charts import Chart, Column, Page, Row
 CLOSEST_PAIRS = 3
 # A terminal lists every card of a deck up to this size, and else the strongest and weakest.
 LISTED_CARDS = 60
+ROLES = {
+    "cost": "Cost",
+    "type": "Type",
+    "keywords": "Keywords",
+    "rules": "Rules text",
+    "flavour": "Flavour",
+    "": "Other fields",
+    "notes": "Not printed",
+}
 
 
 def deck_page(report: Json, with_notes: bool) -> Page:
@@ -20,15 +29,15 @@ def deck_page(report: Json, with_notes: bool) -> Page:
         f"{note['severity'].capitalize()}, line {note['line']}: {note['message']} ({note['help']})."
         for note in report["notes"]
     ]
-    charts = []
+    charts = [_counts(report, count, fields) for count in report["counts"]]
     if report["categories"]:
         charts = [_categories(report, fields), _agreements(report, fields), _cards(report, fields)]
+    all_well = ["Nothing: every card can win and lose, and no category needs changing."]
     return Page(
         report["deck"],
         [*_as_read(report), *notes * with_notes],
         [chart for chart in charts if chart.rows],
-        [finding["text"] for finding in report["findings"]]
-        or ["Nothing: every card can win and lose, and no category needs changing."],
+        [finding["text"] for finding in report["findings"]] or all_well * report["for_trumps"],
     )
 
 
@@ -39,9 +48,25 @@ def _as_read(report: Json) -> list[str]:
     lines = [f"{size}: {joined([card['name'] for card in cards])}."]
     if pictures := sum(bool(card["picture"]) for card in cards):
         lines.append(f"Pictures are named for {pictures:,} of the {len(cards):,}.")
-    if others := [field["label"] for field in report["fields"] if not field["category"]]:
+    if not report["for_trumps"]:
+        for role, what in ROLES.items():
+            labels = [field["label"] for field in report["fields"] if field["role"] == role]
+            lines += [f"{what}: {', '.join(dict.fromkeys(labels))}."] * bool(labels)
+    elif others := [field["label"] for field in report["fields"] if not field["category"]]:
         lines.append(f"Not categories: {', '.join(others)}.")
     return lines
+
+
+def _counts(report: Json, count: Json, fields: dict[str, Json]) -> Chart:
+    field = fields[count["field"]]
+    has_costs = field["role"] != "cost" and any(x["mean_cost"] is not None for x in count["values"])
+    rows = []
+    for each in count["values"]:
+        cost = "" if each["mean_cost"] is None else f"{each['mean_cost']:.1f}"
+        extras = percent(each["cards"] / report["size"]), *[cost] * has_costs
+        rows.append(Row(each["value"] or "(blank)", (Estimate(each["cards"]),), extras))
+    columns = [Column("cards", lambda cards: f"{cards:,.0f}")]
+    return Chart(f"By {field['label']}", columns, rows, ("share", *["mean cost"] * has_costs))
 
 
 def _categories(report: Json, fields: dict[str, Json]) -> Chart:

@@ -125,7 +125,7 @@ def test_the_deck_is_never_written_over(run, tmp_path):
     assert (tmp_path / "deck.csv").read_text("utf-8") == SHEET
 
 
-@pytest.mark.parametrize("text", ["name\nA\nB", "name,a\nA,1"])
+@pytest.mark.parametrize("text", ["name,a\nA,1"])
 def test_a_deck_with_nothing_to_compare_says_so(run, tmp_path, text):
     (tmp_path / "deck.csv").write_text(text)
     assert "nothing to compare" in run("deck.csv").stdout

@@ -15,9 +15,10 @@ from cardrules.analysis.review import review
 from cardrules.api.match import state_of
 from cardrules.base.problems import RulesError, Source
 from cardrules.decks.deck import Wanted
-from cardrules.decks.guessing import with_no_guesses
+from cardrules.decks.guessing import fixed, reading_with
 from cardrules.decks.reading import read_deck
 
+UNGUESSED = reading_with(fixed.take_only_text_as_names, may_be_spaced=False)
 OTTER, HERON = ("otter", {"speed": 9}), ("heron", {"speed": 4})
 # For each kind of sheet: its text, then each card's id and scores.
 SHEETS = {
@@ -178,7 +179,7 @@ def test_any_sheet_is_refused_or_read_and_no_guess_is_silent():
         with suppress(RulesError):
             deck = read(text)
             if deck != replace(
-                read_deck(Source("deck.txt", text), [], with_no_guesses), folder=deck.folder
+                read_deck(Source("deck.txt", text), [], UNGUESSED), folder=deck.folder
             ):
                 guessed += 1
                 assert deck.notes

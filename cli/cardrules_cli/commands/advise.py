@@ -9,7 +9,7 @@ import click
 
 from cardrules import Match, restore
 from cardrules.analysis.positions import example_match
-from cardrules.api.match import state_of
+from cardrules.api.match import rulebook_of, state_of
 from cardrules.base.problems import printable
 from cardrules.bots.advice import Advice, advise
 from cardrules.bots.kinds import WORK
@@ -17,6 +17,7 @@ from cardrules.engine.state import State
 from cardrules.table.hints import distinct
 from cardrules.table.menu import entry_for
 from cardrules.wording.narration import Narrator
+from cardrules_cli.arguments import tell_guesses
 from cardrules_cli.game_list import find_game
 from cardrules_cli.table import setup
 from cardrules_cli.table.plain import write
@@ -65,6 +66,7 @@ def command(
             )
         except ValueError as error:
             raise click.ClickException(printable(str(error))) from None
+        tell_guesses(rulebook_of(match).program.deck.notes)
     if match.to_move is None:
         raise click.ClickException("this game is over; go back to a move with --after N")
     seat = match.seat(match.to_move)

@@ -18,7 +18,7 @@ from cardrules_cli.problem_text import as_text
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 @click.option("--html", metavar="FILE", help="Also write the report as a web page.")
 def command(file: str, game: str | None, as_json: bool, html: str | None) -> None:
-    """Show how a deck was read, and how well its numbers would play.
+    """Show how a deck was read, and count its cards or weigh it for duels.
 
     FILE is a spreadsheet, a YAML or JSON file, or the name of a bundled deck.
 
@@ -30,12 +30,21 @@ def command(file: str, game: str | None, as_json: bool, html: str | None) -> Non
     from cardrules_cli.deck_page import deck_page
 
     if game:
-        rulebook = rulebook_of(load(game, {}, file))
+        rulebook = rulebook_of(load(game, {}, file, is_quiet=True))
         files, deck = rulebook.files, rulebook.program.deck
+        for_trumps = any(
+            pick.kind == "category"
+            for each in rulebook.program.actions.values()
+            for pick in each.picks
+        )
     else:
-        files = Files()
+        files = Files(for_play=False)
         deck = files.deck(files.given(file, "deck"), [])
-    report = deck_report(deck, file)
+        if for_trumps := deck.is_for_trumps:
+            # Its scores are weighed, so they must all be numbers.
+            files = Files()
+            deck = files.deck(files.given(file, "deck"), [])
+    report = deck_report(deck, file, for_trumps)
     if html:
         from cardrules_cli.output_file import write_page
         from cardrules_cli.reports.html import as_html

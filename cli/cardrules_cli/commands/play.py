@@ -60,7 +60,7 @@ def command(
     Example:
       cardrules play GAME --players Nia,bot --lang cy
     """
-    game = load(name, settings, deck)
+    game = load(name, settings, deck, is_quiet=True)
     rulebook = rulebook_of(game)
     players = [Player(HUMAN)] + [Player("bot")] * (rulebook.fewest_players - 1)
     if seats is not None:
@@ -87,7 +87,8 @@ def command(
 def _notices(players: list[Player], narrator: Narrator) -> list[str]:
     """What is told once, before play."""
     notices = setup.language_notice(narrator)
-    if notes := narrator.code.program.deck.notes:
+    # Warnings come first.
+    if notes := sorted(narrator.code.program.deck.notes, key=lambda note: note.severity == "note"):
         notices += [f"{note.severity}: {note.message}" for note in notes[:_MOST_NOTES]]
         notices.append(narrator.gettext("`cardrules deck FILE` says more."))
     if sum(player.kind == HUMAN for player in players) > 1 and (who := narrator.about("players")):

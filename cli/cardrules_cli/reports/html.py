@@ -36,6 +36,11 @@ line { stroke: var(--ink); stroke-width: 1.5 } line.zero { stroke: var(--faint);
 
 
 def as_html(page: Page) -> str:
+    findings = [
+        '<section class="findings"><h2>What stands out</h2><ul>',
+        *(f"<li>{_text(finding)}</li>" for finding in page.findings),
+        "</ul></section>",
+    ]
     lines = [
         '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
@@ -45,9 +50,7 @@ def as_html(page: Page) -> str:
         f"<style>{STYLE}</style>\n</head>\n<body>",
         f"<h1>{_text(page.title)}</h1>",
         *(f"<p>{_text(line)}</p>" for line in page.about),
-        '<section class="findings"><h2>What stands out</h2><ul>',
-        *(f"<li>{_text(finding)}</li>" for finding in page.findings),
-        "</ul></section>",
+        *findings * bool(page.findings),
         *map(_chart, page.charts),
         "</body>\n</html>\n",
     ]

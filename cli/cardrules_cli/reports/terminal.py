@@ -29,6 +29,8 @@ def draw(page: Page) -> None:
         console.print(_table(chart, console))
         if chart.note:
             console.print(_text(chart.note))
+    if not page.findings:
+        return
     console.print()
     console.print(_text("What stands out", "bold"))
     points = Table.grid(padding=(0, 1))

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import errno
+import io
 import os
 import stat
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Protocol
+from typing import IO, Protocol
 
 
 class Store(Protocol):
@@ -19,8 +20,8 @@ class Store(Protocol):
 
     def names_in(self, folder: Path) -> list[str]: ...
 
-    def read(self, path: Path, most_bytes: int) -> bytes:
-        """The start of the file. Raises `OSError`, or `ValueError` for an impossible name."""
+    def open(self, path: Path) -> IO[bytes]:
+        """Raises `OSError`, or `ValueError` for an impossible name."""
 
 
 class Disk:
@@ -36,14 +37,13 @@ class Disk:
         except (OSError, ValueError):
             return []
 
-    def read(self, path: Path, most_bytes: int) -> bytes:
+    def open(self, path: Path) -> IO[bytes]:
         if not stat.S_ISREG(mode := path.stat().st_mode):
             what = "a folder" if stat.S_ISDIR(mode) else "a pipe or a device"
             raise OSError(errno.EINVAL, f"it is {what}, not a file")
         # Some of the system's own files look regular, yet wait for ever when they are read.
         no_wait = getattr(os, "O_NONBLOCK", 0)
-        with open(path, "rb", opener=lambda path, flags: os.open(path, flags | no_wait)) as file:
-            return file.read(most_bytes) or b""
+        return open(path, "rb", opener=lambda path, flags: os.open(path, flags | no_wait))
 
 
 DISK = Disk()
@@ -58,12 +58,10 @@ class Memory:
         under: Store | None = None,
     ) -> None:
         self._under = under
-        self._files = {
-            self.resolve(Path(path)): held.encode(errors="replace")
-            if isinstance(held, str)
-            else held
-            for path, held in files.items()
-        }
+        self._files: dict[Path, bytes] = {}
+        for path, held in files.items():
+            data = held.encode(errors="replace") if isinstance(held, str) else held
+            self._files[self.resolve(Path(path))] = data
 
     def resolve(self, path: Path) -> Path:
         return self._under.resolve(path) if self._under else Path(os.path.normpath("/" / path))
@@ -77,10 +75,10 @@ class Memory:
         own = [path.name for path in self._files if path.parent == self.resolve(folder)]
         return sorted({*own, *(self._under.names_in(folder) if self._under else ())})
 
-    def read(self, path: Path, most_bytes: int) -> bytes:
+    def open(self, path: Path) -> IO[bytes]:
         held = self._files.get(self.resolve(path))
         if held is not None:
-            return held[:most_bytes]
+            return io.BytesIO(held)
         if self._under is None:
             raise FileNotFoundError
-        return self._under.read(path, most_bytes)
+        return self._under.open(path)

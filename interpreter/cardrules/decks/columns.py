@@ -88,7 +88,8 @@ class ColumnReader:
             cells = {row: cell for row, cell in column.cells.items() if row not in column.numbers}
             unit = self._unit(column, cells, otherwise)
             values = self._numbers(column, cells, labels, otherwise) | column.numbers
-            odd = (row for row in column.cells if row in column.numbers or values[row] is None)
+            plain = {x for x in cells.values() if self._unit_of(x) in ("", unit)}
+            odd = (r for r, x in column.cells.items() if x not in plain or values[r] is None)
             written = {row: column.cells[row] for row in odd} | written
             written = {row: cell for row, cell in written.items() if cell != str(values.get(row))}
         elif wanted and kind == "word" and wanted.words:
@@ -99,9 +100,13 @@ class ColumnReader:
             values, written = {**column.cells, **column.shown}, {}
         name = wanted.name if wanted else heading.name
         blank = wanted.if_blank if wanted else "" if kind == "text" else None
-        settings = heading.labels, unit, heading.lower_wins, category, heading.role, heading.place
+        role = "" if heading.role == "plain" else heading.role
+        settings = heading.labels, unit, heading.lower_wins, category, role, heading.place
         filled = [values.get(card, blank) for card in self.cards]
-        return ReadColumn(Field(name, kind, *settings), filled, written)
+        return ReadColumn(Field(name, kind, *settings, heading.language), filled, written)
+
+    def _unit_of(self, cell: str) -> str | None:
+        return self.quantities[cell].unit if cell in self.quantities else None
 
     def _named(self, column: Column, cards: list[int]) -> str:
         """Such as: D4 is `3 to 5`, D9 is `many` and 12 more are like them."""

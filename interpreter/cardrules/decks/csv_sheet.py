@@ -6,7 +6,7 @@ The standard `csv` module cannot say where in its line a cell begins, and messag
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -58,7 +58,7 @@ Splitter = Callable[[Source, str, Findings], list[Row] | None]
 def read_csv(
     source: Source,
     text: str,
-    declared: Collection[str],
+    declared: Mapping[str, str],
     findings: Findings,
     otherwise: Splitter | None,
 ) -> Sheet:
@@ -90,7 +90,9 @@ def read_csv(
 
     last = [column_at(place) for place in headings][-1:]
     _check_quotes(source, header, findings)
-    for row in cards:
+    for row in (
+        _rejoined(source, cards, len(header.written), findings) if separator == "," else cards
+    ):
         cells = row.cells()
         # Sheets that were joined together repeat their headings.
         if not cells or cells == headings or not _check_quotes(source, row, findings):
@@ -112,6 +114,22 @@ def read_csv(
         rows=[row.number for row in kept],
         declared=declared,
     )
+
+
+def _rejoined(source: Source, rows: list[Row], width: int, findings: Findings) -> Iterator[Row]:
+    """A row that is too long by just its commas with a space after them has those in a sentence."""
+    is_told = False
+    for row in rows:
+        inner = [at for at, cell in enumerate(row.written) if at and re.match(r' +[^\s"]', cell)]
+        if inner and len(row.written) - len(inner) == width and max(row.cells()) >= width:
+            written = list(row.written)
+            for at in reversed(inner):
+                written[at - 1 : at + 1] = [",".join(written[at - 1 : at + 1])]
+            if not is_told:
+                message = "a comma with a space after it is taken as part of its cell"
+                findings.guess(message, row.locate(source, inner[0]), 'put the cell in "quotes"')
+            row, is_told = row._replace(written=written), True
+        yield row
 
 
 def _check_split_numbers(

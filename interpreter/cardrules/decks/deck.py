@@ -17,9 +17,10 @@ if TYPE_CHECKING:
 # "truth" is yes or no, and "words" is keywords with spaces between. "effects" is run as rules.
 FieldKind = Literal["number", "word", "text", "truth", "words", "effects"]
 # What a column is for. Names, copies and pictures are no fields, and `notes` are never printed.
+# In a sheet, `plain` says that a column has no role, so that none is guessed.
 Role = Literal[
-    "", "name", "copies", "numbering", "picture", "cost", "type", "keywords", "rules", "flavour",
-    "notes"
+    "", "plain", "name", "copies", "numbering", "picture",
+    "cost", "type", "keywords", "rules", "flavour", "notes", "foot", "colour", "back",
 ]  # fmt: skip
 Value = int | float | str | None
 
@@ -57,6 +58,8 @@ class Field:
     role: Role = ""
     # Its place in the sheet, from 0.
     column: int = field(default=0, compare=False)
+    # A field such as `text_cy` is the field `text` in the language `cy`.
+    language: str = ""
 
 
 @dataclass(frozen=True)
@@ -120,6 +123,21 @@ class Deck:
     @property
     def categories(self) -> tuple[str, ...]:
         return tuple(name for name, column in self.fields.items() if column.category)
+
+    @property
+    def has_rules_text(self) -> bool:
+        return any(column.role == "rules" for column in self.fields.values())
+
+    @property
+    def is_for_trumps(self) -> bool:
+        """Whether these are named cards with scores to call, and no costs or rules of their own."""
+        roles = {column.role for column in self.fields.values()}
+        return bool(self.categories) and self.has_names and not roles & {"rules", "cost"}
+
+    def translation(self, name: str, language: str) -> Field | None:
+        """The field that holds this one's text in a language, if there is one."""
+        found = self.fields.get(f"{name}_{language}")
+        return found if found and found.language else None
 
     def written(self, name: str, number: object) -> str | None:
         """How the sheet writes this number of this field, if not as a plain number."""

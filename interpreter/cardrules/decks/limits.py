@@ -1,6 +1,7 @@
 """Limits on workbooks and pictures. Those on every deck are in `cardrules.base.limits`."""
 
 # A workbook is a zip, so a small one can unpack to any size. 10,000 cards need about 100 MB.
+WORKBOOK_BYTES = 100_000_000
 WORKBOOK_MEMORY = 1_000_000_000
 WORKBOOK_SECONDS = 30
 # A photograph from a phone fits. A card needs about 750 × 600 pixels.

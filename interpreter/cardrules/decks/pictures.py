@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import zlib
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
@@ -18,6 +19,9 @@ OPENINGS = {
 }
 OPENING_BYTES = 4_096
 ADDRESS = re.compile(r"[a-z][a-z0-9+.-]+:|//|www\.", re.IGNORECASE)
+# A picture inside a workbook is named as `class.xlsx!xl/media/image1.png`.
+IN_WORKBOOK = "!"
+PLACE_IN_WORKBOOK = re.compile(rf"(.+){IN_WORKBOOK}((?:xl/media|Pictures)/.+)")
 PUT_IT_BESIDE = "put the picture in or under the deck's folder, and write its name from there"
 
 
@@ -36,14 +40,22 @@ def read_picture(
     folder: Path, written: str, most_bytes: int = PICTURE_BYTES, store: Store = DISK
 ) -> Picture:
     """Raises `UnusablePicture`. To read only a picture's start, lower `most_bytes`."""
-    path = _find(store, folder, written.replace("\\", "/"))
-    if (store.size(path) or 0) > PICTURE_BYTES:
+    from zipfile import BadZipFile, ZipFile
+
+    inside = PLACE_IN_WORKBOOK.fullmatch(written)
+    path = _find(store, folder, inside[1] if inside else written.replace("\\", "/"))
+    try:
+        with store.open(path) as file:
+            if inside:
+                with ZipFile(file) as book, book.open(inside[2]) as part:
+                    size, data = book.getinfo(inside[2]).file_size, part.read(most_bytes)
+            else:
+                size, data = store.size(path) or 0, file.read(most_bytes)
+    except (OSError, KeyError, EOFError, RuntimeError, BadZipFile, zlib.error):
+        raise UnusablePicture("cannot be read", "check that you may open it") from None
+    if size > PICTURE_BYTES:
         why = f"is larger than the limit of {PICTURE_BYTES:,} bytes"
         raise UnusablePicture(why, "shrink it: a card needs about 750 × 600 pixels")
-    try:
-        data = store.read(path, most_bytes)
-    except OSError:
-        raise UnusablePicture("cannot be read", "check that you may open it") from None
     for media_type, opening in OPENINGS.items():
         if opening.match(data[:OPENING_BYTES]):
             return Picture(data, media_type)

@@ -10,7 +10,7 @@ never change meaning: a better reading is a new guess, in `guessing/`.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 from math import fsum, isclose
@@ -18,7 +18,7 @@ from pathlib import Path
 
 from cardrules.base import limits
 from cardrules.base.bundled import WORKBOOK_SUFFIXES
-from cardrules.base.problems import UNPRINTABLE, Label, Problem, Source, Span, closest
+from cardrules.base.problems import UNPRINTABLE, Label, Problem, Source, Span, closest, printable
 from cardrules.base.stores import DISK, Store
 from cardrules.decks.captions import read_captions
 from cardrules.decks.columns import NO_SCORE, ColumnReader, ReadColumn
@@ -27,7 +27,8 @@ from cardrules.decks.deck import Card, Deck, Wanted
 from cardrules.decks.limits import PICTURE_WARNINGS
 from cardrules.decks.numbers import read_copies
 from cardrules.decks.pictures import OPENING_BYTES, UnusablePicture, read_picture
-from cardrules.decks.sheet import CAPTIONS, Column, Findings, Sheet, one_word, shown
+from cardrules.decks.sheet import CAPTIONS, Column, Findings, Sheet, and_more, one_word, shown
+from cardrules.decks.workbook import Workbook
 
 # YAML takes some of these for line ends and others for letters; editors show them as spaces.
 ODD_SPACES = re.compile("[\x0b\x0c\x85\xa0\u2028\u2029]")
@@ -37,8 +38,8 @@ FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 LOOKS_LIKE_YAML = re.compile(r"""\A\s*+[{\[]|^["']?cards["']? *:|^ *+- +\w+:""", re.M | re.I)
 SUM = re.compile(r"(?:(?:grand )?totals?|sum|average|mean|cyfanswm):?", re.IGNORECASE)
 
-# Gives a file's sheet, with its guesses made, from the names of the fields that the rules declare.
-Reading = Callable[[Source, Collection[str], Findings], Sheet]
+# Gives a file's sheet, with its guesses made, from the kinds of the fields that the rules declare.
+Reading = Callable[[Source, Mapping[str, str], Findings], Sheet]
 
 
 def read_deck(
@@ -47,11 +48,13 @@ def read_deck(
     reading: Reading,
     folder: Path | None = None,
     store: Store = DISK,
+    for_play: bool = True,
 ) -> Deck:
     """The deck, or a RulesError with every problem in it. `folder` is where its pictures are."""
-    findings, by_name = Findings(), {one_word(field.name): field for field in wanted}
-    sheet = reading(source, by_name.keys(), findings)
-    reader = ColumnReader(sheet, findings)
+    findings, by_name = Findings(for_play), {one_word(field.name): field for field in wanted}
+    sheet = reading(source, {name: field.kind for name, field in by_name.items()}, findings)
+    # Only play needs numbers. Otherwise a cell that is none is just shown as it is written.
+    reader = ColumnReader(sheet, findings if for_play else Findings(False))
     columns = _checked_columns(sheet, findings)
     _settle_names(sheet, findings)
     fields = {
@@ -88,6 +91,7 @@ def read_deck(
         {column.field.name: column.field for column in read},
         folder,
         tuple(sorted(findings.notes, key=lambda note: (note.line, note.column))),
+        sheet.has_names,
         store=store,
         sheet=sheet,
         places={card.id: place for card, place in zip(dealt, places, strict=True)}
@@ -97,16 +101,20 @@ def read_deck(
 
 
 def read_sheet(
-    source: Source, declared: Collection[str], findings: Findings, otherwise: Splitter | None = None
+    source: Source,
+    declared: Mapping[str, str],
+    findings: Findings,
+    otherwise: Splitter | None = None,
 ) -> Sheet:
     """The cells as they stand. `otherwise` may split a text that has no separators."""
     text = ODD_SPACES.sub(" ", source.text)
     if code := CONTROL_CODES.search(text):
         start = code.start()
         span = source.at(text.count("\n", 0, start) + 1, start - text.rfind("\n", 0, start))
-        raise findings.fatal("deck-syntax", _control_code(code[0]), span, "delete it")
+        findings.add("deck-value", _control_code(code[0]), span, "delete it")
+        text = CONTROL_CODES.sub(" ", text)
     text, name = FENCE.sub("", text), source.name.lower()
-    if name.endswith(WORKBOOK_SUFFIXES):
+    if isinstance(source, Workbook) or name.endswith(WORKBOOK_SUFFIXES):
         sheet = read_csv(source, text, declared, findings, None)
     elif name.endswith((".yaml", ".yml", ".json")) or (
         not name.endswith((".csv", ".tsv")) and LOOKS_LIKE_YAML.search(text)
@@ -116,6 +124,8 @@ def read_sheet(
         sheet = read_yaml(source, text, declared, findings)
     else:
         sheet = read_csv(source, text, declared, findings, otherwise)
+    if isinstance(source, Workbook):
+        source.add_looks(sheet, findings)
     if not sheet.cards:
         if findings.problems:
             raise findings.error()
@@ -199,9 +209,11 @@ def _check_scoreless_rows(sheet: Sheet, read: list[ReadColumn], findings: Findin
     """A footnote, or a title between two groups of cards, would pass for a card with no scores."""
     scores = [column.values for column in read if column.field.category]
     rows = range(len(sheet.cards) if len(scores) > 1 else 0)
-    if lacking := [row for row in rows if all(values[row] is None for values in scores)]:
+    if not sheet.with_role("rules") and (
+        lacking := [row for row in rows if all(values[row] is None for values in scores)]
+    ):
         message = "this row has no scores at all, but is taken as a card"
-        message += f", as are {len(lacking) - 1:,} more" * (len(lacking) > 1)
+        message += and_more(lacking)
         findings.warn(message, sheet.cards[lacking[0]], "if it is a title or a remark, delete it")
 
 
@@ -260,6 +272,9 @@ def _checked_columns(sheet: Sheet, findings: Findings) -> list[Column]:
         for card, cell in column.cells.items():
             if len(cell) > most or not cell.isprintable():
                 _check_text(cell, most, column.locate(card), findings)
+                column.cells[card] = printable(cell)
+        for card, text in column.shown.items():
+            column.shown[card] = "\n".join(map(printable, text.split("\n")))
     return list(columns.values())
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import get_args
 
@@ -16,6 +16,7 @@ from cardrules.decks.deck import Role, cell_name
 CAPTIONS = ("id", "name", "about")
 # The remark `(as cost)` gives a column its role.
 ROLES: dict[str, Role] = {f"as {role}": role for role in get_args(Role) if role}
+ROLES |= {"hidden": "notes", "as corner": "cost", "as color": "colour", "as flavor": "flavour"}
 LANGUAGE = re.compile(r"[a-z]{2,3}(?:[-_][a-z0-9]{2,4})?")
 CAPTION_IN_LANGUAGE = re.compile(r"(name|about)_([a-z]{2}(?:_[a-z]{2})?)")
 BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
@@ -40,13 +41,18 @@ NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 class Findings:
     """The problems found so far. Reading stops when there are too many to be of use."""
 
-    def __init__(self) -> None:
+    def __init__(self, for_play: bool = True) -> None:
+        # To be printed or looked at, a deck need only be laid out as one. All else is a warning.
+        self.for_play = for_play
         self.problems: list[Problem] = []
         # Guesses and warnings, which do not stop the deck from being played.
         self.notes: list[Problem] = []
 
     def add(self, code: str, message: str, span: Span, help: str, *labels: Label) -> None:
-        self.problems.append(Problem(code, message, span, help, labels=labels))
+        if self.for_play or code == "deck-syntax":
+            self.problems.append(Problem(code, message, span, help, labels=labels))
+        elif len(self.notes) < limits.PROBLEMS:
+            self.notes.append(Problem(code, message, span, help, "warning", labels))
         if len(self.problems) >= limits.PROBLEMS:
             raise self.error()
 
@@ -58,7 +64,7 @@ class Findings:
         self.notes.append(Problem("deck-guess", message, span, help, "warning"))
 
     def fatal(self, code: str, message: str, span: Span, help: str) -> RulesError:
-        self.add(code, message, span, help)
+        self.problems.append(Problem(code, message, span, help))
         return self.error()
 
     def too_many(self, things: str, limit: int, span: Span) -> RulesError:
@@ -86,6 +92,7 @@ class Heading:
     role: Role = ""
     # Its place in the sheet, from 0.
     place: int = 0
+    is_hidden: bool = False
 
 
 @dataclass(eq=False)
@@ -115,12 +122,17 @@ class Sheet:
     decimal_point: bool
     # The number of each card's row, if this is a spreadsheet.
     rows: list[int] | None
-    # The names of the fields that the rules declare.
-    declared: Collection[str] = ()
+    # The kind of each field that the rules declare.
+    declared: Mapping[str, str]
     # Fields that the file puts in an order on purpose.
     order: list[str] = field(default_factory=list)
     # For a card that is a copy of an earlier one, the place of that one.
     originals: dict[int, int] = field(default_factory=dict)
+    # In a workbook: the cards whose rows are hidden, and the picture that lies in each card's row.
+    hidden: set[int] = field(default_factory=set)
+    pictures: dict[int, str] = field(default_factory=dict)
+    # False if the names were made from the cards' other cells.
+    has_names: bool = True
 
     @property
     def spreadsheet(self) -> bool:
@@ -132,14 +144,35 @@ class Sheet:
         return [card for card in range(len(self.cards)) if card not in self.originals]
 
     @property
-    def spare(self) -> list[Column]:
-        """The columns that neither the rules nor a role have claimed."""
+    def scorable(self) -> list[Column]:
+        """The columns that may be categories, and that the rules do not declare."""
         return [
             column
             for column in self.columns
             if column.heading.name not in ("", *CAPTIONS, *self.declared)
-            and not column.heading.role
+            and column.heading.role in ("", "plain", "cost", "foot")
         ]
+
+    @property
+    def spare(self) -> list[Column]:
+        """Those of them that have no role yet."""
+        return [column for column in self.scorable if not column.heading.role]
+
+    def leave_out(self, cards: Collection[int]) -> None:
+        """Later cards move up. No cell may yet have been given a number, nor any card a copy."""
+        kept = [card for card in range(len(self.cards)) if card not in cards]
+
+        def moved(texts: dict[int, str]) -> dict[int, str]:
+            return {place: texts[card] for place, card in enumerate(kept) if card in texts}
+
+        def relocated(locate: Callable[[int], Span]) -> Callable[[int], Span]:
+            return lambda card: locate(kept[card])
+
+        for column in self.columns:
+            column.cells, column.shown = moved(column.cells), moved(column.shown)
+            column.locate = relocated(column.locate)
+        self.cards, self.pictures = [self.cards[card] for card in kept], moved(self.pictures)
+        self.rows = self.rows and [self.rows[card] for card in kept]
 
     def column(self, name: str) -> Column | None:
         name = one_word(name)
@@ -179,6 +212,11 @@ def shown(text: str) -> str:
     return f"`{text}`" if len(text) <= 40 else f"`{text[:39]}…`"
 
 
+def and_more(found: Collection[object]) -> str:
+    """Ends a message about the first of these."""
+    return f" (and {len(found) - 1:,} more like it)" * (len(found) > 1)
+
+
 def one_word(text: str, joiner: str = "_") -> str:
     """`Top Speed` as `top_speed`."""
     kept = (
@@ -212,14 +250,21 @@ def read_heading(text: str, span: Span) -> Heading:
     return heading
 
 
+def give_role(heading: Heading, role: Role) -> None:
+    heading.role = role
+    heading.text |= role not in ("", "plain", "cost", "foot", "copies", "numbering")
+    if role == "numbering":
+        heading.category = False
+
+
 def take_remark(heading: Heading, remark: str) -> None:
     heading.lower_wins |= bool(LOWER_WINS.search(remark))
     remark = tidy(LOWER_WINS.sub(" ", remark)).strip(" -–:")
     code, colon, label = remark.partition(":")
     if NO_CATEGORY.fullmatch(remark.lower()):
         heading.category = False
-    elif role := ROLES.get(remark.lower().replace("flavor", "flavour")):
-        heading.role = role
+    elif role := ROLES.get(remark.lower()):
+        give_role(heading, role)
     elif remark.lower() == "text":
         heading.text = True
     elif colon and label.startswith(" ") and (language := language_code(code)):

@@ -88,7 +88,7 @@ def _are_texts(texts: Any) -> bool:
 
 def _is_field(field: Field) -> bool:
     return (
-        _are_texts([field.name, field.unit, *field.labels.values()])
+        _are_texts([field.name, field.unit, field.language, *field.labels.values()])
         and field.kind in get_args(FieldKind)
         and field.role in get_args(Role)
         and type(field.column) is int

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -16,6 +16,7 @@ from cardrules.decks.sheet import (
     Findings,
     Heading,
     Sheet,
+    give_role,
     language_code,
     one_word,
     read_heading,
@@ -30,7 +31,7 @@ SETTINGS = ("label", "unit", "lower_wins", "category", "text", "role")
 ANSWERS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
-def read_yaml(source: Source, text: str, declared: Collection[str], findings: Findings) -> Sheet:
+def read_yaml(source: Source, text: str, declared: Mapping[str, str], findings: Findings) -> Sheet:
     reader = _Reader(findings)
     root = read_tree(source, with_emoji_joined(text), findings)
     parts = reader.parts(root) if root else {}
@@ -174,10 +175,10 @@ class _Reader:
             elif name == "unit":
                 heading.unit = self._text(value)
             elif name == "role":
-                heading.role = ROLES.get(f"as {value.text.lower()}", "")
+                give_role(heading, ROLES.get(f"as {value.text.lower()}", ""))
                 if not heading.role:
                     message = f"there is no role called {shown(value.text)}"
-                    help = f"use {listed(ROLES.values())}"
+                    help = f"use {listed(dict.fromkeys(ROLES.values()))}"
                     self.findings.add("deck-field", message, value.span, help)
             elif name not in SETTINGS:
                 meant = closest(name, SETTINGS)

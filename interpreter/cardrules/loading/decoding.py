@@ -22,7 +22,8 @@ def read_source(path: Path, name: str, most_bytes: int, named_at: Span | None = 
 def read_bytes(store: Store, path: Path, name: str, most_bytes: int, span: Span) -> bytes:
     """One byte more than `most_bytes` is read, to show a file that is too large."""
     try:
-        return store.read(path, most_bytes + 1)
+        with store.open(path) as file:
+            return file.read(most_bytes + 1) or b""
     except (FileNotFoundError, NotADirectoryError, ValueError):
         message = f"there is no file called `{name}`"
         help = "check the spelling, and which folder it is in"

@@ -26,10 +26,13 @@ _ONLY_DECKS = (".csv", ".tsv", ".yaml", ".yml", *bundled.WORKBOOK_SUFFIXES)
 
 
 class Files:
-    """Every file of one game. An editor may give a `parse` that remembers."""
+    """Every file of one game. An editor may give a `parse` that remembers.
 
-    def __init__(self, store: Store = DISK, parse: Parse = parse) -> None:
-        self.store, self.parse = store, parse
+    Unless they are `for_play`, no deck is refused for what is in a cell.
+    """
+
+    def __init__(self, store: Store = DISK, parse: Parse = parse, for_play: bool = True) -> None:
+        self.store, self.parse, self.for_play = store, parse, for_play
         self.dialect = migrations.Dialect()
         self.sources: list[Source] = []
         self.paths: dict[Source, Path] = {}
@@ -130,10 +133,11 @@ class Files:
         most = limits.DECK_FILE_BYTES if kind == "deck" else limits.RULE_FILE_BYTES
         span = named_at or Source(name, "").at()
         data = read_bytes(store, path, name, most, span)
-        if kind == "deck" and data.startswith(WORKBOOKS) and len(data) <= most:
+        if kind == "deck" and data.startswith(WORKBOOKS):
             from cardrules.decks.workbook import read_workbook
 
-            source, notes = read_workbook(data, name, most, span)
+            with store.open(path) as file:
+                source, notes = read_workbook(file, name, most, span)
         else:
             source, notes = decoded(data, name, most, span)
         self.sources.append(source)
@@ -159,9 +163,11 @@ class Files:
         folder = self.paths[source].parent if source in self.paths else None
         store, given_up = self._stores.get(source, DISK), list(self.given_up)
         readings = migrations.readings(self._version or migrations.VERSION)
-        deck = self.with_fewer_guesses_if_need_be(
-            lambda: read_deck(source, wanted, readings[len(given_up)], folder, store), given_up
-        )
+
+        def read() -> Deck:
+            return read_deck(source, wanted, readings[len(given_up)], folder, store, self.for_play)
+
+        deck = self.with_fewer_guesses_if_need_be(read, given_up)
         notes = (*map(_guesses_dropped, given_up[:1]), *deck.notes)
         self.guesses |= {note: None for note in notes if note.code == "deck-guess"}
         return replace(deck, notes=(*self.notes.get(source, ()), *notes))

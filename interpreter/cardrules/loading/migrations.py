@@ -58,6 +58,11 @@ def readings(version: int) -> Sequence[Reading]:
 
     Each version falls back on those before it, so that a game which loaded then still loads.
     """
-    from cardrules.decks.guessing import with_fixed_guesses, with_no_guesses
+    from cardrules.decks.guessing import GUESSES, fixed, layout, reading_with
 
-    return [with_no_guesses, with_fixed_guesses][:version][::-1]
+    also = [layout.keep_copies_from_scoring] * (version > 2)
+    return [
+        reading_with(fixed.take_only_text_as_names, *also, may_be_spaced=False),
+        reading_with(*fixed.GUESSES, *also),
+        reading_with(*GUESSES),
+    ][:version][::-1]

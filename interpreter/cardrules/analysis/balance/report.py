@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+from cardrules.analysis.balance.counts import counts
 from cardrules.analysis.balance.cures import cures_for
 from cardrules.analysis.balance.flaws import Change, Flaw, flaws_of
 from cardrules.analysis.balance.limits import FINDINGS
@@ -38,7 +39,8 @@ WORDING = {
 }
 
 
-def deck_report(deck: Deck, name: str) -> Json:
+def deck_report(deck: Deck, name: str, for_trumps: bool = True) -> Json:
+    """Any deck is counted by kind and cost. Only one `for_trumps` is weighed as duels are."""
     by_look = defaultdict(list)
     for number, card in enumerate(deck.cards):
         by_look[(*card.names.values(), *card.values.values())].append(number)
@@ -52,10 +54,14 @@ def deck_report(deck: Deck, name: str) -> Json:
         ],
         "fields": [_field(field) for field in deck.fields.values()],
         "cards": [_card(deck, cards) for cards in kinds],
+        "for_trumps": for_trumps,
+        "counts": counts(deck),
         "categories": [],
         "agreements": [],
         "tie_chance": None,
     }
+    if not for_trumps:
+        return report | {"findings": []}
     if len(deck.cards) < 2 or not deck.categories:
         text = "There is nothing to compare: that takes two cards, and a column of numbers."
         return report | {"findings": [_finding("nothing_to_compare", text)]}
@@ -92,7 +98,9 @@ def _label(field: Field) -> str:
 
 
 def _field(field: Field) -> Json:
-    described = {key: getattr(field, key) for key in ("kind", "category", "unit", "lower_wins")}
+    described = {
+        key: getattr(field, key) for key in ("kind", "category", "unit", "lower_wins", "role")
+    }
     return {"name": field.name, "label": _label(field), **described}
 
 

@@ -24,7 +24,16 @@ from cardrules.decks.captions import by_language, slug
 from cardrules.decks.columns import NO_SCORE, kind_of
 from cardrules.decks.numbers import read_copies, read_quantity, read_year
 from cardrules.decks.pictures import ADDRESS
-from cardrules.decks.sheet import Column, Findings, Heading, Sheet, read_heading, shown, tidy
+from cardrules.decks.sheet import (
+    Column,
+    Findings,
+    Heading,
+    Sheet,
+    and_more,
+    read_heading,
+    shown,
+    tidy,
+)
 
 QUANTITY = re.compile(
     r"qty|qnty|quantit(?:y|ies)|(?:(?:number|num|no)_)?(?:of_)?copies|(?:number|no)_of_cards"
@@ -90,7 +99,7 @@ def guess_blanks(sheet: Sheet, findings: Findings) -> None:
 def guess_percentages(sheet: Sheet, findings: Findings) -> None:
     """For a workbook, where a cell that means 58% may hold 0.58."""
     is_workbook = sheet.cards[0].source.name.lower().endswith(WORKBOOK_SUFFIXES)
-    for column in sheet.spare * is_workbook:
+    for column in sheet.scorable * is_workbook:
         heading = column.heading
         cells = {row: cell for row, cell in column.cells.items() if any(map(str.isdigit, cell))}
         are_shares = all(map(SHARE.fullmatch, cells.values())) and "." in "".join(cells.values())
@@ -103,7 +112,7 @@ def guess_percentages(sheet: Sheet, findings: Findings) -> None:
 
 def guess_directions(sheet: Sheet, findings: Findings) -> None:
     """`(low)` or `↓` makes the lowest win."""
-    for column in sheet.spare:
+    for column in sheet.scorable:
         heading = column.heading
         is_low = _hints_low(heading)
         remarks = (tidy(ARROWS.sub("", remark)) for remark in heading.unit.split(", "))
@@ -198,7 +207,7 @@ def guess_repeats(sheet: Sheet, findings: Findings) -> None:
             sheet.originals[row] = original
     if repeats := list(sheet.originals):
         message = "this card is the same as an earlier one, so it is taken as a copy"
-        message += f", as are {len(repeats) - 1:,} more" * (len(repeats) > 1)
+        message += and_more(repeats)
         findings.guess(message, sheet.cards[repeats[0]], "if it is there by mistake, delete it")
 
 
@@ -236,7 +245,7 @@ def guess_names(sheet: Sheet, findings: Findings) -> None:
             findings.guess(message, column.heading.span, help)
 
 
-def take_only_text_as_names(sheet: Sheet) -> None:
+def take_only_text_as_names(sheet: Sheet, findings: Findings) -> None:
     """All that is assumed when every guess is dropped."""
     texts = [column for column in sheet.spare if kind_of(column) == "text"]
     distinct = [c for c in texts if len(set(c.cells.values())) == len(sheet.cards)]
@@ -260,7 +269,7 @@ def _name_likelihood(column: Column) -> int:
 def guess_scores(sheet: Sheet, findings: Findings) -> None:
     """Among scores, a blank or `n/a` is no score, and `500 BC` is a year."""
     otherwise = f"or, if it is no score, {sheet.remark('text', 'text: true')}"
-    for column in sheet.spare:
+    for column in sheet.scorable:
         if column.heading.category is False or not holds_scores(column):
             continue
         column.heading.category = True
