@@ -45,7 +45,7 @@ WHAT: dict[Role, str] = {
 }
 # These headings say what they are, so taking them so is no guess.
 PLAIN = re.compile(
-    r"(?:card_)?(?:cost|type|keywords|rules|text|effect|ability|flavou?r)(?:_text)?|(?:sub)?type"
+    r"(?:card_)?(?:cost|type|kind|keywords|rules|text|effect|ability|flavou?r)(?:_text)?|subtype"
 )
 FACTS = re.compile(r"\w*(?:desc|fact|info|bio|disgrifiad|ffaith)\w*")
 DESCRIPTION = re.compile(r"desc(?:ription)?|disgrifiad")
