@@ -67,35 +67,6 @@ FINDINGS = {
         before play:
             only if card is first(my.hand) else "Beat {chosen.number}."  # no-value
     """,
-    "a card that was shown only sometimes": """
-        after play:
-            if turns is 8:
-                show top(stock)
-            say "{top(stock)}"  # hidden-card
-    """,
-    "a number from cards that were shown only sometimes": """
-        after play:
-            if turns is 8:
-                show top(stock)
-            say "{top(stock).number}"  # hidden-card
-    """,
-    "a guard on cards that were shown only sometimes": """
-        before main:
-            if count(players) is 2:
-                show players.hand
-        before play:
-            only if card is first(my.hand) or card.suit in next(me).hand.suit  # hidden-card
-                else "No."
-    """,
-    "a status that watches the others choose together": """
-        track bid per player = 0
-        status bids "{players.bid}"  # hidden-card
-        action offer(n from 1 to 9):
-            set my.bid to n
-        phase main:
-            together:
-                choose offer
-    """,
     "round and round for ever": """
         phase main:
             as seat(1):
@@ -108,24 +79,6 @@ FINDINGS = {
 
 # Samples keep these secret, so they are only warnings.
 KEPT = {
-    "a card kept from the deal, after another from its zone was turned up": """
-        phase main:
-            let bottom = last(stock)  # kept-secret
-            move top(stock) to table
-            each player:
-                choose play
-            move bottom to table
-    """,
-    "a number kept from cards that were shown only sometimes": """
-        phase main:
-            each player:
-                choose play
-                if turns is 9:
-                    show my.hand
-                let highest = max(my.hand.number)  # kept-secret
-                choose play
-                add highest + 0 to turns
-    """,
     "a secret that an if has put in a name": """
         phase main:
             let lucky = no

@@ -139,6 +139,55 @@ CASES = {
             if total is 0:
                 say "{card}"
     """,
+    "what is shown only sometimes": """
+        action act(card from my.hand):
+            only if card.suit in next(me).hand.suit else "No."  # hidden-card
+            if total is 8:
+                show top(stock)
+            say "{top(stock).number}"  # hidden-card
+        before main:
+            if count(players) is 2:
+                show players.hand
+    """,
+    "a card kept from the deal, after another from its zone was turned up": """
+        phase main:
+            let bottom = last(stock)
+            move top(stock) to table
+            as dealer:
+                choose pass
+            move bottom to table  # kept-secret
+    """,
+    "part of a zone, or one player's track, does not tell the rest": """
+        track goal per player: 0 to 9, seen by team
+        action act(n from 0 to 9):
+            show top(my.hand)
+            say "{top(my.hand)}"
+            say "{sum(my.hand.number)}"  # hidden-card
+            set my.goal to n
+            say "{my.goal}" to my.team
+            say "{my.goal}" to next(me, 2)
+            say "{my.goal}" to next(me)  # hidden-card
+            show my.goal to next(me)
+            say "{my.goal}" to next(me)
+            say "{my.goal}" to next(me, 3)  # hidden-card
+            show next(me).goal
+            say "{my.goal}"  # hidden-card
+    """,
+    "what a secret branch has set, and sizes that a secret has settled": """
+        zone lifted: hidden
+        phase main:
+            let lucky = no
+            if top(stock).rank is A:
+                set lucky to yes
+            say "{lucky}"  # hidden-card
+            move stock where suit is hearts to lifted
+            say "{count(lifted)}"  # hidden-card
+            move lifted to stock
+            as dealer:
+                choose pass
+            move stock where suit is hearts to lifted
+            say "{count(lifted)}"
+    """,
     "cards that all saw go face down": """
         phase main:
             move top(4, stock) to table
@@ -374,9 +423,9 @@ def test_the_message_points_to_the_line_that_made_the_value_secret(tmp_path):
     assert "point out" in problem.help and "`show`" not in problem.help
 
 
-def warnings_in(tmp_path, *lines):
+def playable_errors(tmp_path, *lines):
     problems = problems_in(tmp_path, TABLE + "\n    ".join(["phase main:", *lines]))
-    assert all(each.severity == "warning" for each in problems)
+    assert all(each.severity == "error" and each.is_playable for each in problems)
     return [each.code for each in problems]
 
 
@@ -391,14 +440,14 @@ SETS, SAYS = "    set my.score to sum(my.hand.number)", '    say "{sum( my.hand.
         ['say "{any(c.number above 3 for c in stock)}"'],
     ],
 )
-def test_a_leak_in_a_file_that_has_always_loaded_is_a_warning(tmp_path, lines):
-    assert warnings_in(tmp_path, *lines) == ["hidden-card"]
+def test_a_text_that_tells_a_secret_is_an_error_that_leaves_the_game_playable(tmp_path, lines):
+    assert playable_errors(tmp_path, *lines) == ["hidden-card"]
 
 
 @pytest.mark.parametrize("second", ["as seat(1):", "as seat(2):", "each player:"])
 def test_a_value_that_is_in_a_track_may_be_said_however_it_is_spelt(tmp_path, second):
     first = second if second == "as seat(1):" else "each player:"
-    assert warnings_in(tmp_path, first, SETS, second, SAYS) == []
+    assert playable_errors(tmp_path, first, SETS, second, SAYS) == []
 
 
 def test_a_variant_that_peeks_at_the_other_hand_is_refused(tmp_path):

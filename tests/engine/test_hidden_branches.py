@@ -168,7 +168,10 @@ def test_a_sample_tosses_the_coin_afresh(tmp_path, name):
         tops = [(z["box"] or z["stock"])[0] for z in (s.reveal()["zones"] for s in samples)]
         wins = list(map(red_wins, samples))
         assert 9 <= sum(wins) <= 31
-        assert name == "lots" or wins == [top[-1] in "HD" for top in tops]
+        # No replay finds the cards drawn after an unseen shuffle, so the way is made up.
+        assert (
+            name == "lots" or "shuffled since" in name or wins == [top[-1] in "HD" for top in tops]
+        )
 
 
 @pytest.mark.parametrize("name", [name for name in TOSSES if name != "the tenth toss"])

@@ -118,8 +118,6 @@ class _Table:
         meter.start(state)
         guidance, long_game = GUIDANCE[(seed - 1) % len(GUIDANCE)], LONG_GAME
         for made in count():
-            if state.watcher:
-                self._probes.leaks(state, state.watcher)
             if state.to_move is None:
                 self._findings.reached.add(state.outcome or "")
                 self._probes.scores(state)

@@ -21,7 +21,7 @@ def example_match(game: PathLike, title: str, moves: int | None = None) -> Match
 
     files = Files()
     program, problems = check(files.given(game, "game"), files, examples=True)
-    errors = [problem for problem in problems if problem.severity == "error"]
+    errors = [problem for problem in problems if problem.stops_play]
     if program is None or errors:
         raise RulesError(errors)
     example, examples = _titled(program.examples, title), Examples(program, files)

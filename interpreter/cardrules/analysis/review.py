@@ -64,7 +64,7 @@ def review_in(
     except RulesError as error:
         return Review(None, error.problems)
     found = _review(files, source, deck_file, options, play)
-    if files.guesses and has_error(found.problems):
+    if files.guesses and _stops_play(found.problems):
         # Loading drops the guesses at a deck if they are what stops the game.
         with suppress(RulesError):
             Rulebook.read(files, source, deck_file, options or {})
@@ -89,7 +89,7 @@ def _review(
     if deck_file and not (own and own.rules.is_library):
         program, with_deck = check(source, files, deck_file)
         problems += with_deck
-    if own is None or program is None or has_error(problems):
+    if own is None or program is None or _stops_play(problems):
         return Review(program, distinct(problems))
     # A define that only the examples use is still in use.
     linted = copy(program)
@@ -101,11 +101,11 @@ def _review(
         try:
             rulebook = Rulebook(program, files, options or {}, deck_file)
             problems += lints(linted, rulebook.options)
-            problems += _set_up(rulebook, lower=play and not has_error(problems))
+            problems += _set_up(rulebook, lower=play and not _stops_play(problems))
         except RulesError as error:
             problems += error.problems
     if play:
-        problems += _play(Examples(own, files), None if has_error(problems) else rulebook)
+        problems += _play(Examples(own, files), None if _stops_play(problems) else rulebook)
     # A playout may have come upon the very fault that reading could only warn of.
     faults = {(each.code, each.span) for each in problems if each.severity == "error"}
     problems = [x for x in problems if x.severity == "error" or (x.code, x.span) not in faults]
@@ -130,7 +130,7 @@ def run_examples(path: PathLike) -> list[Trial]:
     """Raises `RulesError` if the file has a mistake that stops its examples from running."""
     files = Files()
     program, problems = check(files.given(path, "game"), files, examples=True)
-    if program is None or has_error(problems):
+    if program is None or _stops_play(problems):
         raise RulesError(problem for problem in problems if problem.severity == "error")
     examples = Examples(program, files)
     return [Trial(each.title, examples.run(each)) for each in program.examples]
@@ -138,6 +138,10 @@ def run_examples(path: PathLike) -> list[Trial]:
 
 def has_error(problems: Iterable[Problem]) -> bool:
     return any(problem.severity == "error" for problem in problems)
+
+
+def _stops_play(problems: Iterable[Problem]) -> bool:
+    return any(problem.stops_play for problem in problems)
 
 
 def distinct(problems: Iterable[Problem]) -> list[Problem]:

@@ -14,10 +14,12 @@ from cardrules.engine.picking import cards_to_add, move_with
 from cardrules.engine.state import State
 from cardrules.knowledge import events
 from cardrules.knowledge.belief import Belief
+from cardrules.knowledge.copies import renamed_move
+from cardrules.knowledge.movers import as_mover_names, movers_names, true_move
 from cardrules.knowledge.to_belief import belief_of
 from cardrules.knowledge.tracker import watcher_of
 from cardrules.loading.files import Files
-from cardrules.runtime.moves import IllegalMove, LegalMoves, Move
+from cardrules.runtime.moves import IllegalMove, LegalMoves, Move, SeatMove
 from cardrules.wording.move_text import legal_move
 from cardrules.wording.narration import Narrator
 
@@ -129,9 +131,17 @@ class Match:
                 if listed is move:
                     return state.play(listed)
         legal = state.moves()
+        if isinstance(move, SeatMove):
+            return state.play(as_its_player_means(state, str(move)))
         if move in legal:
             return state.play(legal[legal.index(move)])  # type: ignore[arg-type]
-        return state.play(legal_move(state, str(move), Narrator(state.code)))
+        try:
+            found = legal_move(state, str(move), Narrator(state.code))
+        except IllegalMove:
+            if not movers_names(state):
+                raise
+            found = as_its_player_means(state, str(move))
+        return state.play(found)
 
     def copy(self) -> Match:
         return Match(self._rulebook, self._state.copy())
@@ -184,7 +194,12 @@ class Seat:
         state = self._state
         if state is None:
             return copy(knowledge_of(self).legal)
-        return _listed(state) if state.to_move == self._number else LegalMoves()
+        if state.to_move != self._number:
+            return LegalMoves()
+        legal = _listed(state)
+        if names := movers_names(state):
+            legal[:] = (SeatMove.of(renamed_move(state.code, x, names), x) for x in legal)
+        return legal
 
     def is_legal(self, move: Move | str) -> bool:
         """Whether this seat can make the move now, listed or not."""
@@ -197,7 +212,7 @@ class Seat:
         """For the start of a move of several cards, such as "lay KC", those that can join it."""
         if not self.legal_moves():
             return []
-        state, words = self._state or state_of(self.sample()), start.casefold().split()
+        state, words = _table_of(self), start.casefold().split()
         ids = state.code.card_ids
         for pick in state.open_picks():
             head = move_with(state, pick, ()).casefold().split() if pick.kind == "cards" else None
@@ -234,8 +249,16 @@ def _listed(state: State) -> LegalMoves:
 
 def unlisted_move(seat: Seat, text: str) -> Move:
     """The move with this text, listed or not, of a seat that is to move. Or else `IllegalMove`."""
-    state = seat._state or state_of(seat.sample())
+    state = _table_of(seat)
     return legal_move(state, text, Narrator(state.code))
+
+
+def _table_of(seat: Seat) -> State:
+    return as_mover_names(seat._state) if seat._state else state_of(seat.sample())
+
+
+def as_its_player_means(state: State, text: str) -> Move:
+    return true_move(state, legal_move(as_mover_names(state), text, Narrator(state.code)))
 
 
 def rulebook_of(owner: Game | Match | Seat) -> Rulebook:

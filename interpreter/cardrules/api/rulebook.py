@@ -58,7 +58,7 @@ class Rulebook:
         cls, files: Files, source: Source, deck_file: Source | None, options: Mapping[str, object]
     ) -> Rulebook:
         program, problems = check(source, files, deck_file)
-        errors = [problem for problem in problems if problem.severity == "error"]
+        errors = [problem for problem in problems if problem.stops_play]
         if errors or program is None:
             raise RulesError(errors)
         if program.rules.is_library:

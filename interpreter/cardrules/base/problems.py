@@ -82,6 +82,12 @@ class Problem:
     fix: str | None = None
     # For a fault found in play: the players, seed and moves that lead to it.
     replay: dict[str, Any] | None = field(default=None, compare=False)
+    # An error that the engine makes safe, so that the game can still be played.
+    is_playable: bool = False
+
+    @property
+    def stops_play(self) -> bool:
+        return self.severity == "error" and not self.is_playable
 
     @property
     def file(self) -> str:

@@ -35,11 +35,11 @@ def whole_zones(cards: p.Value) -> set[str]:
 
 def is_deal(line: Placed) -> bool:
     """Whether it deals, or gathers up the whole deck."""
-    return isinstance(line, p.Deal) or (
-        isinstance(line, p.Move)
-        and isinstance(line.cards, p.Operation)
-        and line.cards.name == "deck"
-    )
+    return isinstance(line, p.Deal) or (isinstance(line, p.Move) and is_whole_deck(line.cards))
+
+
+def is_whole_deck(cards: p.Value) -> bool:
+    return isinstance(cards, p.Operation) and cards.name == "deck"
 
 
 def scoring_tracks(program: p.Program) -> list[str]:

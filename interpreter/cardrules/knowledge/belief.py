@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from types import MappingProxyType
 from typing import Any, NamedTuple, Protocol
-from weakref import WeakKeyDictionary
 
 from cardrules.base.decimals import plain
 from cardrules.base.masks import cards_in
-from cardrules.base.problems import RulesError, Span
+from cardrules.base.problems import RulesError
 from cardrules.compiler.compiled import Compiled
 from cardrules.compiler.queries import refuser
 from cardrules.engine.state import Origin, State
-from cardrules.facts.openness import DecisionPoint, openness
+from cardrules.facts.openness import openness
 from cardrules.ir import types as t
 from cardrules.knowledge import dealing
+from cardrules.knowledge.making_up import Outline, made_up
+from cardrules.knowledge.stops import values_in_use, with_slots
 from cardrules.runtime.faults import CAUGHT
 from cardrules.runtime.layout import Layout
 from cardrules.runtime.moves import Move
@@ -36,33 +37,6 @@ class PlacedClue(NamedTuple):
     were_mixed_in: bool
 
 
-# By step: the line at which play waits, the slots still in use there, and that of the way back.
-_STOPS: WeakKeyDictionary[Compiled, dict[int, tuple[DecisionPoint, list[int], int | None]]]
-_STOPS = WeakKeyDictionary()
-
-
-def stops_of(
-    code: Compiled, step: int, values: list[Any]
-) -> Iterator[tuple[DecisionPoint, list[int]]]:
-    """The line at which play waits, then the `do` that led to it, and so on, with their slots."""
-    if (by_step := _STOPS.get(code)) is None:
-        by_step = _STOPS[code] = dict(_stops(code))
-    while step in by_step:
-        stop, slots, back = by_step[step]
-        yield stop, slots
-        step = 0 if back is None else values[back]
-
-
-def _stops(code: Compiled) -> Iterator[tuple[int, tuple[DecisionPoint, list[int], int | None]]]:
-    waiting, stops = code.waiting, openness(code.program).stops
-    for step, line in waiting.lines.items():
-        if stop := stops.get(id(line)):
-            back = waiting.back_slots.get(stop.routine)
-            slots = [back, *map(code.slots.get, stop.live)]
-            slots += [slot for block in stop.around for slot in waiting.block_slots.get(block, ())]
-            yield step, (stop, list(filter(None, slots)), back)
-
-
 class Position(NamedTuple):
     code: Compiled
     seat: int
@@ -79,21 +53,20 @@ class Position(NamedTuple):
     # What each hidden card can be by what has been pointed out, and each secret track can hold.
     pointed: Mapping[Spot, int] = MappingProxyType({})
     unknown: Mapping[int, tuple[Any, ...]] = MappingProxyType({})
-
-    @staticmethod
-    def values_in_use(code: Compiled, step: int, values: list[Any]) -> list[Any]:
-        """The values, less what phases have finished with: that may tell of hidden cards."""
-        rest = 1 + len(code.tracks.places)
-        kept = values[:rest] + code.blank[rest:]
-        for _, slots in stops_of(code, step, values):
-            for slot in slots:
-                kept[slot] = values[slot]
-        return kept
+    # If the seat is unsure of the step or of some slots, what it does know. They are then made up.
+    outline: Outline | None = None
 
     def at(self, state: State) -> Position:
         """The same knowledge, at the point that a replay of it has come to."""
-        values = self.values_in_use(self.code, state.step, state.values)
+        values = values_in_use(self.code, state.step, state.values)
         return self._replace(step=state.step, values=values)
+
+    def made_up(self, luck: Iterator[int]) -> Position:
+        """The same knowledge, with whatever it lacks of the point of play made up afresh."""
+        if self.outline is None:
+            return self
+        step, slots = made_up(self.code, self.outline, self.to_move, luck)
+        return self._replace(step=step, values=with_slots(self.code, self.values, slots))
 
     @property
     def is_running(self) -> bool:
@@ -252,11 +225,7 @@ class PastMove(NamedTuple):
 class Replaying(Protocol):
     """See `replaying.py`."""
 
-    causes: Sequence[Span]
     moves_made: int
-
-    @property
-    def first_few(self) -> list[State]: ...
 
     def draw(self, seed: int) -> State | None: ...
 
@@ -290,8 +259,8 @@ class Belief:
 
     def detach(self) -> None:
         """Cuts the last tie to the true match, by working the past out now."""
-        _ = self.earlier, self.replay
-        self._past = Past()
+        _, replay = self.earlier, self.replay
+        self._past = Past(tuple, (lambda: replay) if replay else None)
 
     @cached_property
     def replay(self) -> Replaying | None:
@@ -369,42 +338,36 @@ class Belief:
         """Zones and values for `entry or now`: a fair sample, unless it `needs_replay`."""
         return self.dealer.deal(seed)
 
-    @cached_property
+    @property
     def needs_replay(self) -> bool:
         """Whether the seat cannot tell which way play went, or what some phase has kept."""
-        replay, own = self.replay, self.entry or self.now
-        if replay is None:
-            return False
-        rest = 1 + len(self.code.tracks.places)
-        others = (own.at(state) for state in replay.first_few)
-        return any(
-            (each.step, each.values[0], each.values[rest:])
-            != (own.step, own.values[0], own.values[rest:])
-            for each in others
-        )
+        return self._past.replay is not None or (self.entry or self.now).outline is not None
 
-    def sample(self, seed: int, attempts: int = ATTEMPTS, is_quick: bool = False) -> State:
-        """If it `is_quick`, it is replayed only where it `needs_replay`."""
-        replay = None if is_quick and not self.needs_replay else self.replay
+    def sample(self, seed: int, attempts: int = ATTEMPTS) -> State:
         for attempt in range(attempts):
             try:
-                state = self._sample(seed, seed + attempt * 2**56, replay)
-                state.moves()
-                return state
+                state = self._sample(seed, seed + attempt * 2**56)
+                if self._offered in (None, {move.action for move in state.moves()}):
+                    return state
             except RulesError:
                 continue
-        return self._sample(seed, seed, replay)
+        return self._sample(seed, seed)
 
-    def _sample(self, seed: int, luck: int, replay: Replaying | None) -> State:
+    def _sample(self, seed: int, luck: int) -> State:
         position = self.entry or self.now
-        if replay and (replayed := replay.draw(luck)):
+        if self.replay and (replayed := self.replay.draw(luck)):
             state = resume(position.at(replayed), replayed.zones, seed)
         else:
             zones, values = self.deal(luck)
-            state = resume(position, zones, seed, values)
+            position = position._replace(values=values).made_up(dealing.draws(luck + 2**61))
+            state = resume(position, zones, seed)
         if self.entry:
             self._choose_afresh(state, dealing.draws(luck + 2**62))
         return state
+
+    @property
+    def _offered(self) -> frozenset[str] | None:
+        return self.now.outline.offered if self.now.outline else None
 
     def _choose_afresh(self, state: State, luck: Iterator[int]) -> None:
         """Plays `together` from its entry up to now, at random for the other seats."""

@@ -10,20 +10,23 @@ is, or a set of cards that it could be. Sets are bit masks. Say that a rival hol
 
 The K♠ is in no other set, so the seat knows that it is still in that hand. What the seat has worked
 out beyond this is kept apart, as `clues`, since it narrows samples but is no part of a view.
+
+It keeps all this by the true cards, and tells it under the seat's own `names` for alike copies.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
+from collections.abc import Container, Iterable, Sequence
+from typing import Any, Literal, NamedTuple, Self
 
 from cardrules.base.chain import EMPTY
 from cardrules.base.masks import cards_in, mask_of
-from cardrules.base.problems import Span
-from cardrules.ir import program as p
+from cardrules.facts.openness.sources import holds_cards
 from cardrules.ir import types as t
 from cardrules.knowledge import events
 from cardrules.knowledge.clues import Clues, after_mixing, after_seeing, all_of, tidied
+from cardrules.knowledge.copies import Names, renamed
+from cardrules.knowledge.working_out import items_of
 from cardrules.runtime.layout import ALL, TOP
 
 EXACT = 0
@@ -48,6 +51,8 @@ class Transfer(NamedTuple):
     by_place: bool
     # A seat that knows all of this mask can tell which cards were taken. None if no seat can.
     named_by: int | None
+    # Whether seeing them tells what the move picked.
+    shows_picks: bool
     # What follows from the way that the cards were chosen.
     clues: Clues
     target: int
@@ -59,18 +64,15 @@ class _OpenMove(NamedTuple):
     """A move is told only at its end, when it is known which of its cards the seat got to see."""
 
     move: events.Moved
-    # Masks: its cards, and those that the seat will be told if they are shown.
+    # The mask of its cards, and the seat's name for each that it has been told.
     picked: int
-    showable: int
-    # Those that it could not place when the move began, and may come to see.
-    unknown: int
+    told: dict[int, int]
     events: list[events.Event]
 
 
 class Memory:
-    def __init__(self, sight: list[int], cards: int, copies: Sequence[int]) -> None:
-        """`copies` has the mask of each card's alike copies. It is empty if the deck has none."""
-        self.sight, self._copies = sight, copies
+    def __init__(self, sight: list[int], tracks: Container[int], cards: int, names: Names) -> None:
+        self.sight, self.tracks_in_sight, self.names = sight, tracks, names
         # For each card, EXACT or the number of its set.
         self.set_of = [1] * cards
         self.sets = {1: (1 << cards) - 1}
@@ -90,44 +92,56 @@ class Memory:
         # Tracks that the seat sees otherwise than they are, and what each secret one may hold.
         self.masked: dict[int, Any] = {}
         self.unknown: dict[int, tuple[Any, ...]] = {}
+        # The cards that each track holds, with the name of each that the seat has lost track of.
+        self.in_tracks: dict[int, dict[int, int | None]] = {}
         self.log: events.Log = EMPTY
         # Kept only where samples may need to be replayed, and begun afresh at each move.
         self.trail: Trail | None = None
-        # Lines that tried to name a card that this seat has not seen.
-        self.leaks: tuple[Span, ...] = ()
         self._move: _OpenMove | None = None
-        # The cards that the seat has been told since that move began.
-        self._told = 0
 
-    def copy(self) -> Memory:
+    def copy(self) -> Self:
         """All else that it holds is replaced rather than changed, or begun afresh at a move."""
-        twin = Memory.__new__(Memory)
+        twin = object.__new__(type(self))
         twin.__dict__ = self.__dict__ | {"set_of": self.set_of[:]}
         return twin
 
-    def see(self, mask: int) -> None:
-        if found := mask & self.hidden:
-            for card in cards_in(found) if self._copies else ():
-                self._take_for_a_copy(card, found)
-            self.identify(mask)
+    def see(self, cards: Sequence[int]) -> None:
+        """The cards come in an order that the seat can see."""
+        mask = mask_of(cards)
+        if mask & self.hidden and self.names.copies:
+            unnamed = self.hidden
+            for card in (card for card in cards if self.hidden >> card & 1):
+                self._name_copy(card, self.names.copies[card] & unnamed)
+                unnamed &= ~(1 << card)
+        self.identify(mask)
         self.seen |= mask
 
-    def _take_for_a_copy(self, card: int, found: int) -> None:
-        """A card that turns up could as well be an alike copy, so the best known one is forgotten.
+    def _name_copy(self, card: int, alike: int) -> None:
+        """A card that turns up could be any of its copies, so it is taken for the best known one.
 
         Say that a rival is known to hold a Guard, and then plays one. It must make no difference
         which Guard that was, or the seat would learn whether they held two.
         """
-        if not (others := self._copies[card] & self.sets[self.set_of[card]] & ~found):
+        alike &= self.sets[self.set_of[card]]
+        if alike == 1 << card:
             return
-        masks = self.sets.values()
-        copy = min(
-            cards_in(others),
-            key=lambda each: (sum(mask >> each & 1 for mask in masks), not self.seen >> each & 1),
+        masks, name = self.sets.values(), self.names.of
+        best = min(
+            cards_in(alike),
+            key=lambda x: (sum(mask >> x & 1 for mask in masks), not self.seen >> x & 1, name(x)),
         )
-        self.sets = {n: mask | (mask >> card & 1) << copy for n, mask in self.sets.items()}
-        if not self.seen >> card & 1:
-            self.seen &= ~(1 << copy)
+        self.names = self.names.having({card: name(best), best: name(card)})
+        if (self.seen >> card ^ self.seen >> best) & 1:
+            self.seen ^= 1 << card | 1 << best
+        # Any of the others may be where the best known one was.
+        self.sets = {
+            number: mask | alike if mask >> best & 1 else mask | (mask >> card & 1) << best
+            for number, mask in self.sets.items()
+        }
+        self.clues, self.clues_after_move, self._clues_if_told = (
+            tuple(x._replace(mask=x.mask | alike) if x.mask & alike else x for x in clues)
+            for clues in (self.clues, self.clues_after_move, self._clues_if_told)
+        )
 
     def identify(self, mask: int) -> None:
         """The seat learns which cards these are, perhaps without a sight of them."""
@@ -159,6 +173,8 @@ class Memory:
             return
         mask = mask_of(cards) & ~self.hidden
         self.lost |= mask
+        if self.in_tracks and mask:
+            self._fix_names(mask)
         self.hidden |= mask
         for number in numbers - {EXACT}:
             mask |= self.sets[number]
@@ -168,6 +184,16 @@ class Memory:
         live = set(set_of)
         self.sets = {number: mask for number, mask in self.sets.items() if number in live}
         self.sets[self.last_set] = mask
+
+    def _fix_names(self, lost: int) -> None:
+        """A track goes on naming these as it does now, whichever copies turn up later."""
+        self.in_tracks = {
+            track: {
+                card: self.names.of(card) if name is None and lost >> card & 1 else name
+                for card, name in cards.items()
+            }
+            for track, cards in self.in_tracks.items()
+        }
 
     def _mix_clues(self, cards: Sequence[int], has_several_sets: bool) -> None:
         if len(cards) == len(self.set_of):
@@ -208,7 +234,7 @@ class Memory:
 
     def look(self, zone: int, cards: Sequence[int]) -> None:
         if sight := self.sight[zone]:
-            self.see(mask_of(cards if sight == ALL else cards[:1]))
+            self.see(cards if sight == ALL else cards[:1])
 
     def _hide_order(self, cards: Sequence[int]) -> None:
         """Mixes up a sorted zone, whose order would tell of the cards that are not known."""
@@ -233,19 +259,29 @@ class Memory:
         else:
             self.log = self.log.plus(event)
 
+    def move_cards(self, transfers: Sequence[Transfer]) -> None:
+        """One move of cards, or the two of a swap."""
+        if len(transfers) == 1:
+            self.transfer(transfers[0])
+        else:
+            self._swap(*transfers)
+
     def transfer(self, moved: Transfer) -> None:
         is_deck = len(moved.cards) == len(self.set_of)
         is_named = self._can_name(moved)
+        if is_named and is_deck:
+            # All know its order now, but have been shown no card that they had not seen.
+            seen, self.names = self.names.of_mask(self.seen), self.names.in_order(moved.landed)
+            self.seen = mask_of([card for card in moved.cards if seen >> self.names.of(card) & 1])
         known = self._take(moved, is_named and not is_deck)[1]
         for source in moved.sources:
             if self.sight[source.zone] == TOP and source.zone != moved.target:
-                self.see(mask_of(source.left[:1]))
-        self._land(moved, known)
+                self.see(source.left[:1])
         if is_named and is_deck:
-            # All know its order now, but have been shown no card that they had not seen.
             self.identify(moved.mask)
+        self._land(moved, known)
 
-    def swap(self, one: Transfer, other: Transfer) -> None:
+    def _swap(self, one: Transfer, other: Transfer) -> None:
         """Each lands where the other was taken from, which the seat may not be able to tell."""
         taken = [self._take(each, self._can_name(each)) for each in (one, other)]
         for each, (_, known), (sees_place, _) in zip((one, other), taken, taken[::-1], strict=True):
@@ -266,9 +302,9 @@ class Memory:
                 sees_places = False
         known = moved.mask if is_named and not moved.by_place else moved.mask & ~self.hidden
         if len(moved.cards) == len(self.set_of):
-            known &= self.seen
+            known = self.seen if is_named else known & self.seen
         elif known:
-            self.see(known)
+            self.see([card for card in moved.cards if known >> card & 1])
         if not sees_places and not is_named:
             self.mix(moved.cards)
         if moved.clues:
@@ -276,19 +312,37 @@ class Memory:
         return sees_places, known
 
     def _land(self, moved: Transfer, known: int) -> None:
-        if self.sight[moved.target] == ALL:
+        is_in_sight = self.sight[moved.target] == ALL
+        if is_in_sight:
             known = moved.mask
-            self.see(known)
+            self.see(moved.cards)
         else:
             self.look(moved.target, moved.landed)
             known |= moved.mask & ~self.hidden & self.seen
-            if moved.is_sorted:
-                self._hide_order(moved.landed)
-                self.look(moved.target, moved.landed)
-        self._told |= known
         if moved.cards:
-            seen = moved.cards if known == moved.mask else _as_seen(moved.cards, known)
+            self._tell_picks(moved.cards, known if moved.shows_picks else 0)
+            seen = self._as_seen(moved.cards, known)
             self.tell(events.CardsWent(seen, moved.source_zones, moved.target))
+        if moved.is_sorted and not is_in_sight:
+            self._hide_order(moved.landed)
+            self.look(moved.target, moved.landed)
+        self.look_again(moved)
+
+    def look_again(self, moved: Transfer) -> None:
+        """A sorted zone keeps alike copies in their true order, which their names must not tell."""
+        if moved.is_sorted and self.names.copies and not mask_of(moved.landed) & self.hidden:
+            self.names = self.names.in_order(moved.landed)
+
+    def _as_seen(self, cards: Sequence[int], known: int) -> events.Seen:
+        """Unless all are known, the order would tell which places the known ones were in."""
+        if not self.names.changed and not mask_of(cards) & ~known:
+            return tuple(cards)
+        return _in_part([self.names.of(card) for card in cards if known >> card & 1], len(cards))
+
+    def _tell_picks(self, cards: Iterable[int], known: int) -> None:
+        if self._move and (known := known & self._move.picked):
+            told = {card: self.names.of(card) for card in cards if known >> card & 1}
+            self._move = self._move._replace(told=told | self._move.told)
 
     def shuffle(self, zone: int, cards: tuple[int, ...]) -> None:
         self.mix(cards)
@@ -300,17 +354,16 @@ class Memory:
         self.tell(events.Shuffled(zone))
 
     def show(
-        self, zone: int, cards: tuple[int, ...], sorted_zone: tuple[int, ...], sees: bool
+        self, zone: int, cards: tuple[int, ...], sorted_zone: tuple[int, ...], shows_picks: bool
     ) -> None:
         """`sorted_zone` is the whole zone if it is kept sorted, and otherwise empty."""
-        sees = sees or self.sight[zone] == ALL
-        if sees:
-            self._hide_order(sorted_zone)
-            self.see(mask_of(cards))
-            self._hide_order(sorted_zone)
-            if self._move:
-                self._told |= self._move.showable & mask_of(cards)
-        self.tell(events.Shown(cards if sees else _as_seen(cards, 0), zone))
+        self._hide_order(sorted_zone)
+        self.see(cards)
+        self._tell_picks(cards, -1 if shows_picks else 0)
+        self.tell(events.Shown(self._as_seen(cards, -1), zone))
+        self._hide_order(sorted_zone)
+        if not mask_of(sorted_zone) & self.hidden:
+            self.names = self.names.in_order(sorted_zone)
 
     def point_out(
         self, told: events.PointedOut, cards: tuple[int, ...], sorted_zone: tuple[int, ...]
@@ -326,44 +379,46 @@ class Memory:
         self._hide_order(sorted_zone)
         self.tell(told)
 
-    def _censored(self, source: p.Value, type: t.Type, value: Any) -> Any:
-        """Hides each card that the seat has not seen. The checker should have refused the line."""
-        if type.kind == "list":
-            return [self._censored(source, type.element, item) for item in value]
-        if type != t.CARD or value is None or self.seen >> value & 1 or self.set_of[value] == EXACT:
+    def named(self, type: t.Type, value: Any) -> Any:
+        """A value that the seat is told. A copy that it has never seen could be any of them."""
+        if not self.names.copies:
             return value
-        if source.span not in self.leaks:
-            self.leaks += (source.span,)
-        return events.HIDDEN
-
-    def hear(self, text: p.Text, values: list[Any], are_named: list[bool]) -> None:
-        heard = tuple(
-            value if is_named else self._censored(hole, hole.type, value)
-            for hole, value, is_named in zip(text.values, values, are_named, strict=True)
+        cards = (
+            [card for card in items_of(value) if isinstance(card, int)] if holds_cards(type) else []
         )
-        self.tell(events.Said(text, heard))
+        return renamed(type, value, {card: self._name_of(card) for card in cards if card >= 0})
 
-    def note(self, track: int, type: t.Type, value: Any, source: p.Value | None) -> None:
-        """A track holds this value. With a `source`, it may name cards that are not to be told."""
-        seen = value if source is None else self._censored(source, type, value)
+    def _name_of(self, card: int) -> int:
+        is_known = self.seen >> card & 1 or not self.hidden >> card & 1
+        return self.names.of(card) if is_known else cards_in(self.names.copies[card])[0]
+
+    def names_in(self, track: int) -> dict[int, int]:
+        cards = self.in_tracks[track].items()
+        return {card: self.names.of(card) if name is None else name for card, name in cards}
+
+    def note(self, track: int, type: t.Type, value: Any, is_whole: bool = True) -> Any:
+        """A track holds this value, or more than this. Gives it as the seat would tell it."""
         if track in self.masked:
             self.masked = {other: was for other, was in self.masked.items() if other != track}
             self.unknown = {other: was for other, was in self.unknown.items() if other != track}
-        if seen != value:
-            seen = [card for card in seen if card != events.HIDDEN] if type.kind == "list" else None
-            self.masked = self.masked | {track: seen}
-        self.tell(events.Noted(track, seen))
+        told = self.named(type, value)
+        if not is_whole:
+            self.masked = self.masked | {track: told}
+        if self.names.copies and holds_cards(type):
+            cards = (card for card in items_of(value) if card is not None)
+            names = {x: self._name_of(x) if self.hidden >> x & 1 else None for x in cards}
+            self.in_tracks = self.in_tracks | {track: names}
+        return told
 
     def note_secret(self, track: int, possible: tuple[Any, ...]) -> None:
         """A secret track has been set, to one of these."""
         self.masked, self.unknown = self.masked | {track: None}, self.unknown | {track: possible}
         self.tell(events.Noted(track, None, True))
 
-    def begin_move(
-        self, move: events.Moved, picked: int, told: int, showable: int, clues_if_told: Clues
-    ) -> None:
-        """Of the `picked` cards, the seat is `told` some, and the `showable` if they are shown."""
-        self._move, self._told = _OpenMove(move, picked, showable, picked & self.hidden, []), told
+    def begin_move(self, move: events.Moved, picked: int, told: int, clues_if_told: Clues) -> None:
+        """Of the `picked` cards, the seat is `told` some now, and others if it sees them played."""
+        names = {card: self.named(t.CARD, card) for card in cards_in(told)}
+        self._move = _OpenMove(move, picked, names, [])
         if self.clues_after_move:
             self.clues, self.clues_after_move = tidied(self.clues + self.clues_after_move), ()
         self._clues_if_told = clues_if_told and after_seeing(clues_if_told, ~self.hidden)
@@ -371,30 +426,28 @@ class Memory:
     def end_move(self) -> None:
         if not self._move:
             return
-        (move, picked, _, unknown, during), self._move = self._move, None
-        known = self._told | unknown & ~self.hidden
-        heard = _as_heard(move, known) if picked & ~known else move
-        if self._clues_if_told and heard == move:
+        (move, picked, told, during), self._move = self._move, None
+        is_whole = len(told) == picked.bit_count()
+        if self._clues_if_told and is_whole:
             self.clues = tidied(self.clues + self._clues_if_told)
         self._clues_if_told = ()
-        for event in (heard, *during):
+        for event in (
+            move if is_whole and not self.names.copies else _as_heard(move, told),
+            *during,
+        ):
             self.log = self.log.plus(event)
 
 
-def _as_heard(move: events.Moved, known: int) -> events.Moved:
+def _as_heard(move: events.Moved, told: dict[int, int]) -> events.Moved:
     values = []
     for kind, value in zip(move.kinds, move.values, strict=True):
         if value is not None and kind == "cards":
-            value = _as_seen(value, known)
-        elif value is not None and kind == "card" and not known >> value & 1:
-            value = None
+            value = _in_part([told[card] for card in value if card in told], len(value))
+        elif value is not None and kind == "card":
+            value = told.get(value)
         values.append(value)
     return events.Moved(*move[:3], tuple(values))
 
 
-def _as_seen(cards: Sequence[int], known: int) -> events.Seen:
-    """Unless all are known, the order would tell which places the known ones were in."""
-    some = cards_in(known & mask_of(cards))
-    if len(some) == len(cards):
-        return tuple(cards)
-    return (*some, *[None] * (len(cards) - len(some)))
+def _in_part(known: list[int], count: int) -> events.Seen:
+    return tuple(known) if len(known) == count else (*sorted(known), *[None] * (count - len(known)))

@@ -13,16 +13,17 @@ shuffle uses hindsight: it puts every card that the seat has seen since where it
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
 from cardrules.base.masks import mask_of
-from cardrules.base.problems import RulesError, Span
+from cardrules.base.problems import RulesError
 from cardrules.engine.state import State
 from cardrules.knowledge import dealing, events
 from cardrules.knowledge.belief import Dealer, Position, is_legal, resume
+from cardrules.knowledge.copies import renamed_move, renamed_state
 from cardrules.knowledge.tracker import Tracker
 from cardrules.runtime.moves import Move
 from cardrules.runtime.table import Halt
@@ -47,7 +48,7 @@ class _ReplayWatcher(Tracker):
         pass
 
     def shuffled(self, zone: list[int]) -> None:
-        if zone:
+        if zone and self.memories[self._replay.seat].is_shuffle_seen(self._number_of(zone)):
             plan = self._replay.shuffle_plan(self._shuffles, zone)
             if plan is None:
                 raise Halt
@@ -69,9 +70,8 @@ class Replay:
         heard: list[events.Event],
         to_move: int | None,
         legal: list[Move] | None,
-        causes: Sequence[Span],
     ) -> None:
-        self.start, self.seat, self.causes = start, start.seat, causes
+        self.start, self.seat = start, start.seat
         self.moves_made = 0
         self._shuffles, self._to_move, self._legal = shuffles, to_move, legal
         self._heard = list(map(_as_heard, heard))
@@ -89,21 +89,21 @@ class Replay:
 
     @cached_property
     def first_few(self) -> list[State]:
-        """Some samples, to show whether the way that play went is in doubt."""
-        found = self._fitting(-1)
+        """Some samples, to fall back on."""
+        found = self._fitting(-1, FIRST_FEW * len(self._moves))
         return [state for _, state in zip(range(FIRST_FEW), found, strict=False)]
 
     def draw(self, seed: int) -> State | None:
-        """None if hardly any deal leads to what the seat saw, which leaves little to doubt."""
+        """None if hardly any deal leads to what the seat saw."""
         if not self.first_few:
             return None
         return next(self._fitting(seed), self.first_few[seed % len(self.first_few)])
 
-    def _fitting(self, seed: int) -> Iterator[State]:
-        luck, most = dealing.draws(seed), self.moves_made + MOST_MOVES
+    def _fitting(self, seed: int, more_moves: int = 0) -> Iterator[State]:
+        luck, most = dealing.draws(seed), self.moves_made + MOST_MOVES + more_moves
         while self.moves_made < most:
             zones, values = self._dealer.deal(next(luck))
-            state = resume(self.start, zones, next(luck), values)
+            state = resume(self.start._replace(values=values).made_up(luck), zones, next(luck))
             try:
                 fitting = self._play(state, luck)
             except RulesError:
@@ -138,10 +138,16 @@ class Replay:
 
     def _finished(self, state: State, watcher: Tracker) -> State | None:
         if self._to_move is None:
-            return watcher.block.entry if watcher.block else None
-        legal = state.moves()
+            return watcher.block and _as_named(watcher.block.entry, watcher, self.seat)
+        names = watcher.memories[self.seat].names.changed
+        legal = [renamed_move(state.code, move, names) for move in state.moves()]
         is_same = state.to_move == self._to_move and self._legal in (None, legal)
-        return state if is_same and not watcher.block else None
+        return _as_named(state, watcher, self.seat) if is_same and not watcher.block else None
+
+
+def _as_named(state: State, watcher: Tracker, seat: int) -> State:
+    """With alike copies exchanged, so that each is the one that the seat calls it."""
+    return renamed_state(state, watcher.memories[seat].names.changed)
 
 
 def _as_heard(event: events.Event) -> object:
@@ -156,7 +162,7 @@ def _like(state: State, heard: events.Moved) -> list[Move]:
     found = [
         move
         for move in state.moves()
-        if move.action == heard.action and all(map(_matches, heard.values, move.values))
+        if move.action == heard.action and _matches(state, heard, move)
     ]
     is_whole = not any(x is None or (type(x) is tuple and None in x) for x in heard.values)
     if found or not is_whole:
@@ -169,7 +175,17 @@ def _like(state: State, heard: events.Moved) -> list[Move]:
     return [move for move in moves if is_legal(state, move)]
 
 
-def _matches(heard: Any, value: Any) -> bool:
-    if type(heard) is tuple:
-        return len(heard) == len(value) and set(heard) - {None} <= set(value)
-    return heard is None or heard == value
+def _matches(state: State, heard: events.Moved, move: Move) -> bool:
+    """Any alike copy will do for a card."""
+    alike = state.code.alike
+    for kind, told, value in zip(heard.kinds, heard.values, move.values, strict=True):
+        if told is None:
+            continue
+        if kind == "cards":
+            cards = Counter(alike[card] for card in told if card is not None)
+            fits = len(told) == len(value) and cards <= Counter(alike[card] for card in value)
+        else:
+            fits = alike[told] == alike[value] if kind == "card" else told == value
+        if not fits:
+            return False
+    return True

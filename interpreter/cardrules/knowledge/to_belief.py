@@ -14,15 +14,19 @@ from cardrules.knowledge.belief import (
     PlacedClue,
     Position,
     resume,
-    stops_of,
 )
 from cardrules.knowledge.clues import Clues, all_of
-from cardrules.knowledge.memory import EXACT, Memory, Trail
+from cardrules.knowledge.copies import renamed, renamed_move
+from cardrules.knowledge.dealing import draws
+from cardrules.knowledge.doubts import DoubtingMemory, Doubts
+from cardrules.knowledge.making_up import outline_of
+from cardrules.knowledge.memory import EXACT, Trail
 from cardrules.knowledge.replaying import Replay
+from cardrules.knowledge.stops import with_slots
 from cardrules.knowledge.tracker import Moment, TogetherBlock, Tracker
 
-# After a fork, its two ways are taken to have met again, or shown themselves, in this many moves.
-FORK_LASTS = 6
+# After cards have moved unseen, samples are replayed for this many moves, to place them better.
+VEIL_LASTS = 6
 # The most of the others' choices that a belief gives.
 EARLIER = 12
 
@@ -32,22 +36,32 @@ def belief_of(watcher: Tracker, seat: int) -> Belief:
     state, memory, block = watcher.state, watcher.memories[seat], watcher.block
     if seat == state.code.players:
         return Belief.of_everything(state, memory.seen)
-    # The watcher may go on, so what the past is worked out from is taken now.
-    past = Past(partial(_earlier, seat, watcher.choices), _replay(watcher, seat))
     if block is None:
         # A player to move can tell from their own moves what the others will learn from one.
         also = memory.clues_after_move if seat == state.to_move else ()
-        return Belief(position_of(state, memory, seat, also), past=past)
+        now = position_of(state, memory, seat, also)
+        return Belief(now, past=_past(watcher, now, memory.doubts))
     # What the seat has mixed up during the block, it could still place at the entry.
     at_entry = memory.copy()
-    at_entry.trail = None
+    at_entry.trail, at_entry.doubts = None, block.doubts[seat]
     at_entry.identify(memory.lost)
+    entry = position_of(block.entry, at_entry, seat)
+    moves = tuple(move for mover, move in block.moves if mover == seat)
     return Belief(
         position_of(_own_turn(state, block, seat), memory, seat),
-        position_of(block.entry, at_entry, seat),
-        tuple(move for mover, move in block.moves if mover == seat),
-        past,
+        entry,
+        tuple(renamed_move(state.code, move, memory.names.changed) for move in moves),
+        _past(watcher, entry, at_entry.doubts),
     )
+
+
+def _past(watcher: Tracker, position: Position, doubts: Doubts) -> Past:
+    """The watcher may go on, so what the past is worked out from is taken now."""
+    since = position.outline.since if position.outline else None
+    if doubts.veiled_at is not None and watcher.clock - doubts.veiled_at < VEIL_LASTS:
+        since = min(doubts.veiled_at, since or doubts.veiled_at)
+    replay = None if since is None else _replay(watcher, position, watcher.clock - since)
+    return Past(partial(_earlier, position.seat, watcher.choices), replay)
 
 
 def as_seen(state: State) -> State:
@@ -61,6 +75,8 @@ def _own_turn(state: State, block: TogetherBlock, seat: int) -> State:
     """The table as the block found it, but for the seat's own zones and tracks."""
     mixed, code = block.entry.copy(), state.code
     mixed.step, mixed.to_move = 0, state.to_move
+    if block.is_discreet and seat != state.to_move:
+        mixed.to_move = (seat + 1) % code.players
     for table, then, now in (
         (code.zones, mixed.zones, state.zones),
         (code.tracks, mixed.values, state.values),
@@ -71,65 +87,59 @@ def _own_turn(state: State, block: TogetherBlock, seat: int) -> State:
     return mixed
 
 
-def position_of(state: State, memory: Memory, seat: int, also: Clues = ()) -> Position:
-    set_of, zones = memory.set_of, state.zones
+def position_of(state: State, memory: DoubtingMemory, seat: int, also: Clues = ()) -> Position:
+    """With alike copies under the seat's own names."""
+    code, set_of, zones, names = state.code, memory.set_of, state.zones, memory.names
     places = [[card if set_of[card] == EXACT else -set_of[card] for card in zone] for zone in zones]
-    step = 0 if state.outcome else state.step
-    values = Position.values_in_use(state.code, step, state.values)
+    sets, outline = memory.sets, outline_of(state, memory.doubts, seat, names.changed)
+    if names.changed:
+        places = [[names.changed.get(card, card) for card in zone] for zone in places]
+        sets = {number: names.of_mask(mask) for number, mask in sets.items()}
+    values = with_slots(code, state.values, outline.slots)
+    for track in memory.in_tracks:
+        values[track] = renamed(code.tracks[track].slot.type, values[track], memory.names_in(track))
     for track, value in memory.masked.items():
         values[track] = value
-    progress = step, state.to_move, state.outcome, state.winners
-    position = Position(state.code, seat, places, memory.sets, memory.seen, values, *progress)
+    progress = outline.steps[0], state.to_move, state.outcome, state.winners
+    position = Position(code, seat, places, sets, names.of_mask(memory.seen), values, *progress)
+    if outline.since is not None:
+        position = position._replace(outline=outline).made_up(draws(0))
     if not (memory.clues or also or memory.pointed or memory.unknown):
         return position
     spots = {card: (n, at) for n, zone in enumerate(zones) for at, card in enumerate(zone)}
     clues = tuple(
-        PlacedClue(tuple(sorted(spots[card] for card in cards_in(clue.cards))), *clue[1:])
-        for clue in memory.clues + also
+        PlacedClue(tuple(sorted(spots[x] for x in cards_in(cards))), names.of_mask(mask), n, mixed)
+        for cards, mask, n, mixed in memory.clues + also
     )
-    pointed = dict(sorted((spots[card], mask) for card, mask in memory.pointed.items()))
+    pointed = dict(sorted((spots[x], names.of_mask(mask)) for x, mask in memory.pointed.items()))
     return position._replace(clues=clues, pointed=pointed, unknown=memory.unknown)
 
 
 def _earlier(seat: int, choices: Sequence[Moment]) -> tuple[PastMove, ...]:
-    return tuple(
+    latest = [x for x in choices if x.state.to_move != seat][-EARLIER:]
+    moves = (
         PastMove(position_of(state, memories[seat], seat), move, memories[seat].logged)
-        for state, memories, move in [x for x in choices if x.state.to_move != seat][-EARLIER:]
+        for state, memories, move in latest
         if move
     )
+    return tuple(each for each in moves if each.position.outline is None)
 
 
-def _replay(watcher: Tracker, seat: int) -> Callable[[], Replay] | None:
-    """If play has lately passed a fork, or still keeps a secret value, what makes its replay."""
-    state, block, found = watcher.state, watcher.block, watcher.openness
-    if not watcher.moments or state.outcome:
+def _replay(watcher: Tracker, now: Position, age: int) -> Callable[[], Replay] | None:
+    """What makes a replay from so many moves ago, if that is not too long."""
+    state, block, seat = watcher.state, watcher.block, now.seat
+    if age >= len(watcher.moments) or state.outcome:
         return None
-    ages = {line: watcher.clock - clock for line, clock in watcher.last_run.items()}
-    stops = stops_of(state.code, (block.entry if block else state).step, state.values)
-    causes = {cause for stop, _ in stops for cause in stop.causes if cause in ages}
-    causes = {cause for cause in causes if ages[cause] < len(watcher.moments)}
-    for line, is_told_by_move in found.forks.items():
-        lasts = int(seat != state.to_move) if is_told_by_move else FORK_LASTS
-        if ages.get(line, lasts) < lasts:
-            causes.add(line)
-    if not causes:
-        return None
-    moments = watcher.moments[-1 - max(ages[line] for line in causes) :]
-    memory = watcher.memories[seat]
+    moments, memory = watcher.moments[-1 - age :], watcher.memories[seat]
     heard = memory.events_since(moments[0].memories[seat].logged)
     if block:
         heard = heard[: block.logged[seat] - moments[0].memories[seat].logged]
     trails = [*(each.memories[seat].trail for each in moments[1:]), memory.trail]
     trail = [entry for each in trails for entry in each or ()]
-    legal = state.moves() if seat == state.to_move and not block else None
-    # That one player cannot tell which way another's turn went is no sign of a mistake.
-    blamed = causes if seat == state.to_move else causes - found.forks.keys()
-    spans = sorted(
-        (found.spans[line] for line in blamed if line in found.spans),
-        key=lambda span: (span.source.name, span.line),
-    )
-    to_move = None if block else state.to_move
-    return lambda: Replay(*_with_hindsight(moments[0], seat, trail), heard, to_move, legal, spans)
+    legal = None
+    if seat == state.to_move and not block:
+        legal = [renamed_move(state.code, move, memory.names.changed) for move in state.moves()]
+    return lambda: Replay(*_with_hindsight(moments[0], seat, trail), heard, now.to_move, legal)
 
 
 def _with_hindsight(moment: Moment, seat: int, trail: Trail) -> tuple[Position, list[list[int]]]:
@@ -139,9 +149,11 @@ def _with_hindsight(moment: Moment, seat: int, trail: Trail) -> tuple[Position, 
     """
     origins: dict[int, int] = {}
     shuffles: list[list[int]] = []
+    copies = moment.state.code.columns.copies
     for kind, cards in reversed(trail):
         if kind == "seen":
-            origins.update((card, 1 << card) for card in cards)
+            # Any of a card's copies may have been the one that was seen.
+            origins.update((x, 1 << x) for x in cards if not copies or copies[x] == 1 << x)
         elif kind == "mixed":
             group = mask_of(cards)
             origins = {card: at | group if at & group else at for card, at in origins.items()}

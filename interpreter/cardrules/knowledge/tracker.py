@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import filterfalse
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -12,23 +13,29 @@ from cardrules.base.masks import mask_of
 from cardrules.compiler.queries import evaluate, function_of
 from cardrules.engine.state import State
 from cardrules.facts.formulas import Formulas
+from cardrules.facts.lines import is_whole_deck
 from cardrules.facts.openness import HowTaken, openness
 from cardrules.ir import program as p
+from cardrules.ir import types as t
 from cardrules.knowledge import events
 from cardrules.knowledge.belief import Position, resume
 from cardrules.knowledge.clues import Clue, Clues, all_of
+from cardrules.knowledge.copies import Names
+from cardrules.knowledge.doubts import DoubtingMemory, Doubts, RefereesMemory, choices_of
 from cardrules.knowledge.memory import EXACT, Departure, Memory, Transfer
 from cardrules.knowledge.proofs import Prover, Unprovable
+from cardrules.knowledge.working_out import UNKNOWN, Blank, Snapshot
 from cardrules.runtime.faults import CAUGHT
-from cardrules.runtime.layout import ALL, NONE, TOP, Layout
+from cardrules.runtime.layout import ALL, NONE, TOP
 from cardrules.runtime.moves import Move
+from cardrules.runtime.watcher import UNTOLD
 
 # A sample is replayed from no further back than this many moves.
-MOMENTS = 60
+MOMENTS = 250
 # Bots weigh their samples by no more than this many of the latest bids and passes.
 CHOICES = 24
 
-Update = Callable[[Memory], object]
+Update = Callable[[DoubtingMemory], object]
 
 _BY_PLACE, _UNSEEN = HowTaken(by_place=True), HowTaken()
 _FORMS: WeakKeyDictionary[p.Program, Formulas] = WeakKeyDictionary()
@@ -38,19 +45,26 @@ class TogetherBlock(NamedTuple):
     """One that is under way."""
 
     entry: State
-    # How many events each memory had then.
+    # How many events each memory had then, and what it was unsure of.
     logged: tuple[int, ...]
+    doubts: tuple[Doubts, ...]
     actor: int | None = None
     # What each seat has done, for the others to learn at the end.
     updates: tuple[tuple[int, Update], ...] = ()
     moves: tuple[tuple[int, Move], ...] = ()
+
+    @property
+    def is_discreet(self) -> bool:
+        """Whether it would tell a secret to say who has still to choose."""
+        code = self.entry.code
+        return id(code.waiting.lines[self.entry.step]) in openness(code.program).discreet
 
 
 class Moment(NamedTuple):
     """The match and the memories just before a move, or before play starts."""
 
     state: State
-    memories: list[Memory]
+    memories: list[DoubtingMemory]
     move: Move | None
 
 
@@ -73,14 +87,13 @@ class Tracker:
         sights.append([ALL] * len(state.zones))
         if onlooker:
             sights.append([min(each) for each in zip(*sights[:-1], strict=True)])
-        self.memories = [Memory(sight, code.deck_size, code.columns.copies) for sight in sights]
+        self.memories = [self._memory(seat, sight) for seat, sight in enumerate(sights)]
         self.listeners: Sequence[int] = range(len(sights))
         self.zone_of = [0] * code.deck_size
         self.tops = [cards[0] if cards else None for cards in state.zones]
-        # The latest moments, how many there have been, and after which each watched line last ran.
+        # The latest moments, and how many there have been.
         self.moments: tuple[Moment, ...] = ()
         self.clock = 0
-        self.last_run: dict[int, int] = {}
         # The moments before the latest moves that picked no card.
         self.choices: tuple[Moment, ...] = ()
         # What the line that is running says of the cards that it moves, and what each pick can be.
@@ -90,6 +103,15 @@ class Tracker:
             for card in cards:
                 self.zone_of[card] = zone
         self._begin(position)
+
+    def _memory(self, seat: int, sight: list[int]) -> DoubtingMemory:
+        code = self.state.code
+        tracks = {n for n in range(1, 1 + len(code.tracks.places)) if self._sees(seat, n)}
+        # The referee, and somebody who plays alone, may as well have the true ids.
+        is_alone = seat == code.players or code.players == 1
+        names = Names(() if is_alone else code.columns.copies)
+        kind = RefereesMemory if seat == code.players else DoubtingMemory
+        return kind(sight, tracks, code.deck_size, names)
 
     def _begin(self, position: Position | None) -> None:
         code = self.state.code
@@ -105,7 +127,7 @@ class Tracker:
             for track, place in enumerate(code.tracks.places, 1) if position else ():
                 if place.slot.choices and not self._sees(seat, track):
                     memory.masked = memory.masked | {track: None}
-                    memory.unknown = memory.unknown | {track: _choices(code, track)}
+                    memory.unknown = memory.unknown | {track: choices_of(code, track)}
         if self.state.to_move is None:
             self._keep_moment(None)
 
@@ -113,7 +135,7 @@ class Tracker:
         twin = object.__new__(type(self))
         twin.__dict__ = dict(self.__dict__)
         twin.state, twin.zone_of, twin.tops = state, self.zone_of[:], self.tops[:]
-        twin.memories, twin.last_run = list(map(Memory.copy, self.memories)), dict(self.last_run)
+        twin.memories = [memory.copy() for memory in self.memories]
         return twin
 
     def _notify(self, update: Update, seats: Iterable[int] | None = None) -> None:
@@ -126,7 +148,7 @@ class Tracker:
             else:
                 later.append((seat, update))
         if block and later:
-            self.block = TogetherBlock(*block[:3], (*block.updates, *later), block.moves)
+            self.block = block._replace(updates=(*block.updates, *later))
 
     def _audience(self, to: Sequence[int] | None) -> list[int]:
         referee = self.state.code.players
@@ -176,12 +198,35 @@ class Tracker:
         finally:
             state.fuel = fuel
 
-    def reached(self, line: p.Statement) -> None:
-        causes = self.openness.fork_causes.get(id(line))
-        if self.block is None and not (causes and causes.isdisjoint(self.last_run)):
-            for cause in self.openness.renewed.get(id(line), ()):
-                self.last_run.pop(cause, None)
-            self.last_run[id(line)] = self.clock
+    def reached(self, line: p.Statement, given: list[Any]) -> None:
+        if isinstance(line, p.Choose):
+            self._count()
+            return
+        found, state, clock = self.openness, self.state, self.clock
+        watch = found.watched[id(line)]
+        variables = dict(zip(watch.variables, _frozen(given), strict=True))
+        true = Snapshot(state.code, self._zones(), state.values[:], variables)
+        self._notify(lambda memory: memory.reach(watch, true, found, clock))
+
+    def _count(self) -> None:
+        if self.openness.has_forks:
+            zones = self._zones()
+            self._notify(lambda memory: memory.count(zones))
+
+    def passed(self, line: p.Statement) -> None:
+        if isinstance(line, p.Choose):
+            zones = self._zones()
+            self._notify(lambda memory: memory.resume(zones))
+            return
+        ends = (id(line), id(line.routine)) if isinstance(line, p.Do) else (id(line),)
+        self._notify(lambda memory: memory.meet(ends))
+        if isinstance(line, p.Do) and (into := line.into) and into in self.openness.followed:
+            result = self.openness.results[line.routine]
+            self._notify(lambda memory: memory.bind(into, memory.doubts.variables.get(result)))
+
+    def _may_know(self, memory: DoubtingMemory, value: p.Value) -> bool:
+        """Whether the rules let it know this value of the line that is running, or it can tell."""
+        return id(value) not in self.openness.secret_values or memory.knows(value)
 
     def proved(self, line: p.If | p.Loop | p.Move, given: list[Any], holds: bool) -> None:
         value, variables = self.openness.proofs[id(line)]
@@ -189,7 +234,7 @@ class Tracker:
         if isinstance(line, p.Move):
             self._filter = self._prover().of_filter(value, known)
         elif clues := self._prover().of_test(value, known, holds):
-            after_move = id(line) in self.openness.forks
+            after_move = id(line) in self.openness.watched
             self._notify(lambda memory: memory.learn(clues, after_move))
 
     def moved(
@@ -201,10 +246,11 @@ class Tracker:
         manner = self._manner(line.cards) if isinstance(line, p.Move) else _UNSEEN
         if manner.pick in self._possible:
             clues = (all_of(mask_of(cards), mask_of(self._possible[manner.pick])),)
-        manner = _BY_PLACE if by_position else manner
+        manner = manner._replace(by_place=True) if by_position else manner
         transfer = self._transfer(cards, self._number_of(zone), manner, cards, clues)
         self._place(transfer)
-        self._notify(lambda memory: memory.transfer(transfer))
+        is_gathering = isinstance(line, p.Move) and is_whole_deck(line.cards)
+        self._follow([transfer], is_gathering)
 
     def swapped(self, one: list[int], other: list[int], line: p.Swap) -> None:
         if one == other:
@@ -216,7 +262,18 @@ class Tracker:
             transfers.append(self._transfer(cards, target, manner, both, ()))
         for transfer in transfers:
             self._place(transfer)
-        self._notify(lambda memory: memory.swap(*transfers))
+        self._follow(transfers, False)
+
+    def _follow(self, transfers: list[Transfer], is_gathering: bool) -> None:
+        if self.openness.has_forks:
+            zones = self._zones()
+            self._notify(lambda memory: memory.follow(transfers, zones, is_gathering))
+        else:
+            self._notify(lambda memory: memory.move_cards(transfers))
+
+    def _zones(self) -> list[list[int]]:
+        """A copy, since inside `together` the others learn of this only later."""
+        return list(map(list.copy, self.state.zones))
 
     def _holder(self, card: int) -> int:
         return next(number for number, zone in enumerate(self.state.zones) if card in zone)
@@ -238,12 +295,12 @@ class Tracker:
         named_by = None if manner.by_place else self._cards_of(manner.named_by)
         landing = target, tuple(zones[target]), self._is_sorted(target)
         leaving = tuple(cards), mask_of(cards), tuple(sources), tuple(by_zone)
-        return Transfer(*leaving, manner.by_place, named_by, clues, *landing)
+        return Transfer(*leaving, manner.by_place, named_by, manner.shows_picks, clues, *landing)
 
-    def _cards_of(self, names: frozenset[str | int] | None) -> int | None:
-        """The mask of all that lay in these zones. None if some secret is not a zone."""
+    def _cards_of(self, names: frozenset[str] | None) -> int | None:
+        """The mask of all that lay in these zones."""
         code = self.state.code
-        if names is None or not names <= code.program.zones.keys():
+        if names is None:
             return None
         if not names:
             return 0
@@ -261,11 +318,13 @@ class Tracker:
         if zone:
             number, cards = self._number_of(zone), tuple(zone)
             self.tops[number] = zone[0]
-            self._notify(lambda memory: memory.shuffle(number, cards))
+            zones = self._zones() if self.openness.has_forks else ()
+            self._notify(lambda memory: memory.follow_shuffle(number, cards, zones))
 
     def rolled(self, value: Any, faces: list[Any], line: p.Roll) -> None:
         if line.is_secret:
-            self._possible = self._possible | {line.variable: faces[:]}
+            if id(line.items) not in self.openness.secret_values:
+                self._possible = self._possible | {line.variable: faces[:]}
         else:
             self._tell(events.Rolled(line.variable.type, _frozen(value)))
 
@@ -273,69 +332,127 @@ class Tracker:
         self._notify(lambda memory: memory.tell(event))
 
     def shown(self, cards: list[int], to: list[int] | None, line: p.Show) -> None:
-        audience = self._audience(to)
-        others = [seat for seat in self.listeners if seat not in audience]
-        for zone, some in self._by_zone(cards).items():
-            self._show(zone, some, audience, True)
-            self._show(zone, some, others, False)
+        audience, shows_picks = self._audience(to), self._manner(line.cards).shows_picks
+        shown = [(zone, some, self._if_sorted(zone)) for zone, some in self._by_zone(cards).items()]
+        zones = self._zones() if self.openness.has_forks else ()
+        is_secret = id(line.cards) in self.openness.secret_values
 
-    def _show(self, zone: int, cards: tuple[int, ...], seats: list[int], sees: bool) -> None:
-        whole = self._if_sorted(zone)
-        self._notify(lambda memory: memory.show(zone, cards, whole, sees), seats)
+        def show(memory: DoubtingMemory) -> None:
+            for each in shown:
+                memory.show(*each, shows_picks)
+            memory.follow_show(zones)
+
+        def show_backs(memory: DoubtingMemory) -> None:
+            """To the others, unless it would tell them how many passed a test, or which did."""
+            if memory.is_veiled or (is_secret and memory.work_out(line.cards) is UNKNOWN):
+                return
+            for zone, some, whole in shown:
+                if memory.sight[zone] == ALL:
+                    memory.show(zone, some, whole, shows_picks)
+                else:
+                    memory.tell(events.Shown((None,) * len(some), zone))
+
+        self._notify(show, audience)
+        self._notify(show_backs, [seat for seat in self.listeners if seat not in audience])
 
     def pointed_out(
         self, cards: list[int], passing: list[int], to: list[int] | None, line: p.PointOut
     ) -> None:
         for zone, some in self._by_zone(cards).items():
-            self._point_out(zone, some, mask_of(passing), self._audience(to))
+            self._point_out(line, zone, some, mask_of(passing), self._audience(to))
 
-    def _point_out(self, zone: int, cards: tuple[int, ...], mask: int, seats: list[int]) -> None:
-        whole = self._if_sorted(zone)
+    def _point_out(
+        self, line: p.PointOut, zone: int, cards: tuple[int, ...], mask: int, seats: list[int]
+    ) -> None:
+        whole, test = self._if_sorted(zone), self.openness.pointed_tests[id(line)]
         places = [] if whole else sorted(map(self.state.zones[zone].index, cards))
         passing = tuple(n for n in places if mask >> self.state.zones[zone][n] & 1)
         count = (mask & mask_of(cards)).bit_count()
         told = events.PointedOut(zone, mask, count, len(cards), passing)
-        self._notify(lambda memory: memory.point_out(told, cards, whole), seats)
+        zones = self._zones() if self.openness.has_forks else ()
 
-    def said(self, text: p.Text, values: list[Any], to: list[int] | None) -> None:
-        # A value may be a zone itself, which can change before the others hear of it.
-        values, are_named = _frozen(values), [id(x) in self.openness.named for x in text.values]
-        self._notify(lambda memory: memory.hear(text, values, are_named), self._audience(to))
-
-    def noted(self, track: int, value: Any, source: p.Value) -> None:
-        slot, has_changed = self.state.code.tracks[track].slot, value != self.state.values[track]
-        value, censored = _frozen(value), None if id(source) in self.openness.named else source
-        seeing = None
-        if not slot.visibility.is_public:
-            seeing = [seat for seat in self.listeners if self._sees(seat, track)]
-            others = [seat for seat in self.listeners if seat not in seeing]
-            self._note_secret(track, value, source, has_changed, others)
-        if has_changed:
-            self._notify(lambda memory: memory.note(track, slot.type, value, censored), seeing)
-
-    def _note_secret(
-        self, track: int, value: Any, source: p.Value, has_changed: bool, seats: list[int]
-    ) -> None:
-        """They learn that it is set even if it stays the same, or they would learn that too."""
-        type, is_outright = self.state.code.tracks[track].slot.type, self.openness.plain_changes
-        possible = _choices(self.state.code, track)
-        if (pick := self._manner(source).pick) in self._possible:
-            possible = tuple(self._possible[pick])
-
-        def update(memory: Memory) -> None:
-            was_known = track not in memory.unknown
-            if id(source) not in is_outright or not (is_outright[id(source)] or was_known):
-                memory.note_secret(track, possible)
-            elif has_changed or not was_known:
-                memory.note(track, type, value, None)
+        def update(memory: DoubtingMemory) -> None:
+            if self._may_know(memory, test):
+                memory.point_out(told, cards, whole)
+                memory.follow_show(zones)
 
         self._notify(update, seats)
 
+    def said(self, text: p.Text, values: list[Any], to: list[int] | None) -> None:
+        # A value may be a zone itself, which can change before the others hear of it.
+        holes = list(zip(text.values, _frozen(values), strict=True))
+
+        def update(memory: DoubtingMemory) -> None:
+            heard = (memory.named(x.type, self._heard_of(memory, x, value)) for x, value in holes)
+            memory.tell(events.Said(text, tuple(heard)))
+
+        self._notify(update, self._audience(to))
+
+    def _heard_of(self, memory: DoubtingMemory, source: p.Value, value: Any) -> Any:
+        """The value; or else UNTOLD, or as much of some cards as the seat knows."""
+        if self._may_know(memory, source):
+            return value
+        found = memory.work_out(source)
+        if source.type.item == t.CARD and found is not UNKNOWN:
+            return [events.HIDDEN if isinstance(card, Blank) else card for card in found]
+        return UNTOLD
+
+    def noted(self, track: int, value: Any, source: p.Value) -> None:
+        slot, has_changed = self.state.code.tracks[track].slot, value != self.state.values[track]
+        value, is_public = _frozen(value), slot.visibility.is_public
+        possible = () if is_public else self._possible_in(track, source)
+
+        def update(memory: DoubtingMemory) -> None:
+            if track not in memory.tracks_in_sight:
+                self._note_secret(memory, track, value, source, possible, has_changed)
+                return
+            heard = self._heard_of(memory, source, value) if is_public else value
+            if heard is not value:
+                known = [] if heard is UNTOLD else [x for x in heard if x != events.HIDDEN]
+                told = memory.note(track, slot.type, known if slot.type.item else None, False)
+            elif has_changed or track in memory.masked:
+                told = memory.note(track, slot.type, value)
+            else:
+                return
+            if not slot.is_internal:
+                memory.tell(events.Noted(track, told))
+
+        self._notify(update)
+
+    def _possible_in(self, track: int, source: p.Value) -> tuple[Any, ...]:
+        if (pick := self._manner(source).pick) in self._possible:
+            return tuple(self._possible[pick])
+        return choices_of(self.state.code, track)
+
+    def _note_secret(
+        self,
+        memory: DoubtingMemory,
+        track: int,
+        value: Any,
+        source: p.Value,
+        possible: tuple[Any, ...],
+        has_changed: bool,
+    ) -> None:
+        """A seat learns that it is set even if it stays the same, or it would learn that too."""
+        if memory.is_blind:
+            return
+        was_known = track not in memory.unknown
+        is_outright = was_known or id(source) not in self.openness.increments
+        if not (is_outright and self._may_know(memory, source)):
+            memory.note_secret(track, possible)
+        elif has_changed or not was_known:
+            self._show_track(memory, track, value)
+
+    def _show_track(self, memory: Memory, track: int, value: Any) -> None:
+        type = self.state.code.tracks[track].slot.type
+        memory.tell(events.Noted(track, memory.note(track, type, value)))
+
     def track_shown(self, track: int, to: list[int] | None) -> None:
-        type, value = self.state.code.tracks[track].slot.type, self.state.values[track]
-        self._notify(lambda memory: memory.note(track, type, value, None), self._audience(to))
+        value = self.state.values[track]
+        self._notify(lambda memory: self._show_track(memory, track, value), self._audience(to))
 
     def ended(self, outcome: str, winners: list[int]) -> None:
+        self._count()
         self.acted()
         self._release()
         self._tell(events.Ended(outcome, tuple(winners)))
@@ -348,7 +465,6 @@ class Tracker:
             self.block = self.block._replace(moves=(*self.block.moves, (seat, move)))
         else:
             self._keep_moment(move)
-            self.last_run[id(action)] = self.clock
         self._announce(seat, action, move.values)
         self.state.play(move)
         if "decision" in action.needs:
@@ -362,7 +478,7 @@ class Tracker:
         told = (None if pick.variable in found.secret_picks else value for pick, value in picks)
         heard = whole._replace(values=tuple(told)) if found.secret_picks else whole
 
-        picked = spoken = showable = 0
+        picked = spoken = 0
         # Each picked card's bit and zone, with the least sight of that zone that shows it.
         lying = []
         for pick, value in picks:
@@ -372,22 +488,43 @@ class Tracker:
                 bit, zone = 1 << card, self.zone_of[card]
                 picked |= bit
                 spoken |= bit if pick.variable in found.spoken_picks else 0
-                showable |= bit if pick.variable in found.shown_picks else 0
                 lying.append((bit, zone, TOP if self.tops[zone] == card else ALL))
         certain, if_told = self._proofs(seat, action, values)
         if certain:
             self._notify(lambda memory: memory.learn(certain))
         own = self._audience([seat])
-        self._notify(lambda memory: memory.begin_move(whole, picked, picked, 0, if_told), own)
+        self._notify(lambda memory: memory.begin_move(whole, picked, picked, if_told), own)
         if_heard = if_told if heard == whole else ()
 
-        def update(memory: Memory) -> None:
+        def update(memory: DoubtingMemory) -> None:
             told = spoken
             for bit, zone, least in lying:
                 told |= bit if memory.sight[zone] >= least else 0
-            memory.begin_move(heard, picked, told, showable, if_heard)
+            memory.begin_move(heard, picked, told, if_heard)
 
         self._notify(update, [each for each in self.listeners if each not in own])
+        if found.has_doubts or found.followed:
+            self._hear_move(seat, action)
+
+    def _hear_move(self, seat: int, action: p.Routine) -> None:
+        """Notes who knows each pick, and which forks the move settles."""
+        found, code, clock = self.openness, self.state.code, self.clock
+        offers = ([each.name for each in x.actions] for x in code.decisions.values())
+        rivals = {name for names in offers if action.name in names for name in names}
+        self._notify(lambda memory: memory.hear_move(seat, action.name, rivals))
+        line = code.waiting.lines[self.state.step]
+        assert isinstance(line, p.Choose)
+        picks = {pick.variable: pick.variable for pick in action.picks}
+        picks |= {
+            v: action.picks[0].variable
+            for v, x in zip(line.into, line.actions, strict=False)
+            if x is action
+        }
+        own = self._audience([seat])
+        for variable in found.followed.keys() & {*picks, *line.into}:
+            since = None if picks.get(variable) in (None, *found.spoken_picks) else clock
+            self._notify(partial(DoubtingMemory.bind, variable=variable, unknown_since=since))
+            self._notify(partial(DoubtingMemory.bind, variable=variable, unknown_since=None), own)
 
     def _proofs(self, seat: int, action: p.Routine, values: tuple[Any, ...]) -> tuple[Clues, Clues]:
         """What the move proves to all, and to those who get to know all that it picks."""
@@ -417,14 +554,14 @@ class Tracker:
             pick.kind not in ("card", "cards") and pick.variable in found.spoken_picks
             for pick in move.routine.picks
         )
-        if not (is_choice or found.watched):
+        if not (is_choice or found.has_doubts):
             return
         state = self.state.copy()
         state.shadow = None
-        moment = Moment(state, list(map(Memory.copy, self.memories)), move)
+        moment = Moment(state, [memory.copy() for memory in self.memories], move)
         if is_choice:
             self.choices = (*self.choices[1 - CHOICES :], moment)
-        if found.watched:
+        if found.has_doubts:
             self.moments, self.clock = (*self.moments[1 - MOMENTS :], moment), self.clock + 1
             for memory in self.memories:
                 memory.trail = []
@@ -438,11 +575,13 @@ class Tracker:
         self._notify(Memory.end_move)
 
     def begin_together(self, step: int) -> None:
+        self._count()
         self.acted()
         self._release()
         entry = self.state.copy()
         entry.step, entry.shadow = step, None
-        self.block = TogetherBlock(entry, tuple(memory.logged for memory in self.memories))
+        logged, doubts = zip(*((x.logged, x.doubts) for x in self.memories), strict=True)
+        self.block = TogetherBlock(entry, logged, doubts)
         for memory in self.memories:
             memory.lost = 0
 
@@ -456,15 +595,14 @@ class Tracker:
         block, self.block = self.block, None
         for seat, update in block.updates if block else ():
             update(self.memories[seat])
+        # Every turn has now been heard, so the ways of any fork among them are in step again.
+        for memory, doubts in zip(self.memories, block.doubts if block else (), strict=False):
+            forks = tuple(x for x in doubts.forks if x in memory.doubts.forks)
+            memory.doubts = memory.doubts._replace(forks=forks)
 
 
 def _frozen(value: Any) -> Any:
     return list(map(_frozen, value)) if isinstance(value, list) else value
-
-
-def _choices(code: Layout, track: int) -> tuple[Any, ...]:
-    choices = code.tracks[track].slot.choices
-    return tuple(evaluate(code, choices)) if choices else ()
 
 
 def _recall(memory: Memory, position: Position, zones: list[list[int]]) -> None:

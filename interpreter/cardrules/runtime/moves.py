@@ -33,10 +33,45 @@ def _remade(text: str, action: str, args: tuple[Any, ...]) -> Move:
     return move
 
 
+class SeatMove(Move):
+    """A move that names alike copies as its player does. `true` is the match's own for it."""
+
+    __slots__ = ("true",)
+    true: Move
+
+    @classmethod
+    def of(cls, named: Move, true: Move) -> SeatMove:
+        move = cls(named)
+        move.action, move.args, move.true = named.action, named.args, true
+        move.routine, move.values = named.routine, named.values
+        return move
+
+
 class LegalMoves(list[Move]):
-    """The legal moves. If `is_partial`, there are too many to list, and these are only some."""
+    """The legal moves. If `is_partial`, there are too many to list, and these are only some.
+
+    A match's list holds each of its mover's, whichever of the alike copies the two name.
+    """
 
     is_partial = False
+
+    def _own(self, move: Any) -> Any:
+        is_matchs = bool(self) and type(self[0]) is Move
+        return move.true if is_matchs and isinstance(move, SeatMove) else move
+
+    def __contains__(self, move: object) -> bool:
+        return super().__contains__(self._own(move))
+
+    def index(self, move: Move, *limits: Any) -> int:
+        return super().index(self._own(move), *limits)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, LegalMoves):
+            return super().__eq__(other)
+        return list(map(other._own, self)) == list(map(self._own, other))
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
 
 
 class IllegalMove(ValueError):

@@ -9,6 +9,9 @@ from typing import Any, Protocol
 
 from cardrules.ir import program as p
 
+# Among the values for a text, one that its reader cannot know.
+UNTOLD: Any = ...
+
 
 class Watcher(Protocol):
     def moved(
@@ -37,8 +40,14 @@ class Watcher(Protocol):
     def noted(self, track: int, value: Any, source: p.Value) -> None:
         """The track is about to be given this value."""
 
-    def reached(self, line: p.Statement) -> None:
-        """A line that `openness` watches is about to run, or to test whether to go round."""
+    def reached(self, line: p.Statement, given: list[Any]) -> None:
+        """A line that `openness` watches is about to run, or to test whether to go round.
+
+        `given` are the values of the variables of its `Watch`.
+        """
+
+    def passed(self, line: p.Statement) -> None:
+        """A line in `openness.watched_after` has run."""
 
     def proved(self, line: p.If | p.Loop | p.Move, given: list[Any], holds: bool) -> None:
         """For a line in `openness.proofs`: its variables' values, and how its test came out."""

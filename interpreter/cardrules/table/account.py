@@ -14,6 +14,7 @@ from cardrules.ir import types as t
 from cardrules.knowledge import events
 from cardrules.knowledge.events import Event
 from cardrules.runtime.layout import ALL, NONE
+from cardrules.runtime.watcher import UNTOLD
 from cardrules.table.menu import cards_picked
 from cardrules.table.scene import Pile, fixed_wild, owners_of, pile_of
 from cardrules.table.viewpoints import Viewpoint
@@ -127,6 +128,8 @@ def cards_spoken_of(event: Event, laid_out: set[int]) -> list[list[int]]:
         zip(event.text.values, event.values, strict=True) if isinstance(event, events.Said) else ()
     )
     for hole, value in holes:
+        if value is UNTOLD:
+            continue
         if hole.type == t.CARD:
             singles.append(value)
         elif hole.type.kind == "list" and hole.type.element == t.CARD:
@@ -200,6 +203,8 @@ def _cards_said(event: Event) -> Iterator[int]:
 
 
 def _cards_in(type: t.Type, value: Any) -> list[int]:
+    if value is UNTOLD:
+        return []
     if type.kind == "list":
         return [card for item in value for card in _cards_in(type.element, item)]
     return [value] if type == t.CARD and value is not None else []

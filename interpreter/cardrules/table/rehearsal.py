@@ -27,7 +27,7 @@ class Rehearsal:
     @cached_property
     def _start(self) -> State | None:
         with suppress(RulesError):
-            state = self._belief.sample(0, is_quick=True)
+            state = self._belief.sample(0)
             return state if state.to_move == self._seat else None
         return None
 

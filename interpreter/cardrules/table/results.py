@@ -26,7 +26,7 @@ from cardrules.check.turn_order import MISSES
 from cardrules.engine.state import State
 from cardrules.facts.looks import looks
 from cardrules.ir import program as p
-from cardrules.knowledge.memory import Memory
+from cardrules.knowledge.doubts import DoubtingMemory
 from cardrules.knowledge.tracker import Tracker, watcher_of
 from cardrules.runtime.moves import Move
 
@@ -36,7 +36,7 @@ RESULTS_KEPT = 30
 
 class Snapshot(NamedTuple):
     state: State
-    memories: list[Memory]
+    memories: list[DoubtingMemory]
     # How many events each memory had heard.
     heard: list[int]
 
@@ -95,7 +95,12 @@ class ResultTracker(Tracker):
 
     @property
     def _is_watching(self) -> bool:
-        return len(self._running) > self._aside and self.block is None
+        return len(self._running) > self._aside and self._is_in_sight
+
+    @property
+    def _is_in_sight(self) -> bool:
+        """Whether an onlooker can follow play. If not, a picture would tell them too much."""
+        return self.block is None and not self.memories[-1].is_veiled
 
     def _note(self, **changes: Any) -> None:
         self._pending = replace(self._pending, **changes)
@@ -103,15 +108,17 @@ class ResultTracker(Tracker):
     def _snapshot(self) -> Snapshot:
         state = self.state.copy()
         state.shadow = None
-        return Snapshot(state, list(map(Memory.copy, self.memories)), self._heard())
+        return Snapshot(state, [each.copy() for each in self.memories], self._heard())
 
     def _take_picture(self) -> None:
-        if self._running and self.block is None and not self._pending.is_cleared:
+        if self._running and self._is_in_sight and not self._pending.is_cleared:
             self._note(picture=self._snapshot())
 
     def _close(self, is_mid_line: bool = False) -> None:
         """Keeps the result if it has anything to show. What follows is a new one."""
         pending = self._pending
+        if self.memories[-1].is_veiled:
+            return
         if pending.picture and (pending.has_spoken or pending.is_settled):
             number, end = self.results[-1].number + 1 if self.results else 1, self._heard()
             after = None if is_mid_line else self._snapshot()
@@ -156,7 +163,7 @@ class ResultTracker(Tracker):
     def left(self, phase: p.Routine) -> None:
         self._running, pending = self._running[:-1], self._pending
         outer = self._running[self._aside :]
-        if self.block or not all("decision" in each.needs for each in outer):
+        if not self._is_in_sight or not all("decision" in each.needs for each in outer):
             return
         if outer and (pending.has_spoken or pending.is_settled):
             self._note(is_over=True, is_cleared=True, is_settled=True)

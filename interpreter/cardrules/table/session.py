@@ -28,6 +28,7 @@ from cardrules.base.problems import RulesError
 from cardrules.bots.kinds import Bot, bot
 from cardrules.engine.state import History, State
 from cardrules.knowledge.events import Moved, PointedOut, Said
+from cardrules.knowledge.movers import as_mover_names, true_move
 from cardrules.runtime.moves import IllegalMove, Move, OpenPick
 from cardrules.table.account import Teller
 from cardrules.table.hints import Hint, hint_for
@@ -163,6 +164,13 @@ class Session:
         """The seats that can move now: in `together`, all who have not finished choosing."""
         return [seat for seat in range(self.match.players) if self._match_for(seat).to_move == seat]
 
+    def waiting_as_seen_by(self, viewers: Sequence[int | None]) -> list[int]:
+        """Where a hidden card settles who is asked in `together`, all the others seem to be."""
+        waiting, block = self.waiting_for(), result_tracker(state_of(self.match)).block
+        if block is None or not block.is_discreet:
+            return waiting
+        return [seat for seat in block.entry.values[0] if seat in waiting or seat not in viewers]
+
     def viewpoint(self, seat: int | None) -> Viewpoint:
         match = self.match if seat is None else self._match_for(seat)
         if seat not in self._viewpoints or self._viewpoints[seat][0] is not match:
@@ -204,12 +212,13 @@ class Session:
     def view(self, seat: int | None, language: str | None = None) -> View:
         narrator, eyes = self.narrator(language), self.viewpoint(seat)
         state = state_of(self.match if seat is None else self._match_for(seat))
-        can_move = seat is not None and state.to_move == seat
+        if can_move := seat is not None and state.to_move == seat:
+            state = as_mover_names(state)
         return View(
             self.scenes(seat, language).now(eyes, state if can_move else None),
             menu_of(state.moves(), narrator) if can_move else [],
             self.cursor(seat),
-            self.waiting_for(),
+            self.waiting_as_seen_by([seat]),
             self.result(),
             state.open_picks() if can_move else [],
         )
@@ -248,11 +257,11 @@ class Session:
             raise IllegalMove(narrator.gettext("Name each card once."))
         for made, (move, following) in enumerate(pairwise(moves), 1):
             earlier, match = match, match.copy()
-            match.apply(move)
+            match.apply(true_move(state_of(match), move))
             if match.to_move != seat or has_heard_news(seat, earlier, match):
                 most = narrator.gettext("That is too many: {cards} at most.")
                 raise IllegalMove(most.format(cards=narrator.count(made)))
-            legal_move(state_of(match), following, narrator)
+            legal_move(as_mover_names(state_of(match)), following, narrator)
         return moves
 
     def submit(
@@ -265,7 +274,15 @@ class Session:
         """
         if cursor is not None and cursor != self.cursor(seat):
             raise StaleMove(self.narrator(language).gettext("The game has moved on."))
-        chosen = self._legal(seat, move, language)
+        named = self._legal(self.state_to_move(seat, language), move, language)
+        self._make(seat, true_move(state_of(self._match_for(seat)), named))
+
+    def make_again(self, seat: int, move: str) -> None:
+        """As `submit`, for a move of a record, which names alike copies by their true ids."""
+        self.state_to_move(seat)
+        self._make(seat, self._legal(state_of(self._match_for(seat)), move, None))
+
+    def _make(self, seat: int, chosen: Move) -> None:
         self._batches[seat] = 1
         if seat != self.match.to_move and (copy := self._copy_for(seat)):
             copy.play(chosen)
@@ -297,8 +314,7 @@ class Session:
             self.submit(0, move)
             self._batches[0] = made + 1
 
-    def _legal(self, seat: int, text: str, language: str | None) -> Move:
-        state = self.state_to_move(seat, language)
+    def _legal(self, state: State, text: str, language: str | None) -> Move:
         if text in (legal := state.moves()):
             return legal[legal.index(text)]  # type: ignore[arg-type]
         return legal_move(state, text, self.narrator(language))
@@ -308,7 +324,7 @@ class Session:
         _, match = self.narrator(language).gettext, self._match_for(seat)
         if match.to_move != seat:
             raise IllegalMove(_("The game is over.") if self.over else _("It is not your move."))
-        return state_of(match)
+        return as_mover_names(state_of(match))
 
     def _match_for(self, seat: int) -> Match:
         copy = None if seat == self.match.to_move else self._copy_for(seat)
@@ -402,7 +418,7 @@ class Session:
         for seat, texts in moves.items():
             try:
                 for text in texts:
-                    self.submit(seat, text)
+                    self.make_again(seat, text)
             except (IllegalMove, RulesError):
                 continue
 

@@ -16,6 +16,7 @@ from cardrules.knowledge import events
 from cardrules.knowledge.belief import as_json, fields_of, json_fields
 from cardrules.runtime.layout import Layout, Place
 from cardrules.runtime.values import Stage
+from cardrules.runtime.watcher import UNTOLD
 
 # Some languages have another "and" before a vowel. In Welsh, 1, 8 and the teens start with one.
 _STARTS_WITH_VOWEL = re.compile(r"[aeiouwyâêîôûŵŷ]|(1[1-9]?|8\d?)\b", re.IGNORECASE)
@@ -105,6 +106,8 @@ class Narrator:
         return unit + text if unit in CURRENCIES else f"{text} {unit}".rstrip()
 
     def value(self, type: t.Type, value: Any) -> str:
+        if value is UNTOLD:
+            return self.card(None) if type == t.CARD else self.gettext("a secret")
         if value is None:
             return self.gettext("nobody") if type == t.PLAYER else self.gettext("nothing")
         match type.kind:

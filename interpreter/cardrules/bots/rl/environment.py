@@ -11,12 +11,13 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
-from cardrules.api.match import Game, Match, rulebook_of, state_of
+from cardrules.api.match import Game, Match, as_its_player_means, rulebook_of, state_of
 from cardrules.bots.reactions import first_call, is_race
 from cardrules.bots.rl.card_by_card import FINISH, MORE, first_steps, joined, next_steps, steps_of
 from cardrules.bots.rl.numbering import Numbering
 from cardrules.bots.rl.observing import Observer
 from cardrules.bots.rl.rewards import is_shared, rewards
+from cardrules.knowledge.movers import as_mover_names
 from cardrules.runtime.moves import IllegalMove
 from cardrules.wording.move_text import legal_move
 from cardrules.wording.narration import Narrator
@@ -103,7 +104,7 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def actions_of(self, move: str) -> list[int]:
         """The actions that make a legal move, in order. Only one of several cards takes more."""
-        state = state_of(self.match)
+        state = as_mover_names(state_of(self.match))
         return list(map(self.action_of, steps_of(legal_move(state, move, Narrator(state.code)))))
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
@@ -139,7 +140,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         if MORE in step and step != FINISH:
             self._taken.append(step)
         else:
-            match.apply(joined(self._taken) or step)
+            match.apply(as_its_player_means(state_of(match), joined(self._taken) or step))
             self._moves_made, self._taken = self._moves_made + 1, []
         self._catch_up()
 
@@ -161,7 +162,7 @@ class Environment(AECEnv):  # type: ignore[misc]
             self.truncations = dict.fromkeys(self.agents, True)
         else:
             self.agent_selection = self.possible_agents[match.to_move]
-            taken = self._taken
+            state, taken = as_mover_names(state), self._taken
             steps = (
                 next_steps(state, taken) if taken else first_steps(state, self._numbering.amounts)
             )

@@ -1,8 +1,17 @@
-"""Finds rules that would tell a player about a card or a track that they cannot know.
+"""Words as problems what `facts/openness` finds: rules that would tell what a player cannot know.
 
-It only reports. What a seat knows in play is settled by `engine/openness`, which never asks it.
+The engine hides such a value, so most of these errors leave the game playable. It cannot hide which
+moves are legal, or keep apart turns that disturb each other. Those stop a game from loading if they
+are blatant, as they always have.
 """
 
-from cardrules.check.secrecy.reader import secrecy_problems
+from cardrules.base.problems import Problem
+from cardrules.check.secrecy.leaks import leak_problems
+from cardrules.check.secrecy.together import together_problems
+from cardrules.facts.openness import openness
+from cardrules.ir import program as p
 
-__all__ = ["secrecy_problems"]
+
+def secrecy_problems(program: p.Program) -> list[Problem]:
+    found = openness(program)
+    return leak_problems(program, found) + together_problems(found)

@@ -1,14 +1,15 @@
-"""Collects the places where a secret is used, and words them as problems."""
+"""Words each place where a secret would be told, or is kept while somebody chooses."""
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
-
 from cardrules.base.problems import Label, Problem, Span
-from cardrules.check.secrecy.tracing import NO_READS, Read, Reads
+from cardrules.base.tree import walk
+from cardrules.facts.lines import reach
+from cardrules.facts.openness import Openness
+from cardrules.facts.openness.findings import Exposure, Use
+from cardrules.facts.openness.sources import holds_cards
 from cardrules.ir import program as p
-
-Use = Literal["pick", "guard", "refusal", "status", "tip", "say", "point", "track", "let", "loop"]
+from cardrules.ir import types as t
 
 _OWN = "read only what that player sees; test the rest after the move, or first `point out` a fact"
 _FACT = "tell just the fact, with `point out` or a track; or `say … to` those who can see it"
@@ -67,98 +68,41 @@ _WORDING: dict[Use, tuple[str, str, str]] = {
 }
 
 
-class Suspect(NamedTuple):
-    use: Use
-    span: Span
-    # Whether it would name cards, rather than a fact about them.
-    is_cards: bool
+def leak_problems(program: p.Program, found: Openness) -> list[Problem]:
+    return [_problem(program, exposure) for exposure in found.exposures.values()]
 
 
-class Leaks:
-    def __init__(self, program: p.Program) -> None:
-        self._program = program
-        self._suspects: dict[Suspect, set[tuple[Read, bool]]] = {}
-        # Players remember, so a face-down zone is secret only if something secret gets into it.
-        self._filled: set[str] = set()
-        self._mixed = {name for name in program.zones if self._zone(name).starts_full}
-        # Zones that can hold a card which even their owner does not know.
-        self._foreign: set[str] = set()
-        self._feeds: dict[str, set[str]] = {}
-        # The first line that can put an unseen card in each zone, and those behind each suspect.
-        self._spoilt: dict[str, Span] = {}
-        self._causes: dict[Suspect, Span] = {}
+def _problem(program: p.Program, exposure: Exposure) -> Problem:
+    use, value, secret, is_blatant = exposure
+    code, message, advice = _WORDING[use]
+    slot = program.zones.get(secret.name) or program.tracks.get(secret.name)
+    is_track = secret.name in program.tracks
+    if is_track:
+        message = message.replace("hidden cards in", "the secret track")
+    if use == "say" and not holds_cards(value.type):
+        advice = _TRACK if is_track else _FACT
+    labels = [Label(slot.span, _sight(slot.visibility, is_track))] if slot else []
+    if cause := secret.stored_at or _define_in(value):
+        labels += [Label(cause, "this makes it secret")] * (cause[:2] != value.span[:2])
+    what = f"`{secret.name}`" if slot else "lots" if secret.kind == "lots" else "something"
+    stops = is_blatant and use in ("pick", "guard") and not _counts_answers(value)
+    message = message.format(zone=what)
+    return Problem(code, message, value.span, advice, labels=tuple(labels), is_playable=not stops)
 
-    def _zone(self, name: str) -> p.Slot:
-        return self._program.zones.get(name) or self._program.tracks[name]
 
-    def suspect(
-        self,
-        use: Use,
-        span: Span,
-        secrets: Reads,
-        own: Reads = NO_READS,
-        cause: Span | None = None,
-        is_cards: bool = False,
-    ) -> None:
-        """`own` secrets lie in a zone of the player who is told. They were read at `cause`."""
-        suspect = Suspect(use, span, is_cards)
-        for read in secrets:
-            self._suspects.setdefault(suspect, set()).add((read, read in own))
-            if cause and cause[:2] != span[:2]:
-                self._causes.setdefault(suspect, cause)
+def _define_in(value: p.Value) -> Span | None:
+    uses = (node.routine for node in walk(value) if isinstance(node, p.Use))
+    return next((define.span for define in uses if "table" in define.needs), None)
 
-    def mix(self, zone: str, span: Span) -> None:
-        self._spoilt.setdefault(zone, span)
-        self._mixed.add(zone)
-        self._foreign.add(zone)
 
-    def fill(self, zone: str, secrets: Reads, owner_knows: bool, span: Span) -> None:
-        self._filled.add(zone)
-        if not owner_knows:
-            self._foreign.add(zone)
-        for read in secrets:
-            self._spoilt.setdefault(zone, span)
-            self._feeds.setdefault(read.zone, set()).add(zone)
-            if read.pick:
-                self._mixed |= {zone, read.zone}
-
-    def _secret_zones(self) -> set[str]:
-        found = self._mixed | (self._program.zones.keys() - self._filled)
-        found |= self._program.tracks.keys()
-        waiting = list(found)
-        while waiting:
-            fed = self._feeds.get(waiting.pop(), set()) - found
-            found |= fed
-            waiting += fed
-        return found
-
-    def problems(self) -> list[Problem]:
-        zones, problems = self._secret_zones(), []
-        remembered = self._filled - self._foreign
-        for suspect, suspects in self._suspects.items():
-            reads = [read for read, is_own in suspects if not (is_own and read.zone in remembered)]
-            if names := [read.zone for read in reads if read.pick or read.zone in zones]:
-                problems.append(self._problem(suspect, self._zone(min(names))))
-        return problems
-
-    def _problem(self, suspect: Suspect, slot: p.Slot) -> Problem:
-        code, message, advice = _WORDING[suspect.use]
-        is_track = slot.name in self._program.tracks
-        if is_track:
-            message = message.replace("hidden cards in", "the secret track")
-        if suspect.use == "say" and not suspect.is_cards:
-            advice = _TRACK if is_track else _FACT
-        labels = [Label(slot.span, _sight(slot.visibility, is_track))]
-        if cause := self._causes.get(suspect):
-            labels.append(Label(cause, "this makes it secret"))
-        elif slot.visibility.audience == "nobody" and not slot.starts_full:
-            spoilt = self._spoilt.get(slot.name)
-            labels += [Label(spoilt, "this makes its cards secret")] if spoilt else []
-        message = message.format(zone=f"`{slot.name}`")
-        return Problem(code, message, suspect.span, advice, labels=tuple(labels))
+def _counts_answers(value: p.Value) -> bool:
+    """A guard with `any(TEST for …)` has always loaded, whatever the test reads."""
+    return any(isinstance(node, p.Each) and node.variable.type == t.TRUTH for node in reach(value))
 
 
 def _sight(visibility: p.Visibility, is_track: bool) -> str:
+    if visibility.is_public:
+        return "a hidden card can be put in this track"
     if visibility.top_only:
         whose = {"owner": ", by its owner", "team": ", by its team", "others": ", by the others"}
         return "only the top card is seen" + whose.get(visibility.audience, "")

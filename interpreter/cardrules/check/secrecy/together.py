@@ -2,93 +2,87 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import assert_never
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from cardrules.base.problems import Label, Problem, Source, Span
-from cardrules.check.secrecy.tracing import ANYWHERE, Frame, Tracer
+from cardrules.base.problems import Label, Problem, Span
+from cardrules.base.tree import walk
+from cardrules.facts.openness import Openness
+from cardrules.facts.openness.facts import NAMED, TRACKED
+from cardrules.facts.openness.findings import TogetherTurn
+from cardrules.facts.openness.sources import Sources
+from cardrules.facts.openness.terms import Term
 from cardrules.ir import program as p
 
 _AFTERWARDS = "do it before or after the `together` block"
 _OWN = "use a zone or track that is `per player`, as `my.…`, and gather them after the block"
 
 
-@dataclass
-class Block:
+class _Breach(NamedTuple):
     span: Span
-    variables: set[p.Variable] = field(default_factory=set)
-    changed: set[str] = field(default_factory=set)
+    what: str
+    advice: str = _AFTERWARDS
+    # Whether the rules may see to it that the player in question is the one who is acting.
+    is_playable: bool = False
 
 
-class TogetherRules:
-    def __init__(self, tracer: Tracer) -> None:
-        self._tracer = tracer
-        # By the identity of the block's acting player.
-        self._blocks: dict[int, Block] = {}
-        self._problems: dict[tuple[Source, int], Problem] = {}
+def together_problems(found: Openness) -> list[Problem]:
+    problems: dict[object, Problem] = {}
+    for turn in found.turns.values():
+        labels = (Label(turn.line.span, "the players act at the same time here"),)
+        breaches = [*_of_lines(turn), *_of_places(turn, found.sources)]
+        for span, what, advice, is_playable in sorted(breaches, key=lambda x: x.is_playable):
+            message = f"inside `together`, {what}"
+            problem = Problem(
+                "together", message, span, advice, labels=labels, is_playable=is_playable
+            )
+            problems.setdefault(span[:2], problem)
+    return list(problems.values())
 
-    def enter(self, actor: int, span: Span) -> None:
-        self._blocks.setdefault(actor, Block(span))
 
-    def refuse(self, actor: int, span: Span, what: str, advice: str = _AFTERWARDS) -> None:
-        label = Label(self._blocks[actor].span, "the players act at the same time here")
-        problem = Problem("together", f"inside `together`, {what}", span, advice, labels=(label,))
-        self._problems.setdefault((span.source, span.line), problem)
-
-    def check(self, line: p.Statement, frame: Frame, actor: int) -> None:
-        trace, block = self._tracer.trace, self._blocks[actor]
+def _of_lines(turn: TogetherTurn) -> Iterator[_Breach]:
+    for line in turn.lines.values():
         match line:
-            case p.Move(cards=one, zone=other) | p.Swap(one=one, other=other):
-                places = trace(one, frame).cards | trace(other, frame).cards
-                for place in sorted(places, key=lambda read: read.zone):
-                    self._change(actor, line.span, place.zone, place.owner)
-            case p.Assign(target=p.Track() as track):
-                owner = trace(track.owner, frame).identity if track.owner else None
-                self._change(actor, line.span, track.name, owner)
-            case p.Assign(target=p.Local() as local) if local.variable not in block.variables:
-                what = f"`{local.variable.name}` is shared by all the players, so cannot be changed"
-                self.refuse(actor, line.span, what, _OWN)
-            case p.Let() | p.For():
-                block.variables.add(line.variable)
+            case p.Assign(target=p.Local(variable=variable)) if variable in turn.shared:
+                what = f"`{variable.name}` is shared by all the players, so cannot be changed"
+                yield _Breach(line.span, what, _OWN)
             case p.Do(routine=p.Routine(kind="ending") as ending):
                 what = f"the game cannot end, but `{ending.name}` is tested there"
-                self.refuse(
-                    actor, line.span, what, "test it `after` the phase that holds the block"
-                )
-            case p.Do():
-                block.variables.update(line.routine.parameters)
-            case p.Choose() if not self._tracer.is_same(trace(line.player, frame).identity, actor):
-                self.refuse(actor, line.span, "one player's turn cannot ask another to choose")
-            case p.Choose():
-                block.variables.update(v for action in line.actions for v in action.parameters)
+                yield _Breach(line.span, what, "test it `after` the phase that holds the block")
             case p.Shuffle() | p.Deal():
-                self.refuse(actor, line.span, "nothing can be shuffled or dealt")
+                yield _Breach(line.span, "nothing can be shuffled or dealt")
             case p.Together():
-                self.refuse(actor, line.span, "there cannot be another `together`", "drop this one")
+                yield _Breach(line.span, "there cannot be another `together`", "drop this one")
             case p.Roll():
-                self.refuse(actor, line.span, "nothing can be rolled")
-            case p.Show() | p.ShowTrack() | p.PointOut() | p.Say() | p.Assign() | p.End():
-                pass
-            case p.If() | p.Loop() | p.Among() | p.Give() | p.Break():
-                pass
-            case _:
-                assert_never(line)
+                yield _Breach(line.span, "nothing can be rolled")
+    if leaving := next((node for node in walk(turn.line) if isinstance(node, p.Give)), None):
+        what = "no player can leave the phase before the others have had their turn"
+        yield _Breach(leaving.span, what, "use `if` to skip lines instead")
 
-    def _change(self, actor: int, span: Span, name: str, owner: int | None) -> None:
-        if name == ANYWHERE:
+
+def _of_places(turn: TogetherTurn, sources: Sources) -> Iterator[_Breach]:
+    def may_be_actor(owner: Term | None) -> bool:
+        return not sources.is_another(owner, turn.actor)
+
+    changed = {spot.name for (_, spot), is_own in turn.changes.items() if is_own}
+    for span, spot in sorted(
+        (key for key, is_own in turn.changes.items() if not is_own), key=lambda key: key[1].name
+    ):
+        if spot.name in (NAMED, TRACKED):
             what = "a player can move only their own cards, and these could be anywhere"
-            self.refuse(actor, span, what, "take them from one of `my` zones, with `where`")
-        elif self._tracer.is_same(owner, actor):
-            self._blocks[actor].changed.add(name)
+            advice = "take them from one of `my` zones, with `where`"
+            yield _Breach(span, what, advice, spot.name == TRACKED)
         else:
-            what = f"a player can change only their own things, and this `{name}` is not theirs"
-            self.refuse(actor, span, what, _OWN)
-
-    def problems(self) -> list[Problem]:
-        for actor, block in self._blocks.items():
-            for span, name in self._tracer.reads_of_others.get(actor, {}).items():
-                if name in block.changed:
-                    what = f"this reads another player's `{name}`, which they change there"
-                    advice = "read it after the block, or keep what you need in a track before it"
-                    self.refuse(actor, span, what, advice)
-        return list(self._problems.values())
+            what = (
+                f"a player can change only their own things, and this `{spot.name}` is not theirs"
+            )
+            yield _Breach(span, what, _OWN, may_be_actor(spot.owner))
+    for (span, player), is_own in turn.asks.items():
+        if not is_own:
+            what = "one player's turn cannot ask another to choose"
+            yield _Breach(span, what, _AFTERWARDS, may_be_actor(player))
+    for span, spot in sources.reads_of_others.get(turn.actor, {}).items():
+        if spot.name in changed:
+            what = f"this reads another player's `{spot.name}`, which they change there"
+            advice = "read it after the block, or keep what you need in a track before it"
+            yield _Breach(span, what, advice, may_be_actor(spot.owner))

@@ -50,11 +50,19 @@ class Statements:
         return prim("some", items, at=value.span) if is_doubtful else items
 
     def lower(self, line: p.Statement) -> Lines:
-        return self.reached(line) + self._lower(line)
+        return self.reached(line) + self._lower(line) + self.passed(line)
 
     def reached(self, line: p.Statement) -> Lines:
-        is_watched = id(line) in openness(self.value.unit.program).watched
-        return [Report("reached", (Const(line),))] if is_watched else []
+        watch = openness(self.value.unit.program).watched.get(id(line))
+        if watch is None:
+            return []
+        return [
+            Report("reached", (Const(line), prim("list", *map(self.value.read, watch.variables))))
+        ]
+
+    def passed(self, line: p.Statement) -> Lines:
+        is_watched = id(line) in openness(self.value.unit.program).watched_after
+        return [Report("passed", (Const(line),))] if is_watched else []
 
     def at_result(self, line: p.Do, report: str) -> Lines:
         is_result = line.routine.name in looks(self.value.unit.program).results
@@ -126,7 +134,7 @@ class Statements:
                 return when(value(line.test), then, otherwise)
             case p.Loop():
                 body = replace(self, escape=(s.Break(),)).block(line.body)
-                body = self.proved(line, False) + unit.spend(span, line) + body
+                body = self.proved(line, False) + unit.spend(span, line) + body + self.reached(line)
                 return [s.While(self.goes_on(line), body), *self.proved(line, True)]
             case p.For():
                 body = replace(self, escape=(s.Break(),)).block(line.body)

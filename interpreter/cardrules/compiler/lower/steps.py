@@ -125,7 +125,7 @@ class Steps:
         rest = then
         for place, line in reversed(list(enumerate(body))):
             if stops[place]:
-                rest = plain.reached(line) + self._stopping(plain, line, rest)
+                rest = plain.reached(line) + self._stopping(plain, line, plain.passed(line) + rest)
             else:
                 rest = plain.lower(line) + rest
         return rest

@@ -10,10 +10,12 @@ from cardrules.compiler import stepform as s
 from cardrules.compiler.lower.loops import Loops, is_loop
 from cardrules.compiler.lower.nothing import ITEMS, ITSELF
 from cardrules.compiler.stepform import Const, Expr, prim
+from cardrules.facts.openness import openness
 from cardrules.ir import program as p
 from cardrules.ir import types as t
 from cardrules.ir.operations import OPERATIONS, Cost
 from cardrules.runtime.values import seats_from
+from cardrules.runtime.watcher import UNTOLD
 
 # The depths at which an operand of each kind must be something. For any other, just itself.
 _NEEDED = {"ANY": 0, "TRUTH": 0, "LIST?": 0} | dict.fromkeys(
@@ -277,9 +279,11 @@ class Values(Loops):
 
     def text(self, text: p.Text) -> Expr:
         """The values for a text's holes. A score keeps its category, for the sake of its unit."""
-        holes = []
+        holes: list[Expr] = []
         for value in text.values:
-            if isinstance(value, p.Score):
+            if id(value) in openness(self.layout.program).untold:
+                holes.append(Const(UNTOLD))
+            elif isinstance(value, p.Score):
                 holes.append(prim("pair", self(value), self(value.category)))
             else:
                 value = self.unit.inliner.expanded(value)

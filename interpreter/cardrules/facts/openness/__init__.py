@@ -1,9 +1,10 @@
-"""Reads from the rules what everybody at the table can work out, and what only some can.
+"""The one reading of the rules for secrecy: who can know each value, and who can follow each line.
 
-The watcher asks it how cards move, and samples ask it where play may have gone another way. Unlike
-the secrecy check, it never gives the benefit of the doubt, and it reports nothing to the designer.
+The engine obeys it: whatever it does not prove a seat to know is worked out from that seat's own
+memory, or else hidden. `check` only asks it, and words its `exposures` as problems.
 """
 
-from cardrules.facts.openness.reader import DecisionPoint, HowTaken, Openness, openness
+from cardrules.facts.openness.findings import DecisionPoint, Fork, HowTaken, Openness, Watch
+from cardrules.facts.openness.reader import openness
 
-__all__ = ["DecisionPoint", "HowTaken", "Openness", "openness"]
+__all__ = ["DecisionPoint", "Fork", "HowTaken", "Openness", "Watch", "openness"]

@@ -1,518 +1,624 @@
-"""Goes through every phase and action, and notes for each line what the players can tell of it.
+"""Follows `play` line by line, into each phase and action, and notes what the players can tell.
 
-    move "AS KH" to roles                   named: all know which cards these are
-    move my.hand[place] to table            by place: all know which place it left
-    let lucky = top(stock).rank is A        a cause: `lucky` now holds a secret
-    if lucky:                               a fork: nobody can tell which way play goes
-        choose guess                        a stop, at which that fork still matters
-    else:
-        choose guess
+    show my.hand                            all now know `my.hand`, until it gets an unseen card
+    let lucky = top(stock).rank is A        `lucky` holds a secret
+    if lucky:                               a fork: nobody can tell which way play goes,
+        move top(stock) to bottom of stock  so this must be hidden
+    say "{lucky}"                           an exposure: the hearers cannot know it
 
-A parameter stands for all that it is ever given, so the reading is repeated until none changes.
-Lines and values are known by their `id`, since two that are written alike are equal.
+It never gives the benefit of the doubt. Where ways meet, only what holds on all of them is kept,
+and a loop is read again until nothing changes. A phase is read once for each state of things in
+which it is used, and in a very large game once for all of them together.
 """
 
 from __future__ import annotations
 
-from collections import ChainMap
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, assert_never
+from typing import Literal, NamedTuple, assert_never
 from weakref import WeakKeyDictionary
 
-from cardrules.base.problems import Span
-from cardrules.base.tree import Placed, walk
-from cardrules.facts.openness.signs import NOTHING_MORE, SignReader, Signs, differ
-from cardrules.facts.openness.sources import PLAIN, Dependencies, Secrets, Sources, item_of
+from cardrules.base import limits
+from cardrules.base.tree import walk
+from cardrules.facts.openness.branches import Branches, exits_of, times_asked
+from cardrules.facts.openness.facts import (
+    ALL,
+    NAMED,
+    PLAIN,
+    TRACKED,
+    WORST,
+    Dependencies,
+    Fact,
+    Group,
+    Secret,
+    Spot,
+)
+from cardrules.facts.openness.findings import DecisionPoint, Fork, Openness, TogetherTurn, Use
+from cardrules.facts.openness.flow import Effect, Flow, changed_by, joined
+from cardrules.facts.openness.signs import Ahead
+from cardrules.facts.openness.simple_lines import Context, SimpleLines, as_actor, stored
+from cardrules.facts.openness.sources import item_of
+from cardrules.facts.openness.terms import PLAYING, Term
 from cardrules.ir import program as p
 from cardrules.ir import types as t
-from cardrules.ir.equivalence import free_variables, shape
+from cardrules.ir.equivalence import free_variables
 from cardrules.ir.substitution import substituted
 
-# Games need two or three readings. After this many, every variable is taken to be secret.
-MOST_READINGS = 12
-# A larger `let` is not written out in the lines that use it.
-SMALL_LET = 60
-
-
-class HowTaken(NamedTuple):
-    """How some cards are taken."""
-
-    by_place: bool = False
-    # A seat that knows every card in these zones can tell which cards they are. None if none can.
-    named_by: Secrets | None = None
-    # The pick of the move, if the line takes just that.
-    pick: p.Variable | None = None
-
-
-class DecisionPoint(NamedTuple):
-    """A `choose`, a `together`, or a `do` of a phase that asks."""
-
-    routine: p.Routine
-    # The loops and `among` blocks that it is inside, and the variables that are used after it.
-    around: tuple[int, ...]
-    live: frozenset[p.Variable]
-    # The lines whose secrets decided that play is here, or what those variables hold.
-    causes: frozenset[int]
-
-
-@dataclass
-class Openness:
-    sources: Sources
-    # By the value that gives the cards of a `move` or a `swap`.
-    manners: dict[int, HowTaken] = field(default_factory=dict)
-    # Values of texts and tracks whose cards may be told to a seat that has not seen them.
-    named: set[int] = field(default_factory=set)
-    # Values of secret tracks that all can work out: True outright, False from the value before.
-    plain_changes: dict[int, bool] = field(default_factory=dict)
-    # Picks that all hear, that a `show` names as such, and that go into a secret track.
-    spoken_picks: set[p.Variable] = field(default_factory=set)
-    shown_picks: set[p.Variable] = field(default_factory=set)
-    secret_picks: set[p.Variable] = field(default_factory=set)
-    # Picks that may be moved out of sight, or put as they are in a track with these choices.
-    hidden_picks: dict[p.Variable, p.Value | None] = field(default_factory=dict)
-    # The fields that cards are pointed out by.
-    pointed_fields: dict[str, None] = field(default_factory=dict)
-    # What all learn from a line: the test of an `if` whose ways differ, or the cards of a `move`.
-    # Each comes with the variables in it that all know.
-    proofs: dict[int, tuple[p.Value, tuple[p.Variable, ...]]] = field(default_factory=dict)
-    # Lines at which play may go either way unseen. True if the next move tells which.
-    forks: dict[int, bool] = field(default_factory=dict)
-    # Of those that read no zone but only variables, the causes without which they hide nothing.
-    fork_causes: dict[int, frozenset[int]] = field(default_factory=dict)
-    stops: dict[int, DecisionPoint] = field(default_factory=dict)
-    # Where each fork and each cause is written. A drawing of lots has no span: it is no mistake.
-    spans: dict[int, Span] = field(default_factory=dict)
-    # For a `do`, the causes inside its phase: what they did the last time is then of no account.
-    renewed: dict[int, frozenset[int]] = field(default_factory=dict)
-    # The forks and the causes, which a watcher is told of as they run.
-    watched: set[int] = field(default_factory=set)
-
+# Loops need two or three readings. After this many, nothing is taken to be known in one.
+MOST_READINGS = 8
+# Once this many lines have been read, each phase is read for all its uses together.
+MOST_LINES = 4_000
 
 _READ: WeakKeyDictionary[p.Program, Openness] = WeakKeyDictionary()
 
 
 def openness(program: p.Program) -> Openness:
     if program not in _READ:
-        _READ[program] = _Reader(program).read()
+        # A pick is secret from its first line, though only a later one shows that it must be.
+        secret_picks: dict[p.Variable, str] = {}
+        while (found := _Reader(program, secret_picks).read()).secret_picks != secret_picks:
+            secret_picks = found.secret_picks
+        _READ[program] = found
     return _READ[program]
 
 
+class _Outcome(NamedTuple):
+    """How things stand after a routine, unless it never ends, and what it may have done."""
+
+    flow: Flow | None
+    effects: frozenset[Effect]
+
+
+class _OpenFork(NamedTuple):
+    line: p.Statement
+    fork: Fork
+    before: Flow
+    effects: set[Effect]
+
+
 @dataclass
-class _Context:
-    """How things stand at one line. Each block has its own copy."""
+class _Call:
+    """One reading of a routine."""
 
-    routine: p.Routine
-    # What decided unseen that play is here, within this routine.
-    way: Dependencies = PLAIN
-    # The forks that it is inside, of those where the other way asks too.
-    forks: frozenset[int] = frozenset()
-    around: tuple[int, ...] = ()
-    # For each variable in reach, the line that declared it and the `way` there.
-    declared: dict[p.Variable, tuple[int, Dependencies]] = field(default_factory=dict)
-    used_later: frozenset[p.Variable] = frozenset()
-    # What may be seen first after this line, and after a `give` or `leave the loop`.
-    follow: Signs = NOTHING_MORE
-    on_leaving: Signs = NOTHING_MORE
-    # Variables whose cards everybody has seen.
-    revealed: dict[p.Variable, Dependencies] = field(default_factory=dict)
-    # `let`s that would still come out the same, as the table has not changed.
-    fresh: dict[p.Variable, p.Value] = field(default_factory=dict)
-
-    def inner(self) -> _Context:
-        copies = dict(self.declared), dict(self.revealed), dict(self.fresh)
-        return replace(self, declared=copies[0], revealed=copies[1], fresh=copies[2])
+    way: frozenset[tuple[int, frozenset[Secret]]]
+    exits: list[Flow] = field(default_factory=list)
+    breaks: list[Flow] = field(default_factory=list)
+    forks: list[_OpenFork] = field(default_factory=list)
 
 
-class _Reader:
-    def __init__(self, program: p.Program) -> None:
-        self._program, self._sources, self._signs = program, Sources(program), SignReader()
-        routines = dict.fromkeys([*program.routines, *filter(None, [program.play])])
-        self._routines = [routine for routine in reversed(routines) if routine.kind != "define"]
-        self._changing = {
-            line.target.variable
-            for line in walk(*(line for routine in self._routines for line in routine.body))
-            if isinstance(line, p.Assign | p.Shuffle) and isinstance(line.target, p.Local)
-        }
-        self._found = Openness(self._sources)
-        # These only ever grow: what phases give, and the phases that may be run unseen.
-        self._results: dict[p.Routine, Dependencies] = {}
-        self._run_unseen: set[p.Routine] = set()
-        self._secret_picks: set[p.Variable] = set()
-        self._secret_rolls: set[p.Variable] = set()
-        self._follows: dict[p.Routine, Signs] = {}
-        # What `set` and `shuffle` have put in variables so far, and had by the end of each loop.
-        self._changed: dict[p.Variable, Dependencies] = {}
-        self._changed_in: dict[int, dict[p.Variable, Dependencies]] = {}
-        # Moves in a way that nobody can tell: by target, and whether each has just been shown.
-        self._unseen_moves: list[tuple[str, int, bool]] = []
-        self._gave_up = False
+class _Reader(SimpleLines):
+    def __init__(self, program: p.Program, secret_picks: dict[p.Variable, str]) -> None:
+        super().__init__(program, secret_picks)
+        self._branches, self._hidden_picks = Branches(program, self._signs), secret_picks
+        self._outcomes: dict[p.Routine, dict[object, _Outcome]] = {}
+        self._merged: dict[object, tuple[Flow, Ahead]] = {}
+        self._lists = self._found.lists
+        self._counts: dict[int, p.Value] = {}
+        self._call, self._lines_read = _Call(frozenset()), 0
 
     def read(self) -> Openness:
-        for reading in range(MOST_READINGS + 2):
-            self._gave_up = reading >= MOST_READINGS
-            before = self._progress()
-            self._found, self._unseen_moves = Openness(self._sources), []
-            for routine in self._routines:
-                self._routine(routine)
-            if self._progress() == before:
-                break
-        found = self._found
-        # If some other line could have moved a card there, the `show` may be of another card.
-        doubtful = {target for target, _, is_shown in self._unseen_moves if not is_shown}
-        for target, cards, _ in self._unseen_moves:
-            if target in doubtful:
-                found.manners[cards] = found.manners[cards]._replace(named_by=None)
-        found.secret_picks = self._secret_picks
-        causes = {cause for stop in found.stops.values() for cause in stop.causes}
-        causes = causes.union(*found.fork_causes.values())
-        found.watched = {*found.forks, *causes}
-        found.watched |= {do for do, inside in found.renewed.items() if inside & causes}
-        return found
+        program, start = self._program, Flow(self._sources)
+        if program.play:
+            flow = start.copy()
+            flow.add(self._all_known([*program.zones, *program.tracks]))
+            self._outcome(program.play, flow, Ahead())
+        # An example can run a phase that play never comes to.
+        self._notes.is_in_play = False
+        for routine in reversed(program.routines):
+            if routine.kind != "define" and routine not in self._outcomes:
+                flow = start.copy()
+                for parameter in routine.parameters[: 1 if routine.kind == "action" else None]:
+                    flow.bind(parameter, PLAIN)
+                self._outcome(routine, flow, Ahead())
+        return self._notes.finished()
 
-    def _progress(self) -> object:
-        counts = len(self._run_unseen), len(self._secret_picks)
-        return (
-            dict(self._sources.variables),
-            dict(self._results),
-            dict(self._changed_in),
-            dict(self._follows),
-            counts,
-        )
+    # Routines
 
-    def _source(self, value: p.Value, at: _Context) -> Dependencies:
-        return self._sources.of(value, ChainMap(at.revealed, self._changed))
+    def _outcome(self, routine: p.Routine, entry: Flow, follow: Ahead) -> _Outcome:
+        outcomes = self._outcomes.setdefault(routine, {})
+        if len(outcomes) >= limits.TRACED_USES or self._lines_read > MOST_LINES:
+            is_actor = (each.term is entry.facts.actor for each in entry.variables.values())
+            use = routine, entry.facts.actor, entry.facts.is_among, bool(entry.way), *is_actor
+            if use in self._merged:
+                was, ahead = self._merged[use]
+                entry, follow = was.either(entry), ahead.either(follow)
+            self._merged[use] = entry, follow
+        key = entry.key(), follow
+        if key not in outcomes:
+            outer = self._call, self._effects
+            self._call, self._effects = _Call(entry.way), [set()]
+            flow = self._routine(routine, entry.copy(), follow)
+            outcomes[key] = _Outcome(flow, frozenset(self._effects[0]))
+            self._call, self._effects = outer
+        return outcomes[key]
 
-    def _is_unseen(self, at: _Context) -> bool:
-        return self._gave_up or bool(at.way.secrets) or at.routine in self._run_unseen
+    def _routine(self, routine: p.Routine, flow: Flow, follow: Ahead) -> Flow | None:
+        if routine.kind == "action":
+            self._offer(routine, flow)
+        if routine.result != t.NOTHING:
+            result = p.Variable("", routine.result, routine.span)
+            flow.bind(self._found.results.setdefault(routine, result), PLAIN)
+        at = Context(routine, follow, follow, declared=dict.fromkeys(flow.variables, flow.way))
+        last = self._block(routine.body, at, flow)
+        return self._meet(id(routine), joined([last, *self._call.exits]))
 
-    def _give(self, variable: p.Variable, source: Dependencies, line: Placed | p.Routine) -> None:
-        """The zones may change afterwards, so the variable's secret is put down to the line."""
-        source = self._kept(self._sources.worst if self._gave_up else source, line)
-        was = self._sources.variables.get(variable)
-        self._sources.variables[variable] = was.either(source) if was else source
+    def _run(
+        self, routine: p.Routine, given: list[Dependencies], at: Context, flow: Flow
+    ) -> _Outcome:
+        """The outcome's flow has the caller's variables, and the routine's own beside them."""
+        entry = flow.copy()
+        entry.variables = {}
+        for parameter, found in zip(routine.parameters, given, strict=False):
+            entry.bind(parameter, found)
+        last, effects = self._outcome(routine, entry, at.follow)
+        self._has(effects)
+        if last is None:
+            return _Outcome(None, effects)
+        after, names = flow.copy(), changed_by(effects) - set(flow.variables)
+        names.update(self._program.zones if names & {NAMED, TRACKED} else ())
+        after.change(names)
+        after.scatter({each.spot for each in effects if each.kind == "zone"})
+        if any(each.kind == "ask" for each in effects):
+            _keep(after)
+        after.facts = replace(last.facts, told=last.facts.told | after.facts.told)
+        after.partly_shown, after.variables = last.partly_shown, last.variables | after.variables
+        return _Outcome(after, effects)
 
-    def _change(
-        self, variable: p.Variable, source: Dependencies, line: p.Statement, at: _Context
-    ) -> None:
-        source = self._kept(self._sources.worst if self._gave_up else source, line)
-        self._changed[variable] = self._held(variable, at).either(source)
+    def _do(self, line: p.Do, at: Context, flow: Flow) -> Flow | None:
+        routine, given = line.routine, list(map(flow.of, line.arguments))
+        pairs = list(zip(routine.parameters, line.arguments, strict=True))
+        for (parameter, argument), found in zip(pairs, given, strict=True):
+            self._notes.bind(line, parameter, (argument,), found)
+        if "decision" in routine.needs:
+            self._stop(line, at, flow)
+        given = [stored(found, value) for found, value in zip(given, line.arguments, strict=True)]
+        after, effects = self._run(routine, given, at, flow)
+        if after is None:
+            return None
+        if result := self._found.results.get(routine):
+            self._notes.bind(line, result, (), PLAIN)
+        for parameter, argument in pairs:
+            # What the phase has shown of a variable is known of the caller's too.
+            is_known = parameter not in changed_by(effects) and not after.held(parameter).secrets
+            if is_known and isinstance(argument, p.Local):
+                self._reveal(argument, [ALL], after)
+        if line.into:
+            found = after.held(result) if result else PLAIN
+            self._notes.bind(line, line.into, (), found)
+            after.bind(line.into, found)
+            at.declared[line.into] = flow.way
+        after.forget(after.variables.keys() - flow.variables.keys() - {line.into})
+        return after
 
-    def _kept(self, source: Dependencies, line: Placed | p.Routine) -> Dependencies:
-        if not source.secrets:
-            return source
-        causes = frozenset(each if isinstance(each, int) else id(line) for each in source.secrets)
-        if any(isinstance(each, str) and each for each in source.secrets):
-            self._found.spans[id(line)] = line.span
-        return source._replace(secrets=causes, size=causes if source.size else frozenset())
+    def _give(self, line: p.Give, at: Context, flow: Flow) -> None:
+        if result := self._found.results.get(at.routine):
+            values = (line.value,) if line.value else ()
+            found = flow.of(line.value) if line.value else PLAIN
+            self._set_variable(line, result, values, found, at, flow)
+        self._call.exits.append(flow)
 
-    def _routine(self, routine: p.Routine) -> None:
-        at = _Context(routine, declared=dict.fromkeys(routine.parameters, (id(routine), PLAIN)))
-        at.follow = at.on_leaving = self._follows.get(routine, NOTHING_MORE)
-        self._changed = {}
-        for pick in routine.picks:
-            items, variable = self._source(pick.items, at), pick.variable
-            is_card = pick.kind in ("card", "cards")
-            is_spoken = not is_card or (items.is_named and not items.secrets)
-            source = Dependencies(origins=items.origins | {variable}, picks=frozenset([variable]))
-            if is_spoken and variable not in self._secret_picks:
-                self._found.spoken_picks.add(variable)
-            else:
-                source = source._replace(secrets=frozenset([id(routine)]))
-            self._give(variable, source, routine)
-        self._block(routine.body, at)
+    # Decisions
 
-    def _block(self, block: p.Block, outer: _Context) -> Dependencies:
-        """Gives what decides unseen whether play leaves the block early."""
-        at, leaving, later = outer.inner(), PLAIN, [outer.used_later]
-        if any(map(p.may_decide, block)):
-            for line in reversed(block[1:]):
-                later.append(later[-1] | _variables_in(line))
-        follows = [outer.follow]
+    def _stop(self, line: p.Statement, at: Context, flow: Flow) -> None:
+        live = at.used_later.intersection(flow.variables)
+        kept = live.union(filter(None, map(self._lists.get, at.around)))
+        secret = frozenset(each for each in kept if flow.held(each).secrets)
+        if was := self._found.stops.get(id(line)):
+            secret |= was.secret
+        self._found.stops[id(line)] = DecisionPoint(at.routine, at.around, live, secret)
+
+    def _choose(self, line: p.Choose, at: Context, flow: Flow) -> Flow | None:
+        # Everybody sees who is asked, and counts the zones.
+        self._reveal(line.player, [ALL], flow)
+        player = Dependencies(term=flow.of(line.player).term)
+        flow.facts = replace(flow.facts, veiled=flow.facts.veiled.difference(self._program.zones))
+        flow.is_unsure = False
+        self._stop(line, at, flow)
+        self._has([Effect("ask", Spot(action.name, player.term)) for action in line.actions])
+        if turn := self._turns.get(flow.facts.actor):
+            is_own = self._sources.is_same(player.term, turn.actor, flow.facts)
+            turn.asks[line.span, player.term] = is_own
+        self._statuses(line, player, flow)
+        self._notes.decisions.add(id(line))
+        _keep(flow)
+        # The move is heard by all, so its own lines are no secret, wherever it was offered.
+        heard, afters = replace(flow, way=frozenset(), steering=frozenset()), []
+        gathering, self._effects = self._effects, [set()]
+        at.declared |= dict.fromkeys(line.into, flow.way)
+        for number, action in enumerate(line.actions):
+            if after := self._run(action, [player], at, heard).flow:
+                for place, variable in enumerate(line.into):
+                    found = after.held(action.picks[0].variable) if place == number else PLAIN
+                    self._notes.bind(line, variable, (), found)
+                    after.bind(variable, found._replace(term=None))
+                after.forget(after.variables.keys() - flow.variables.keys() - set(line.into))
+                afters.append(replace(after, way=flow.way, steering=flow.steering))
+        done, self._effects = self._effects[0], gathering
+        self._has({each._replace(is_heard=True) for each in done})
+        return joined(afters)
+
+    def _statuses(self, line: p.Choose, player: Dependencies, outer: Flow) -> None:
+        offered = {action.name for action in line.actions}
+        for status in self._program.statuses:
+            if status.kind not in ("prompt", "button") or status.name in offered:
+                # It is worked out on the table as that player knows it, even inside `together`.
+                flow = replace(outer, facts=replace(outer.facts, actor=None))
+                flow.bind(status.me, player)
+                self._guarded("status", "status", status.test, status.text, player.term, flow)
+
+    def _guarded(
+        self,
+        use: Use,
+        text_use: Use,
+        test: p.Value | None,
+        text: p.Text,
+        me: Term | None,
+        flow: Flow,
+    ) -> Term | None:
+        """A test, and a text that one player is given if it holds, or for a guard if it fails."""
+        found = self._tells(use, test, [me], flow) if test else None
+        inside = flow.copy()
+        inside.assume(found and found.term, use != "guard")
+        for value in text.values:
+            if self._tells(text_use, value, [me], inside) is None and self._notes.is_in_play:
+                self._found.untold.add(id(value))
+        return found and found.term
+
+    def _offer(self, action: p.Routine, flow: Flow) -> None:
+        me, picked = flow.variables[action.parameters[0]].term, {}
+        for pick in action.picks:
+            for value in (pick.items, *(pick.size or ())):
+                self._tells("pick", value, [me], flow)
+            picked[pick.variable] = found = self._picked(pick, me, flow)
+            flow.bind(pick.variable, found._replace(secrets=frozenset()))
+        for test, reason in action.guards:
+            flow.assume(self._guarded("guard", "refusal", test, reason, me, flow), True)
+        for test, reason in action.tips:
+            self._guarded("tip", "tip", test, reason, me, flow)
+        flow.variables = flow.variables | picked
+
+    def _picked(self, pick: p.Pick, me: Term | None, flow: Flow) -> Dependencies:
+        """A pick is heard by those who see where it comes from, unless a secret track gets it."""
+        variable = pick.variable
+        items = self._sources.of(pick.items, flow.variables)
+        term = self._terms.item(items.term, variable)
+        if variable.type not in (t.PLAYER, t.TEAM):
+            term = self._terms.leaf("pick", variable)
+        found = Dependencies(lies_in=items.lies_in, picks=frozenset([variable]), term=term)
+        known_to = frozenset([Group("player", me)])
+        if variable in self._hidden_picks:
+            names = [self._hidden_picks[variable]]
+        elif pick.kind in ("card", "cards") and items.secrets:
+            known_to |= frozenset.intersection(*(each.known_to for each in items.secrets))
+            names = [each.name for each in items.secrets]
+        else:
+            self._found.spoken_picks.add(variable)
+            return found
+        secrets = frozenset(Secret(name, "pick", stored_at=variable.span) for name in names)
+        return self._sources.told(found._replace(secrets=secrets), known_to)
+
+    # Blocks
+
+    def _block(self, block: p.Block, outer: Context, entry: Flow) -> Flow | None:
+        at = replace(outer, declared=dict(outer.declared), fresh=dict(outer.fresh))
+        later, follows = [outer.used_later], [outer.follow]
         for line in reversed(block[1:]):
-            follows.append(self._seen((line,), follows[-1], at))
+            later.append(later[-1] | self._notes.variables_in(line))
+            follows.append(self._signs.ahead((line,), follows[-1], at.on_leaving))
+        flow, outside = entry.copy(), set(entry.variables)
         for place, line in enumerate(block):
-            at.follow = follows.pop()
-            at.used_later = later.pop() if later else frozenset()
-            if isinstance(line, p.Move):
-                self._move(line, _just_shown(block, place), at)
-            left = self._line(line, at)
-            leaving, at.way = leaving.settled_by(left), at.way.settled_by(left)
+            at.rest = block[place + 1 :] if isinstance(line, p.Say) else ()
+            at.follow, at.used_later = follows.pop(), later.pop()
+            self._lines_read += 1
+            self._notes.reach(line, flow)
+            self._uses_kept(line, flow)
+            if turn := self._turns.get(flow.facts.actor):
+                turn.lines[id(line)] = line
+            if (after := self._line(line, at, flow)) is None:
+                return None
+            flow = after
             if not isinstance(line, p.Let | p.Show | p.Say | p.PointOut):
                 at.fresh = {}
-        return leaving
+        flow.forget(flow.variables.keys() - outside)
+        return flow
 
-    def _seen(self, block: p.Block, follow: Signs, at: _Context) -> Signs:
-        """What may be seen first from the start of the block."""
-        signs = self._signs.of(block).then(follow)
-        return Signs(signs.first | at.on_leaving.first if signs.may_leave else signs.first, False)
+    def _uses_kept(self, line: p.Statement, flow: Flow) -> None:
+        if not any(x.is_kept for found in flow.variables.values() for x in found.secrets):
+            return
+        values = (each for each in line.children() if isinstance(each, p.Typed | p.Text))
+        for node in walk(*values):
+            if isinstance(node, p.Local) and node.variable in flow.variables:
+                is_set = isinstance(line, p.Assign) and node is line.target and line.verb == "set"
+                kept = [each for each in flow.held(node.variable).secrets if each.is_kept]
+                self._notes.expose("let", node, [] if is_set else kept, None, flow)
 
-    def _is_followed(self, routine: p.Routine, at: _Context) -> None:
-        self._follows[routine] = at.follow.either(self._follows.get(routine, NOTHING_MORE))
-
-    def _line(self, line: p.Statement, at: _Context) -> Dependencies:
+    def _line(self, line: p.Statement, at: Context, flow: Flow) -> Flow | None:
         match line:
-            case p.Move() | p.Deal() | p.ShowTrack() | p.End():
-                pass
-            case p.PointOut():
-                self._found.pointed_fields.update(dict.fromkeys(_fields_in(line.test)))
+            case p.Move():
+                self._move(line, at, flow)
+            case p.Deal():
+                self._deal(line, flow)
             case p.Swap():
-                for cards in (line.one, line.other):
-                    self._found.manners[id(cards)] = self._manner(cards, at)
-            case p.Shuffle(target=p.Local() as lots) if not lots.type.is_zone:
-                self._change(lots.variable, Dependencies(frozenset([id(line)])), line, at)
+                self._swap(line, at, flow)
             case p.Shuffle():
-                self._found.named.add(id(line.target))
+                self._shuffle(line, at, flow)
             case p.Roll():
-                at.declared[line.variable] = id(line), at.way
-                if line.is_secret:
-                    self._give(line.variable, Dependencies(frozenset([id(line)])), line)
-                    self._secret_rolls.add(line.variable)
+                self._roll(line, at, flow)
             case p.Show():
-                origins = self._source(line.cards, at).origins
-                self._found.shown_picks.update(x for x in origins if isinstance(x, p.Variable))
-                if line.to is None:
-                    self._reveal(line.cards, at)
+                self._show(line, at, flow)
+            case p.ShowTrack():
+                self._show_track(line, flow)
+            case p.PointOut():
+                self._point_out(line, flow)
             case p.Say():
-                self._found.named.update(
-                    id(value) for value in line.text.values if self._source(value, at).is_named
-                )
+                self._say(line, at, flow)
             case p.Let():
-                self._let(line, at)
+                self._let(line, at, flow)
             case p.Assign():
-                self._assign(line, at)
+                self._assign(line, at, flow)
             case p.Do():
-                self._do(line, at)
-            case p.Give():
-                given = (self._source(line.value, at) if line.value else PLAIN).settled_by(at.way)
-                given, was = self._kept(given, line), self._results.get(at.routine)
-                self._results[at.routine] = was.either(given) if was else given
-                return at.way
-            case p.Break():
-                return at.way
+                return self._do(line, at, flow)
             case p.Choose():
-                self._stop(line, at)
-                for action in line.actions:
-                    self._is_followed(action, at)
-                for action, variable in zip(line.actions, line.into, strict=False):
-                    self._give(variable, self._held(action.picks[0].variable, at), line)
-                    at.declared[variable] = id(line), at.way
+                return self._choose(line, at, flow)
+            case p.Give():
+                self._give(line, at, flow)
+                return None
+            case p.Break():
+                self._call.breaks.append(flow)
+                return None
+            case p.End():
+                return None
             case p.If():
-                return self._if(line, at)
-            case p.Loop() | p.For() | p.Among() | p.Together():
-                return self._around(line, at)
+                return self._if(line, at, flow)
+            case p.Among():
+                return self._among(line, at, flow)
+            case p.Together():
+                return self._together(line, at, flow)
+            case p.Loop() | p.For():
+                return self._loop(line, at, flow)
             case _:
                 assert_never(line)
-        return PLAIN
+        return flow
 
-    def _manner(self, cards: p.Value, at: _Context) -> HowTaken:
-        source = self._source(cards, at)
-        pick = cards.variable if isinstance(cards, p.Local) else None
-        pick = pick if any(pick is each.variable for each in at.routine.picks) else None
-        if self._is_unseen(at) or pick in self._changing:
-            return HowTaken()
-        return HowTaken(source.by_place, source.secrets, pick if source.secrets else None)
+    @contextmanager
+    def _gathering(self) -> Iterator[set[Effect]]:
+        self._effects.append(effects := set[Effect]())
+        yield effects
+        self._effects = [each for each in self._effects if each is not effects]
 
-    def _move(self, line: p.Move, is_shown: bool, at: _Context) -> None:
-        manner, target = self._manner(line.cards, at), line.zone.type.name
-        self._found.manners[id(line.cards)] = (
-            manner._replace(named_by=frozenset()) if is_shown else manner
+    def _steer(
+        self,
+        line: p.If | p.Loop | p.For | p.Among,
+        test: p.Value,
+        found: Dependencies,
+        at: Context,
+        flow: Flow,
+    ) -> Literal["plain", "told", "unsure", "hidden"]:
+        """Settles how well the players can tell which way the line goes, and changes the flow."""
+        if not found.secrets:
+            flow.steering |= found.picks
+            return "plain"
+        turn = self._turns.get(flow.facts.actor)
+        self._found.discreet.update(
+            key for key, each in self._found.turns.items() if each is turn and _may_part(line)
         )
-        if self._is_unseen(at):
-            self._unseen_moves.append((target, id(line.cards), is_shown))
-        elif not manner.by_place and line.cards.type != t.CARD:
-            self._note_proof(line, line.cards, at)
-        slot = self._program.zones.get(target)
-        on_top = line.cards.type == t.CARD and not line.under and slot and not slot.is_sorted
-        if slot and slot.visibility.audience == "all" and (on_top or slot.visibility.is_public):
-            self._reveal(line.cards, at)
-        elif manner.pick:
-            self._found.hidden_picks[manner.pick] = None
+        written = substituted(test, at.fresh)
+        verdict, is_told_by_move = self._branches.verdict(line, written, at.follow, at.on_leaving)
+        # A loop that is left early says nothing of its test.
+        is_left = isinstance(line, p.Loop) and any("break" in exits_of(x) for x in line.body)
+        is_clear = verdict == "told" and not (flow.way or flow.is_unsure or is_left)
+        if isinstance(line, p.If | p.Loop):
+            self._notes.proof(line, written if is_clear else None, flow)
+        here = DecisionPoint(at.routine, at.around, frozenset(flow.variables), frozenset())
+        if verdict == "hidden":
+            exits = exits_of(line)
+            end = id(at.routine) if "give" in exits else at.loop if "break" in exits else id(line)
+            fork = Fork((test,), end, here, is_even=not exits and times_asked((line,)) is not None)
+            self._call.forks.append(opened := _OpenFork(line, fork, flow.copy(), set()))
+            self._effects.append(opened.effects)
+            flow.way |= {(end, found.with_each(kind="branch", stored_at=test.span).secrets)}
+        elif is_told_by_move:
+            self._notes.fork(line, Fork((test,), id(line), here, is_told_by_move=True), set(), flow)
+        flow.is_unsure |= verdict == "unsure"
+        flow.steering |= found.picks if verdict != "told" else frozenset()
+        return verdict
 
-    def _note_proof(self, line: p.Statement, value: p.Value, at: _Context) -> None:
-        value = substituted(value, at.fresh)
-        if any(isinstance(each, str) for each in self._source(value, at).secrets):
-            known = [v for v in free_variables(value) if not self._held(v, at).secrets]
-            self._found.proofs[id(line)] = value, tuple(known)
+    def _meet(self, end: int, flow: Flow | None) -> Flow | None:
+        """The ways of the forks that end here meet again."""
+        for opened in [each for each in self._call.forks if each.fork.end == end]:
+            self._call.forks = [each for each in self._call.forks if each is not opened]
+            self._effects = [each for each in self._effects if each is not opened.effects]
+            effects = {each for each in opened.effects if not each.is_heard or each.kind == "ask"}
+            self._notes.fork(opened.line, opened.fork, effects, opened.before)
+            if flow:
+                # What is told on such a way is of little use to those who cannot tell the way.
+                flow.facts = replace(flow.facts, told=flow.facts.told & opened.before.facts.told)
+                flow.way = frozenset(each for each in flow.way if each[0] != end)
+                self._hide_sizes(effects, flow)
+        return flow
 
-    def _held(self, variable: p.Variable, at: _Context) -> Dependencies:
-        return self._source(p.Local(variable.span, variable.type, variable), at)
-
-    def _reveal(self, cards: p.Value, at: _Context) -> None:
-        is_list = isinstance(cards, p.Operation) and cards.name == "list"
-        for each in cards.children() if is_list else [cards]:
-            if isinstance(each, p.Local) and each.variable not in self._changing:
-                held = self._held(each.variable, at)
-                at.revealed[each.variable] = held._replace(secrets=frozenset(), size=frozenset())
-
-    def _let(self, line: p.Let, at: _Context) -> None:
-        source = self._source(line.value, at)
-        self._give(line.variable, source, line)
-        self._changed.pop(line.variable, None)
-        at.declared[line.variable] = id(line), at.way
-        if source.secrets and line.variable not in self._changing:
-            value = substituted(line.value, at.fresh)
-            if sum(1 for _ in walk(value)) <= SMALL_LET:
-                at.fresh[line.variable] = value
-
-    def _assign(self, line: p.Assign, at: _Context) -> None:
-        source, target = self._source(line.value, at), line.target
-        if isinstance(target, p.Local):
-            declaration, way = at.declared.get(target.variable, (id(line), PLAIN))
-            source = source.settled_by(
-                Dependencies(at.way.secrets - way.secrets, picks=at.way.picks)
+    def _if(self, line: p.If, at: Context, flow: Flow) -> Flow | None:
+        before, test = flow.copy(), flow.of(line.test)
+        verdict, ends = self._steer(line, line.test, test, at, flow), []
+        if verdict == "told":
+            self._reveal(line.test, [ALL], flow)
+        with self._gathering() as effects:
+            for holds, way in ((True, line.then), (False, line.otherwise)):
+                inside = flow.copy()
+                inside.assume(test.term, holds)
+                ends.append(self._block(way, at, inside))
+        if (after := joined(ends)) is None:
+            return self._meet(id(line), None)
+        one, other = ends
+        if verdict == "unsure":
+            after.facts = replace(after.facts, told=after.facts.told & before.facts.told)
+        elif one and other and verdict != "hidden":
+            is_stable = test.term and changed_by(effects).isdisjoint(test.term.mentions)
+            self._keep_from(one, other, test.term if is_stable else None, after)
+            self._keep_from(
+                other, one, self._terms.of("not", test.term) if is_stable else None, after
             )
-            if source.secrets:
-                source = source._replace(secrets=source.secrets | {declaration})
-            self._change(target.variable, source, line, at)
-            return
-        if source.is_named:
-            self._found.named.add(id(line.value))
-        if not self._program.tracks[target.name].visibility.is_public:
-            self._secret_picks |= source.picks | at.way.picks
-            if self._is_unseen(at):
-                return
-            if not source.secrets:
-                self._found.plain_changes[id(line.value)] = line.verb == "set"
-            elif isinstance(line.value, p.Local) and line.value.variable in self._secret_rolls:
-                self._found.manners[id(line.value)] = HowTaken(pick=line.value.variable)
-            elif line.verb == "set" and (pick := self._manner(line.value, at).pick):
-                self._found.manners[id(line.value)] = HowTaken(pick=pick)
-                self._found.hidden_picks[pick] = self._program.tracks[target.name].choices
+        if not exits_of(line):
+            after.is_unsure, after.steering = before.is_unsure, before.steering
+        return self._meet(id(line), after)
 
-    def _do(self, line: p.Do, at: _Context) -> None:
-        routine = line.routine
-        self._is_followed(routine, at)
-        for parameter, argument in zip(routine.parameters, line.arguments, strict=True):
-            self._give(parameter, self._source(argument, at), line)
-        if self._is_unseen(at):
-            self._run_unseen.add(routine)
-        if "decision" in routine.needs:
-            self._stop(line, at)
-        if line.into and routine in self._results:
-            self._give(line.into, self._results[routine], line)
-            inside = {id(node) for node in walk(*routine.body)} & self._results[routine].secrets
-            if inside:
-                self._found.renewed[id(line)] = frozenset(inside)
-        if line.into:
-            at.declared[line.into] = id(line), at.way
+    def _keep_from(self, way: Flow, other: Flow, test: Term | None, after: Flow) -> None:
+        """What only one way tells is kept for a later test of the same, or if the other knew it."""
+        for term, group, when in way.facts.told - other.facts.told:
+            value = self._spelt.get(term)
+            if when or value is None:
+                continue
+            is_in_reach = set(free_variables(value)) <= after.variables.keys()
+            if is_in_reach and not (way.of(value).secrets or other.of(value).secrets):
+                self._reveal(value, [ALL], after)
+            elif test:
+                after.add([Fact(term, group, test)])
 
-    def _stop(self, line: p.Statement, at: _Context) -> None:
-        live = at.used_later.intersection(at.declared)
-        secrets = [each for variable in live for each in self._held(variable, at).secrets]
-        causes = at.forks.union(each for each in secrets if isinstance(each, int))
-        self._found.stops[id(line)] = DecisionPoint(at.routine, at.around, live, causes)
+    def _among(self, line: p.Among, at: Context, flow: Flow) -> Flow | None:
+        players, before = flow.of(line.players), flow.copy()
+        is_all = isinstance(line.players, p.Operation) and line.players.name == "everyone"
+        self._steer(line, line.players, players, at, flow)
+        at = replace(at, around=(*at.around, id(line)), fresh={})
+        if is_all and not flow.facts.is_among:
+            return self._block(line.body, at, flow)
+        flow.change({PLAYING})
+        flow.facts = replace(flow.facts, is_among=not is_all)
+        leaving = self._call.exits, self._call.breaks
+        counts = list(map(len, leaving))
+        after = self._block(line.body, at, flow)
+        for each in (after, *leaving[0][counts[0] :], *leaving[1][counts[1] :]):
+            if each:
+                each.change({PLAYING})
+                each.facts = replace(each.facts, is_among=before.facts.is_among)
+        return self._meet(id(line), after)
 
-    def _fork(
-        self, line: p.Statement, test: Dependencies, is_told_by_move: bool = False
-    ) -> Dependencies:
-        """Notes a fork, if it still matters at a later decision. Gives what decides it."""
-        lasts = any(isinstance(node, p.Give | p.Break) for node in walk(line))
-        if lasts or is_told_by_move or p.may_decide(line):
-            self._found.forks[id(line)] = is_told_by_move
-            causes = frozenset(each for each in test.secrets if isinstance(each, int))
-            if causes == test.secrets:
-                self._found.fork_causes[id(line)] = causes
-        return self._kept(test, line)
+    def _together(self, line: p.Together, at: Context, flow: Flow) -> Flow | None:
+        if p.may_decide(line):
+            used = at.used_later | self._notes.variables_in(line)
+            self._stop(line, replace(at, used_later=used), flow)
+        outer, actor = flow.facts.actor, self._terms.leaf("actor", line.variable)
+        turn = self._found.turns.setdefault(id(line), TogetherTurn(line, actor))
+        self._turns[actor] = turn
+        turn.shared.update(flow.variables)
+        flow.facts = replace(flow.facts, actor=actor)
+        after = self._loop(line, at, flow)
+        if after:
+            after.facts = replace(after.facts, actor=outer)
+        return after
 
-    def _tested(
-        self, line: p.If | p.Loop, test: p.Value, ways: tuple[p.Block, p.Block], at: _Context
-    ) -> Dependencies:
-        """Gives what decides unseen which way is taken. Each may run on to what follows."""
-        source = self._source(test, at)
-        if not source.secrets:
-            return source
-        one, other = (self._seen(way, at.follow, at) for way in ways)
-        own = self._signs.of(ways[0]).either(self._signs.of(ways[1]))
-        variables = free_variables(substituted(test, at.fresh))
-        me = variables[0] if len(variables) == 1 else None
-        is_silent = isinstance(line, p.Loop) and self._signs.of(line.body).may_pass
-        if self._gave_up or is_silent or not differ(one, other, own, me):
-            return self._fork(line, source)
-        breaks = isinstance(line, p.Loop) and any(isinstance(n, p.Break) for n in walk(line))
-        if not (breaks or self._is_unseen(at)):
-            self._note_proof(line, test, at)
-        if one.may_ask and other.may_ask:
-            self._fork(line, source, is_told_by_move=True)
-        return PLAIN
-
-    def _if(self, line: p.If, at: _Context) -> Dependencies:
-        test, inside = self._tested(line, line.test, (line.then, line.otherwise), at), at.inner()
-        inside.way = at.way.settled_by(test)
-        ways = line.then, line.otherwise
-        asking = [way for way in ways if any(map(p.may_decide, way))] if test.secrets else []
-        causes = {id(line), *(each for each in test.secrets if isinstance(each, int))}
-        # Where a way asks and then leaves, the lines after the `if` are its other way.
-        if any(isinstance(node, p.Give | p.Break) for way in asking for node in walk(*way)):
-            inside.forks = at.forks = at.forks | causes
-        elif len(asking) == 2:
-            inside.forks |= causes
-        return self._block(line.then, inside).settled_by(self._block(line.otherwise, inside))
-
-    def _around(self, line: p.Loop | p.For | p.Among | p.Together, at: _Context) -> Dependencies:
-        inside, test = at.inner(), PLAIN
-        for variable, source in self._changed_in.get(id(line), {}).items():
-            self._changed[variable] = self._held(variable, at).either(source)
-        inside.fresh, inside.around = {}, (*at.around, id(line))
-        if isinstance(line, p.Together) and p.may_decide(line):
-            self._stop(line, replace(at, used_later=at.used_later | _variables_in(line)))
-        if isinstance(line, p.For | p.Together):
-            inside.declared[line.variable] = id(line), at.way
-            inside.used_later |= {line.variable}
+    def _loop(self, line: p.Loop | p.For | p.Together, outer: Context, flow: Flow) -> Flow | None:
+        before, at = flow.copy(), replace(outer, around=(*outer.around, id(line)), loop=id(line))
+        at.fresh, at.declared = {}, dict(outer.declared)
+        at.used_later |= self._notes.variables_in(line)
+        at.on_leaving = outer.on_leaving.either(outer.follow)
+        at.follow = self._signs.ahead(line.body, outer.follow, at.on_leaving).either(outer.follow)
+        heading = replace(outer, fresh={}, on_leaving=at.on_leaving)
         if isinstance(line, p.For):
-            items = self._source(line.items, at)
-            self._give(line.variable, item_of(items), line)
-            test = Dependencies(items.size, picks=items.picks)
-        elif isinstance(line, p.Loop) and line.until:
-            test = self._tested(line, line.until, (line.body, ()), inside)
-        elif isinstance(line, p.Among):
-            test = self._source(line.players, at)
-        if not isinstance(line, p.Among):
-            inside.used_later |= _variables_in(line)
-            inside.on_leaving = at.on_leaving.either(at.follow)
-            inside.follow = self._seen(line.body, at.follow, inside).either(at.follow)
-        if test.secrets and not isinstance(line, p.Loop):
-            test = self._fork(line, test)
-        # Everybody can count the times round a loop that asks.
-        if not p.may_decide(line):
-            inside.way = at.way.settled_by(test)
-        leaving = self._block(line.body, inside)
-        if leaving.secrets and not p.may_decide(line) and not inside.way.secrets:
-            # Whether the first lines run again depends on it too.
-            inside.way = inside.way.settled_by(leaving)
-            self._block(line.body, inside)
-        self._changed_in[id(line)] = dict(self._changed)
-        gives = isinstance(line, p.Among) or any(isinstance(node, p.Give) for node in walk(line))
-        return leaving if gives else PLAIN
+            self._list(line, heading, flow)
+        outer_breaks, head, over = self._call.breaks, flow, None
+        for reading in range(2 * MOST_READINGS):
+            self._call.breaks = []
+            if reading == MOST_READINGS:
+                head.facts = replace(head.facts, told=frozenset())
+                head.variables = {v: WORST._replace(term=x.term) for v, x in head.variables.items()}
+            inside, over = self._round(line, heading, at, head.copy())
+            with self._gathering() as effects:
+                last = self._block(line.body, at, inside)
+            told = []
+            if last and isinstance(line, p.For):
+                told = list(self._told_of_each(line, inside, last, effects))
+            if last and not isinstance(line, p.Loop):
+                last.forget([line.variable])
+            if last is None or (again := head.either(last)) == head:
+                break
+            head = again
+        after, self._call.breaks = joined([over, *self._call.breaks]), outer_breaks
+        if after:
+            after.add(told)
+            if isinstance(line, p.For):
+                self._uses_list(line, last)
+            after.forget(after.variables.keys() - before.variables.keys())
+            if not exits_of(line):
+                after.is_unsure, after.steering = before.is_unsure, before.steering
+        return self._meet(id(line), after)
+
+    def _list(self, line: p.For, at: Context, flow: Flow) -> None:
+        items = flow.of(line.items)
+        count = self._counts.setdefault(
+            id(line), p.Operation(line.items.span, t.NUMBER, "count", (line.items,))
+        )
+        self._steer(line, count, Dependencies(items.size, picks=items.picks), at, flow)
+        variable = self._lists.setdefault(id(line), p.Variable("", line.items.type, line.span))
+        self._bind(line, variable, (line.items,), items, flow)
+
+    def _uses_list(self, line: p.For, last: Flow | None) -> None:
+        if last and (variable := self._lists[id(line)]) in last.variables:
+            kept = [each for each in last.held(variable).secrets if each.is_kept]
+            self._notes.expose("loop", line.items, kept, None, last)
+
+    def _round(
+        self, line: p.Loop | p.For | p.Together, heading: Context, at: Context, flow: Flow
+    ) -> tuple[Flow, Flow | None]:
+        """How things stand as the loop goes round, and if it stops."""
+        if isinstance(line, p.Loop):
+            if line.until is None:
+                return flow, None
+            self._notes.reach(line, flow)
+            test = flow.of(line.until)
+            if self._steer(line, line.until, test, heading, flow) == "told":
+                self._reveal(line.until, [ALL], flow)
+            over = flow.copy()
+            flow.assume(test.term, False)
+            over.assume(test.term, True)
+            return flow, over
+        over, item = flow.copy(), Dependencies(term=flow.facts.actor)
+        if isinstance(line, p.For):
+            items = flow.held(self._lists[id(line)])
+            item = item_of(items, self._terms.item(items.term, line.variable))
+            item = item.with_each(is_kept=False)
+            item = as_actor(item) if line.variable.type in (t.PLAYER, t.TEAM) else item
+            self._notes.bind(line, line.variable, (line.items,), item)
+        flow.bind(line.variable, item)
+        at.declared[line.variable] = flow.way
+        return flow, over
+
+    def _told_of_each(
+        self, line: p.For, first: Flow, last: Flow, effects: set[Effect]
+    ) -> Iterator[Fact]:
+        """What a loop that is not left early has told of all its items, and has left unchanged."""
+        item, changed = first.variables[line.variable].term, changed_by(effects)
+        if first.way or first.is_unsure or any(map(exits_of, line.body)) or item is None:
+            return
+        is_among = first.facts.is_among
+        is_of_all = self._sources.each_of(item, is_among) is self._terms.every
+        for term, group, when in last.facts.told - first.facts.told:
+            if group != ALL or when or not changed.isdisjoint(term.mentions):
+                continue
+            if term.head == "place":
+                spot = self._sources.for_each(
+                    Spot(str(term.detail), *term.parts), item, line.items, is_among
+                )
+                yield from map(Fact, filter(None, [self._sources.term_of(spot)]))
+            elif (
+                is_of_all
+                and line.variable not in (term := self._terms.for_every(term, item)).mentions
+            ):
+                yield Fact(term)
 
 
-def _fields_in(test: p.Value) -> list[str]:
-    nodes, defines = list(walk(test)), set()
-    for node in nodes:
-        if isinstance(node, p.Use) and node.routine.value and node.routine not in defines:
-            defines.add(node.routine)
-            nodes += walk(node.routine.value)
-    return [node.name for node in nodes if isinstance(node, p.Field)]
+def _keep(flow: Flow) -> None:
+    """Somebody is asked to choose, while the variables hold what they do."""
+
+    def kept(secrets: frozenset[Secret]) -> frozenset[Secret]:
+        return frozenset(each._replace(is_kept=each.kind == "read") for each in secrets)
+
+    variables = {variable: flow.held(variable) for variable in flow.variables}
+    flow.variables = {
+        variable: found._replace(secrets=kept(found.secrets)) if found.secrets else found
+        for variable, found in variables.items()
+    }
 
 
-def _variables_in(line: p.Statement) -> frozenset[p.Variable]:
-    return frozenset(node.variable for node in walk(line) if isinstance(node, p.Local))
-
-
-def _just_shown(block: p.Block, place: int) -> bool:
-    """Whether this `move` follows a `show` to all of the same cards, with only words between."""
-    move = block[place]
-    assert isinstance(move, p.Move)
-    for earlier in range(place - 1, -1, -1):
-        match block[earlier]:
-            case p.Show(cards=cards, to=None):
-                if move.cards.type == t.CARD and isinstance(cards, p.Operation):
-                    cards = cards.operands[0] if cards.name == "list" and cards.operands else cards
-                if shape(cards) == shape(move.cards):
-                    return True
-            case p.Show() | p.Say():
-                pass
-            case p.Assign(target=p.Track()) if isinstance(move.cards, p.Local):
-                pass
-            case _:
-                return False
-    return False
+def _may_part(line: p.Statement) -> bool:
+    return p.may_decide(line) or bool(exits_of(line))

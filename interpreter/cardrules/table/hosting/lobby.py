@@ -121,7 +121,7 @@ class Lobby:
         try:
             with suppress(IllegalMove):
                 for move in moves:
-                    table.session.submit(table.session.match.to_move or 0, move)
+                    table.session.make_again(table.session.match.to_move or 0, move)
         except RulesError as error:
             table.fault = error.problems
         record.read = dict.fromkeys(record.read, table.session.results() if moves else 0)

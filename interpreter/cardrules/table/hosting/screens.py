@@ -84,7 +84,7 @@ class Screen:
     def _sight_now(self) -> Sight:
         table, session, read = self._table, self._table.session, self.read
         own, unread = table.seats_of(self.device), session.results() - read
-        waiting = () if unread else tuple(session.waiting_for())
+        waiting = () if unread else tuple(session.waiting_as_seen_by(own))
         if unread or self.lifted not in (own if self.lingers else waiting):
             self.lifted, self.lingers = None, False
         due = next((seat for seat in waiting if seat in own), None)

@@ -126,8 +126,8 @@ class Table:
     def waiting_names(self) -> list[str]:
         """Whose move it is, if that is known without opening the save."""
         session = getattr(self, "session", None)
-        seat = session.match.to_move if session and self.record.is_started else None
-        return [] if seat is None else self.record.names[seat : seat + 1]
+        seats = session.waiting_as_seen_by(()) if session and self.record.is_started else []
+        return [self.record.names[seat] for seat in seats]
 
     # Seats
 
