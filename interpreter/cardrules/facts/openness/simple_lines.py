@@ -506,7 +506,7 @@ class SimpleLines:
 
     def _publish_ahead(self, lines: p.Block, flow: Flow) -> None:
         """A text may tell what the very next lines put in an open track."""
-        changed = set()
+        changed = set[str]()
         for line in lines:
             match line:
                 case p.Assign(target=p.Track() as track) if self._program.tracks[
