@@ -45,6 +45,11 @@ class Hosted:
     def moves(self):
         return self.session.match.record()["moves"]
 
+    def read(self):
+        """Everybody reads the results that wait. Returns the first page's views of them."""
+        views, *_ = [page.read() for page in self.pages]
+        return views
+
     def come(self, device=None):
         page = HostedPage(self, device or Device(f"device {next(_names)}", False, "en"))
         self.screens.append(page)

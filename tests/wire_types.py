@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 import cardrules_cli
@@ -69,8 +70,9 @@ def misfit(value, wanted):
         case ("name", name), _:
             return misfit(value, types()[name])
         case ("union", options), _:
-            misfits = [misfit(value, option) for option in options]
-            return max(misfits, key=lambda x: x[:3] != ".is" and len(x)) if all(misfits) else None
+            misfits = list(takewhile(bool, (misfit(value, option) for option in options)))
+            is_a_misfit = len(misfits) == len(options)
+            return max(misfits, key=lambda x: x[:3] != ".is" and len(x)) if is_a_misfit else None
         case ("text", text), _ if value == text:
             return None
         case ("list", item), list():
