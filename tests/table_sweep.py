@@ -168,7 +168,7 @@ class Sweep:
         if not (view["moment"] or self.session.chosen_ahead()):
             for seat in viewers:
                 self._check_true(view, self.session.match.seat(seat).view(), not is_public)
-        assert seen["faults"] == []
+        assert not seen["faults"], "; ".join(seen["faults"])
 
     def _check_true(self, view, truth, is_whole):
         """With `is_whole`, every card that the seat can see must be drawn as well."""

@@ -6,11 +6,11 @@
 //   the near edge the hand that the viewer plays from, and their plate
 
 import { callsTable, die } from "./calls.js";
-import { stillCard } from "./cards.js";
+import { cardAt, stillCard } from "./cards.js";
 import { h, icon } from "./dom.js";
 import { MOST_CROWDED } from "./fitting.js";
 import { NO_MARKS } from "./marks.js";
-import { facesIn, foldedOf, isPickedFrom, nameOf, placeOf } from "./piles.js";
+import { facesIn, foldedOf, isPickedFrom, nameOf, namesOf, placeOf } from "./piles.js";
 import { groupedBy, isLayered, meetingOf, rowsOf, tracksOf } from "./places.js";
 import { joined, t } from "./words.js";
 
@@ -73,7 +73,7 @@ export class Felt {
     }
     if (!this.isWanted(pile)) return "nowhere";
     const isOwned = this.distanceOf(pile) >= 0;
-    if (isOwned && faces.length && faces.every((card) => this.laidOut.has(card))) return "closed";
+    if (isOwned && this.#isLaidOut(pile)) return "closed";
     const isOwn = pile.seats.length === 1 && pile.seats[0] === view.seat;
     if (isOwn && pile.main) return "hand";
     // A top card that only its owner sees is the one to play with.
@@ -103,6 +103,14 @@ export class Felt {
     return (
       crowding === MOST_CROWDED && !view.plain && pile.count > 0 && Boolean(isRead || this.#isMet())
     );
+  }
+
+  /**
+   * Whether all of its cards are drawn beside the words, so that it need show only its count.
+   * @param {Pile} pile
+   */
+  #isLaidOut(pile) {
+    return pile.count > 0 && pile.cards.every((card) => card && this.laidOut.has(card));
   }
 
   /** Whether any cards face each other. */
@@ -194,7 +202,7 @@ export class Felt {
     const piles = this.pilesIn("closed").filter((pile) => this.distanceOf(pile) === distance);
     const folded = this.pilesIn("folded").filter((pile) => this.distanceOf(pile) === distance);
     const closed = piles.map((pile) => {
-      const isTold = facesIn(pile).some((card) => this.laidOut.has(card));
+      const isTold = this.#isLaidOut(pile);
       const mostBacks = pile.main ? 8 : 1;
       const manner = { caption: !pile.main && nameOf(pile), mostBacks };
       // One that no move names is too small to tap.
@@ -284,6 +292,16 @@ export class Felt {
     return h(".notices", {}, this.#closedPiles(-1), tracks, statuses);
   }
 
+  /** The cards that a move can name, and that lie nowhere in sight: a guess, or a search. */
+  #cardsToName() {
+    const inSight = new Set(
+      this.view.piles.flatMap((pile) => [...pile.cards, ...(pile.copies ?? []).flat()]),
+    );
+    const named = [...this.marks.targets].flatMap((spot) => cardAt(spot) ?? []);
+    const cards = named.filter((card) => !inSight.has(card));
+    return cards.length ? [namesOf(cards, this.marks)] : [];
+  }
+
   middle() {
     const { view } = this;
     const byOwner = groupedBy(this.pilesIn("open"), (pile) => `${pile.seats}`);
@@ -303,7 +321,11 @@ export class Felt {
     });
     const large = this.large && placeOf([this.large], this.marks);
     large?.classList.add("large");
-    const shared = [...places((distance) => distance < 0), ...view.rolls.map(die)];
+    const shared = [
+      ...this.#cardsToName(),
+      ...places((distance) => distance < 0),
+      ...view.rolls.map(die),
+    ];
     const hasCalls = !meetings.length && !shared.length && !large && !view.moment && !view.result;
     return h(
       ".middle",

@@ -37,7 +37,16 @@ export function fitTable(felt, isPlain, crowding) {
   const share = Math.min(felt.clientWidth / 4.2, Math.max(felt.clientHeight / 6.6, 80));
   const { hand, least } = (isPlain ? PLAIN : PICTURED)[crowding];
   fitHand(felt, hand * felt.clientHeight);
-  if (fitCards(felt, share * (isPlain ? 1 : 3), least)) return true;
+  if (fitCards(felt, share * (isPlain ? 1 : 3), least)) {
+    // A hand that must be read takes whatever room the middle has left.
+    for (const more of isPlain
+      ? []
+      : [0.46, 0.38, 0.3, 0.22].filter((each) => each > hand).concat(hand)) {
+      fitHand(felt, more * felt.clientHeight);
+      if (isAllInSight(felt)) break;
+    }
+    return true;
+  }
   // A market that scrolls in any case may as well be easy to read.
   if (!isPlain && all(felt, ".middle .card").length > MARKET)
     felt.style.setProperty("--w", `${Math.floor(0.75 * share)}px`);
@@ -52,7 +61,7 @@ export function fitWords(felt) {
   for (const button of all(felt, ".buttons > *, .option"))
     for (let size = 14; size >= SMALLEST_FONT && overflows(button); size--)
       button.style.fontSize = `${size}px`;
-  for (const part of all(felt, ".middle, .words, .all-options").filter(overflows)) {
+  for (const part of all(felt, ".others, .middle, .words, .all-options").filter(overflows)) {
     part.classList.add("scrolls");
     part.tabIndex = 0;
     // Of what has lately been said, the latest matters most.
@@ -73,6 +82,9 @@ export function markMore(part) {
 export const overflows = (part) =>
   part.scrollHeight > part.clientHeight + 1 || part.scrollWidth > part.clientWidth + 1;
 
+/** @param {HTMLElement} felt */
+const isAllInSight = (felt) => ![felt, ...all(felt, ".middle, .moment, .result")].some(overflows);
+
 /**
  * Finds the largest width at which all the cards show. Returns false if there is none.
  * @param {HTMLElement} felt
@@ -80,11 +92,10 @@ export const overflows = (part) =>
  * @param {number} smallest
  */
 function fitCards(felt, largest, smallest) {
-  const parts = [felt, ...all(felt, ".middle, .moment, .result")];
   /** @param {number} width */
   const fits = (width) => {
     felt.style.setProperty("--w", `${Math.floor(width)}px`);
-    return !parts.some(overflows);
+    return isAllInSight(felt);
   };
   let [low, high] = [smallest, Math.max(largest, smallest)];
   if (fits(high)) return true;
@@ -116,7 +127,7 @@ function fitHand(felt, height) {
     const byHeight = isFan ? height / (1 + n * ROW_SHOWS) : height / rows - GAP;
     const width = Math.floor(Math.min(most, byWidth, Math.max(byHeight / TALL, least)));
     // Another row must earn its place.
-    return { rows, across, width, worth: width * (isFan ? 0.65 : 0.85) ** n };
+    return { rows, across, width, worth: width * (isFan ? 0.65 : 0.9) ** n };
   });
   const fitting = ways.filter(({ width }) => width >= least);
   const { rows, across, width } = fitting.sort((a, b) => b.worth - a.worth)[0] ?? ways[count - 1];

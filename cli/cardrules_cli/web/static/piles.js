@@ -172,6 +172,22 @@ export function foldedOf(pile) {
 }
 
 /**
+ * Cards to choose from that are in no pile.
+ * @param {CardId[]} cards
+ * @param {Marks} marks
+ */
+export function namesOf(cards, marks) {
+  const slots = cards.map((card) => {
+    const button = marks.button(".card", [`card:${card}`], spokenName(card));
+    button.dataset.card = card;
+    button.append(canvasFor(card));
+    return h(".slot", { "data-key": card }, button);
+  });
+  const caption = h("span.caption", {}, t("To choose from"));
+  return h(".pile.row.roomy", { "data-key": "names" }, h(".cards", {}, slots), caption);
+}
+
+/**
  * Cards laid out to be read, each meld apart.
  * @param {CardId[][]} groups
  */

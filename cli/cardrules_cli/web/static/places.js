@@ -5,7 +5,7 @@ import { placeOf } from "./piles.js";
 
 /** @typedef {import("./felt.js").Felt} Felt */
 
-// In a row this short a card's place matters, so its gaps are drawn.
+// In a row this short a card's place matters, so the gaps before it are drawn.
 const SHORT_ROW = 7;
 
 /**
@@ -72,7 +72,9 @@ export function rowsOf(piles, tracks, felt) {
     const spots = groupedBy(row, (pile) => pile.position);
     const hasGaps = spots.length <= SHORT_ROW;
     const places = spots
-      .filter((layers) => hasGaps || layers.some((pile) => felt.isWanted(pile)))
+      .filter((layers, n) =>
+        (hasGaps ? spots.slice(n).flat() : layers).some((pile) => felt.isWanted(pile)),
+      )
       .map((layers) => {
         const { position, numbered } = layers[layers.length - 1];
         const number = numbered && h("b.number", {}, String(position));
