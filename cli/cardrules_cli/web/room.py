@@ -75,8 +75,9 @@ class Room:
                 task.add_done_callback(self._thinking.discard)
 
     async def _think(self, job: Job) -> None:
+        workers = self._services.workers
         thought, _ = await asyncio.gather(
-            self._services.workers.run(job.run, is_slow=job.is_slow),
+            asyncio.sleep(0, job.run()) if job.move else workers.run(job.run, is_slow=job.is_slow),
             asyncio.sleep(job.pause * self._services.pace),
         )
         await self.call(self.host.finish, job, thought)

@@ -46,6 +46,8 @@ class Looks:
         moves = [node for node in nodes if isinstance(node, p.Move)]
         self.facing = _overruled(program, "facing", _usual_facing(program, moves))
         self.results = _overruled(program, "result", usual_results(program, self.facing))
+        # Those that `table:` names are shown even if they clear cards away without a word.
+        self.named_results = _overruled(program, "result", ())
         self.pinned = _overruled(program, "always show", _usual_pins(program))
         self.confirmed = _overruled(program, "confirm", _resignations(program, nodes))
         self.highlighted = _overruled(program, "highlight", _usual_highlights(program, nodes))

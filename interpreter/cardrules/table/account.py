@@ -17,6 +17,7 @@ from cardrules.runtime.layout import ALL, NONE
 from cardrules.runtime.watcher import UNTOLD
 from cardrules.table.menu import cards_picked
 from cardrules.table.scene import Pile, fixed_wild, owners_of, pile_of
+from cardrules.table.unasked import silent_actions
 from cardrules.table.viewpoints import Viewpoint
 from cardrules.wording.narration import Narrator
 
@@ -35,7 +36,7 @@ class Teller:
         opened: list[Event] = []
         if isinstance(move := turn[0], events.Moved):
             told, opened, turn = self._move(move, turn[1:])
-            yield told
+            yield from [] if move.action in silent_actions(self._code) else [told]
         for run in _deals(_merged(turn)):
             spoken = {card for event in opened + run for card in _cards_said(event)}
             yield from filter(None, (self._line(event, eyes, spoken) for event in run))
@@ -61,6 +62,10 @@ class Teller:
         is_turned = self._is_open(went.target) and not all(map(self._is_open, went.sources))
         return _known(went.cards) if is_turned else []
 
+    def _is_internal(self, zone: int) -> bool:
+        places = self._code.zones.places
+        return zone < len(places) and places[zone].slot.is_internal
+
     def _is_open(self, zone: int) -> bool:
         places = self._code.zones.places
         return zone < len(places) and places[zone].slot.visibility.audience == "all"
@@ -68,6 +73,10 @@ class Teller:
     def _line(self, event: Event, eyes: Viewpoint, spoken: set[int]) -> str | None:
         narrator = self._narrator
         match event:
+            case events.CardsWent(_, sources, target) if any(
+                map(self._is_internal, (*sources, target))
+            ):
+                return None
             case events.Noted(track, value):
                 is_dull = value in (None, []) or narrator.is_unlabelled(
                     self._code.tracks[track].name
@@ -137,7 +146,7 @@ def cards_spoken_of(event: Event, laid_out: set[int]) -> list[list[int]]:
         elif hole.type.kind == "list" and hole.type.element.kind == "list":
             groups += value if hole.type.element.element == t.CARD else []
     listed = {card for group in groups for card in group or ()}
-    if len(listed - laid_out) <= len(listed) / 2 or listed & {None, events.HIDDEN}:
+    if listed <= laid_out or listed & {None, events.HIDDEN}:
         return []
     extra = [card for card in singles if card not in (*listed, None, events.HIDDEN)]
     laid_out |= {*listed, *extra}

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from cardrules.base.decimals import plain
+from cardrules.engine.state import State
 from cardrules.ir import program as p
 from cardrules.runtime.moves import Move
-from cardrules.table.menu import what_to_type
+from cardrules.table.menu import entry_words, what_to_type
 from cardrules.table.reasons import items_of, why_not
 from cardrules.table.scene import Scene
 from cardrules.table.selection import Moves, Selection
 from cardrules.table.spots import Spot, is_card, zone_at
+from cardrules.table.unasked import race_moves
 from cardrules.wording.move_text import legal_move
+from cardrules.wording.narration import Narrator
 
 Json = dict[str, Any]
 # A longer row of options has only the legal ones.
@@ -115,8 +118,8 @@ class Buttons:
     def _button(self, action: p.Routine) -> Json:
         selection, narrator, _ = self.selection, self._narrator, self._narrator.gettext
         verb = self._scene.buttons.get(action.name) or narrator.label(action.name)
-        button: Json = {"action": action.name, "label": verb[:1].upper() + verb[1:], "moves": []}
-        button |= {"reason": "", "refused": False, "confirm": "", "amount": None}
+        button = _button(action.name, verb, [])
+        button["amount"] = self._widest(action)
         if action.name in selection.looks.confirmed:
             button["confirm"] = _("{move}: are you sure?").format(move=button["label"])
         ready = selection.ready(action, selection.chosen)
@@ -137,6 +140,16 @@ class Buttons:
         reason = self._refusal(action)
         return button | {"reason": reason, "refused": True}
 
+    def _widest(self, action: p.Routine) -> Json | None:
+        """The range of its amount over all its legal ways, so that a slider never comes late."""
+        ways = (way.open for way in self.selection.ways if way.action is action)
+        if not (picks := [pick for pick in ways if pick and pick.kind == "amount"]):
+            return None
+        return {
+            "fewest": plain(min(x.fewest for x in picks)),
+            "most": plain(max(x.most for x in picks)),
+        }
+
     def _takes_cards(self, action: p.Routine) -> bool:
         return any("card" in pick.kind for pick in action.picks)
 
@@ -150,6 +163,8 @@ class Buttons:
         chosen = selection.chosen if self._takes_cards(action) else []
         if reason := why_not(selection.state, action, chosen, narrator):
             return reason
+        if action.picks and not items_of(selection.state, action, []):
+            return _("There is nothing to do that with now.")
         if self._takes_cards(action) and not cards:
             return _("No card allows that now. Choose one to see why.")
         return _("That move is not allowed now.")
@@ -181,5 +196,22 @@ class Buttons:
             if pick.size:
                 text = narrator.count(len(value)) if len(value) > 3 else text * bool(value)
             words.append(f"{narrator.label(target.zone.name)} {text}" if target else text)
-        has_cards = self._takes_cards(move.routine)
-        return (", " if has_cards else " ").join(filter(None, words))
+        return ", ".join(filter(None, words))
+
+
+def race_json(state: State, seats: Sequence[int], narrator: Narrator) -> Json | None:
+    """A button for each call of each of these seats. If there are several, it bears the name."""
+    buttons = []
+    for seat in seats:
+        for move in race_moves(state, seat):
+            label = " ".join([narrator.label(move.action), *entry_words(move, narrator)[1:]])
+            label = f"{narrator.player(seat)}: {label}" if seats[1:] else label
+            buttons.append(_button(str(move), label, [str(move)]))
+    lists = ("chosen", "next", "instant", "targets", "options")
+    choice = {"prompt": narrator.gettext("Be first!"), "ordered": False, "buttons": buttons}
+    return choice | {name: [] for name in lists} if buttons else None
+
+
+def _button(action: str, words: str, moves: list[str]) -> Json:
+    usual = {"reason": "", "refused": False, "confirm": "", "amount": None}
+    return {"action": action, "label": words[:1].upper() + words[1:], "moves": moves} | usual

@@ -201,8 +201,12 @@ class ResultTracker(Tracker):
             self._close(is_mid_line=True)
         elif sources & (open_ones | pending.shown_zones):
             is_swept = any(places[n].name in self._looks.facing for n in sources & open_ones)
-            is_settled = pending.is_settled or is_swept or pending.has_spoken
-            self._note(is_cleared=True, is_settled=is_settled)
+            innermost = self._running[-1]
+            is_named = innermost.name in self._looks.named_results and bool(sources & open_ones)
+            is_wanted = is_swept or (is_named and not _asks(innermost))
+            self._note(
+                is_cleared=True, is_settled=pending.is_settled or is_wanted or pending.has_spoken
+            )
         elif pending.is_cleared and target in open_ones:
             self._close(is_mid_line=True)
 
@@ -247,9 +251,10 @@ class ResultTracker(Tracker):
         if not (self._is_watching and place.slot.visibility.is_public and value != before):
             return
         is_added = id(source) in self._looks.amounts_added
-        is_reset = value == self.state.code.first_values[track] and isinstance(source, p.Constant)
-        is_pinned = place.name in self._looks.pinned and (is_added or not is_reset)
-        is_score = is_pinned or (is_added and place.owner is not None and place.name != MISSES)
+        is_reset = value == self.state.code.first_values[track] and not is_added
+        is_pinned = place.name in self._looks.pinned and not is_reset
+        is_owned = place.slot.owner in ("player", "team")
+        is_score = is_pinned or (is_added and is_owned and place.name != MISSES)
         if is_score:
             first = next((each.before for each in pending.changes if each.track == track), before)
             others = (each for each in pending.changes if each.track != track)
@@ -264,6 +269,10 @@ class ResultTracker(Tracker):
             scored = picture.state.copy()
             scored.values[track] = value
             self._note(picture=picture._replace(state=scored))
+
+
+def _asks(result: p.Routine) -> bool:
+    return result.kind != "action" and "decision" in result.needs
 
 
 def _is_open(zone: p.Slot) -> bool:

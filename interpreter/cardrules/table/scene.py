@@ -11,6 +11,7 @@ from typing import NamedTuple
 from cardrules.base.tree import walk
 from cardrules.check.turn_order import DIRECTION, MISSES
 from cardrules.compiler.queries import evaluate
+from cardrules.engine.marks import Mark
 from cardrules.engine.state import State
 from cardrules.facts.looks import looks
 from cardrules.ir import program as p
@@ -18,6 +19,7 @@ from cardrules.ir import types as t
 from cardrules.knowledge import events
 from cardrules.melds.solver import TooManyMelds
 from cardrules.runtime.layout import ALL, NONE, TOP, Layout, Place
+from cardrules.table.marks import marks_of
 from cardrules.table.readings import Readings, members_of
 from cardrules.table.viewpoints import Viewpoint
 from cardrules.wording.narration import Narrator
@@ -49,6 +51,8 @@ class Pile(NamedTuple):
     facts: Sequence[str] = ()
     # The rules' hint for drawing it: "pile", "row", "column" or "grid".
     shown_as: str | None = None
+    # What play has changed on those of its cards that show, by card.
+    marks: Mapping[int, list[Mark]] = MappingProxyType({})
 
     @property
     def seen(self) -> list[int]:
@@ -149,7 +153,8 @@ class Scenes:
             areas[seats].tracks.append(Track(label, text, name, position))
         wild = readings.wild() if self._wild is None else self._wild
         for (seats, _), pile in zip(self._zones, self._piles_now(eyes, wild), strict=True):
-            areas[seats].piles.append(pile)
+            if not narrator.code.zones[pile.zone].slot.is_internal:
+                areas[seats].piles.append(pile)
         middle, own = areas.pop(()), None if eyes.seat is None else areas.pop((eyes.seat,))
         prompts, buttons = (
             {action: narrator.text(*words) for action, words in readings.for_actions(kind).items()}
@@ -172,7 +177,7 @@ class Scenes:
 
     def _piles_now(self, eyes: Viewpoint, wild: int) -> Iterator[Pile]:
         """Cards that the viewer only remembers lie face down in a pile, and face up in a hand."""
-        belief, shown = eyes.belief, self._shown_cards(eyes)
+        belief, shown, marks = eyes.belief, self._shown_cards(eyes), marks_of(eyes.belief)
         if wild != self._piles_wild:
             self._piles, self._piles_wild = {}, wild
         for zone, (_, is_hand) in enumerate(self._zones):
@@ -186,6 +191,8 @@ class Scenes:
                 pile = self._piles[zone] = pile_of(zone, cards, self._narrator, wild)
             if belief.now.pointed and any(facts := belief.facts(zone)):
                 pile = pile._replace(facts=list(map(self._narrator.facts, facts)))
+            if marks and (own := {card: marks[card] for card in pile.seen if card in marks}):
+                pile = pile._replace(marks=own)
             yield pile
 
     def _shown_cards(self, eyes: Viewpoint) -> set[int | None]:

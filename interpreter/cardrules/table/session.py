@@ -39,6 +39,7 @@ from cardrules.table.playing_ahead import Block, PrivateCopy, block_of, moves_in
 from cardrules.table.results import result_tracker
 from cardrules.table.scene import Scene, Scenes
 from cardrules.table.typed_moves import MoveReader
+from cardrules.table.unasked import silent_actions
 from cardrules.table.undoing import after_moves, has_heard_news, has_learnt_a_card, movers
 from cardrules.table.viewpoints import (
     Moment,
@@ -283,7 +284,8 @@ class Session:
         self._make(seat, self._legal(state_of(self._match_for(seat)), move, None))
 
     def _make(self, seat: int, chosen: Move) -> None:
-        self._batches[seat] = 1
+        if chosen.action not in silent_actions(state_of(self.match).code):
+            self._batches[seat] = 1
         if seat != self.match.to_move and (copy := self._copy_for(seat)):
             copy.play(chosen)
             return
@@ -303,7 +305,9 @@ class Session:
         for made, move in enumerate(moves, 1):
             before = self._match_for(seat)
             self.submit(seat, move, None, language)
-            self._batches[seat], now = made, self._match_for(seat)
+            now = self._match_for(seat)
+            if made > 1:
+                self._batches[seat] = made
             if made < len(moves) and (now.to_move != seat or has_heard_news(seat, before, now)):
                 return
 
@@ -380,7 +384,9 @@ class Session:
         made = movers(match)
         if (seat := next((each for each in reversed(made) if each in seats), None)) is None:
             return None
-        kept = [at for at, mover in enumerate(made) if mover == seat][-self._batches.get(seat, 1)]
+        kept = [at for at, mover in enumerate(made) if mover == seat][
+            -self._batches.get(seat, 1) :
+        ][0]
         earlier = after_moves(match, kept)
         if block_of(earlier) and block_of(earlier) == block_of(match):
             later = {each: moves for each, moves in moves_in_block(match).items() if each > seat}

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from cardrules.api.match import Match, rulebook_of, state_of
+from cardrules.base.chain import EMPTY
 from cardrules.knowledge import events
 from cardrules.runtime.layout import NONE
 from cardrules.table.viewpoints import Viewpoint, viewpoint
@@ -22,9 +23,14 @@ def retraced(match: Match) -> Iterator[Match]:
     yield again
 
 
-def movers(match: Match) -> list[int]:
-    """Who made each move."""
-    return [step.to_move or 0 for step in retraced(match)][:-1]
+def movers(match: Match) -> list[int | None]:
+    """Who made each move. A race is nobody's, and nor is a pass that the table may have made."""
+    found: list[int | None] = []
+    for move, step in zip(state_of(match).moves_since(EMPTY), retraced(match), strict=False):
+        decision = state_of(step).code.decisions[state_of(step).step]
+        is_a_pass = decision.manner == "answer" and move.routine is decision.actions[-1]
+        found.append(None if is_a_pass or decision.manner == "race" else step.to_move)
+    return found
 
 
 def after_moves(match: Match, moves: int) -> Match:

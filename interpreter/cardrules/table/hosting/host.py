@@ -17,7 +17,7 @@ import time
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from cardrules.api.match import rulebook_of
+from cardrules.api.match import rulebook_of, state_of
 from cardrules.api.rulebook import Rulebook
 from cardrules.base.languages import translatable
 from cardrules.base.problems import RulesError
@@ -38,6 +38,7 @@ from cardrules.table.hosting.stores import TableRecord
 from cardrules.table.hosting.table import FAULTY, MOVED_ON, NOT_SEATED, Table
 from cardrules.table.hosting.texts import rules_json
 from cardrules.table.hosting.views import Views
+from cardrules.table.unasked import race_ending, race_moves
 from cardrules.table.undoing import has_learnt_a_secret
 
 Messages = list[tuple[Hashable, Json]]
@@ -131,8 +132,8 @@ class Host:
         if job.language:
             return self._hint(job, thought)
         self._thinking = ""
-        if self.table.bot_to_move() == job.seat:
-            self.table.bot_move(
+        if not self.table.is_held_up() and self.table.session.match.to_move == job.seat:
+            self.table.make_for(
                 job.seat, thought if isinstance(thought, RulesError) else thought[0]
             )
         return self._updates()
@@ -173,7 +174,7 @@ class Host:
                 screen.room = room
             if view := views[name]:
                 messages.append((name, view))
-        self._wake_bot()
+        self._start_thinking()
         return messages
 
     def _new_view(self, screen: Screen) -> Json | None:
@@ -197,15 +198,35 @@ class Host:
             self.table.record.id, seat, self._key(seat), self.table.session.saved(), **details
         )
 
-    def _wake_bot(self) -> None:
-        """Bots wait until some player has read every result; with none here, some onlooker."""
+    def _start_thinking(self) -> None:
+        """Bots wait until some player has read every result, and a race until all of them have.
+
+        With no player here, the onlookers take their place.
+        """
         table, screens = self.table, list(self.screens.values())
         players = [screen for screen in screens if table.seats_of(screen.device)]
-        is_watched = any(x.sight and not x.sight.unread for x in players or screens)
-        seat = table.bot_to_move() if is_watched else None
-        if seat is not None and self._thinking != self._key(seat):
-            self._thinking, is_slow = self._key(seat), table.session.players[seat].kind == "hard"
-            self._hooks.thinker(self._job(seat, pause=SECONDS_FOR_A_MOVE, is_slow=is_slow))
+        are_ready = [bool(each.sight and not each.sight.unread) for each in players or screens]
+        if (
+            not any(are_ready)
+            or table.is_held_up()
+            or (seat := table.session.match.to_move) is None
+        ):
+            return
+        session, match, job = table.session, table.session.match, None
+        if self._thinking == self._key(seat):
+            return
+        if table.is_racing():
+            bots = [each for each in range(match.players) if each not in session.humans]
+            pause, move = race_ending(match, bots)
+            job = self._job(seat, pause=pause, move=str(move)) if all(are_ready) else None
+        elif table.is_passing_for() == seat:
+            job = self._job(seat, pause=SECONDS_FOR_A_MOVE, move=str(match.legal_moves()[0]))
+        elif seat not in session.humans:
+            is_slow = session.players[seat].kind == "hard"
+            job = self._job(seat, pause=SECONDS_FOR_A_MOVE, is_slow=is_slow)
+        if job:
+            self._thinking = job.key
+            self._hooks.thinker(job)
 
     def _hint(self, job: Job, thought: Thought) -> Messages:
         """It goes to the screens that asked, if that seat's choice is still on them."""
@@ -238,11 +259,15 @@ class Host:
                 narrator = table.session.narrator(device.language)
                 sections = rules_json(rulebook_of(table.session.match), narrator)
                 return [(name, {"is": "rules", "sections": sections})]
+            case "tap" | "clear" if screen.sight and screen.sight.is_race:
+                raise Refusal(translatable("Press a button to say what you mean."))
             case "tap":
                 answer = self._tap(screen, _texts(command, "spots"), field(command, "cursor", str))
             case "clear":
                 self._buttons(screen).selection.chosen = []
                 answer = self._choice(screen)
+            case "move" if screen.sight and screen.sight.is_race:
+                self._race(screen, _texts(command, "moves"), field(command, "cursor", str))
             case "move":
                 self._buttons(screen, field(command, "cursor", str))
                 self._move(screen, _texts(command, "moves"))
@@ -319,6 +344,13 @@ class Host:
         is_lifted = screen.lifted is not None
         screen.lingers = is_lifted and has_learnt_a_secret(table.session.viewpoint(seat), before)
         screen.last_mover = seat
+
+    def _race(self, screen: Screen, moves: list[str], cursor: str) -> None:
+        match, seats = self.table.session.match, self._own_seats(screen)
+        own = [[move] for seat in seats for move in race_moves(state_of(match), seat)]
+        if not (screen.sight and screen.sight.cursor == cursor and moves in own):
+            raise Refusal(MOVED_ON)
+        self.table.move(match.to_move or 0, moves, screen.device.language)
 
     def _lift(self, screen: Screen, seat: int) -> None:
         """Only the cover that is on the screen can be lifted."""

@@ -34,8 +34,12 @@ class Job:
     language: str = ""
     pause: float = 0
     is_slow: bool = False
+    # The move, if it needs no thought but only its pause.
+    move: str = ""
 
     def run(self) -> Thought:
+        if self.move:
+            return self.move, []
         try:
             session = _session(self.saved)
             if self.language:

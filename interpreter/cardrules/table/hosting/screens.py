@@ -13,9 +13,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from cardrules.api.match import state_of
 from cardrules.base.problems import RulesError
 from cardrules.knowledge import events
-from cardrules.table.buttons import Buttons
+from cardrules.table.buttons import Buttons, race_json
 from cardrules.table.hosting.requests import Device, Json
 from cardrules.table.hosting.table import Table
 from cardrules.table.hosting.talk import moment_json, talk_json
@@ -42,6 +43,7 @@ class Sight(NamedTuple):
     cursor: str = ""
     names: tuple[str, ...] = ()
     shows_all: bool = False
+    is_race: bool = False
 
 
 class Screen:
@@ -85,7 +87,11 @@ class Screen:
         table, session, read = self._table, self._table.session, self.read
         own, unread = table.seats_of(self.device), session.results() - read
         waiting = () if unread else tuple(session.waiting_as_seen_by(own))
-        if unread or self.lifted not in (own if self.lingers else waiting):
+        if self._table.is_passing_for() in own:
+            waiting = ()
+        if is_race := not unread and self._table.is_racing():
+            waiting = ()
+        if unread or is_race or self.lifted not in (own if self.lingers else waiting):
             self.lifted, self.lingers = None, False
         due = next((seat for seat in waiting if seat in own), None)
         viewer = seat = own[0] if len(own) == 1 else self.lifted
@@ -96,7 +102,9 @@ class Screen:
             seat, cover = (None, due) if session.has_secrets(due) else (due, None)
         cursor = f"{table.record.deal}.{session.cursor(viewer)}.{seat}"
         names = tuple(session.narrator(self.device.language).names)
-        return Sight(viewer, seat, cover, read, unread, waiting, cursor, names, self.shows_all)
+        return Sight(
+            viewer, seat, cover, read, unread, waiting, cursor, names, self.shows_all, is_race
+        )
 
     def new_view(self, views: Views) -> Json | None:
         """None if nothing has changed for this screen: any message could tell of a secret pick."""
@@ -138,13 +146,27 @@ class Screen:
             "cover": sight.cover,
             "lifted": self.lifted is not None,
             "showsAll": sight.shows_all,
-            "choice": self.buttons and self.buttons.as_json(),
+            "choice": self._choice_json(sight),
         }
         if fresh := sorted(self._named - self._has_faces):
             cards = narrator.code.card_ids
             view["faces"] = {cards[card]: views.face(card, narrator) for card in fresh}
             self._has_faces.update(fresh)
         return view | talk | news
+
+    def _choice_json(self, sight: Sight) -> Json | None:
+        session = self._table.session
+        if sight.is_race:
+            narrator, seats = (
+                session.narrator(self.device.language),
+                self._table.seats_of(self.device),
+            )
+            return race_json(state_of(session.match), seats, narrator)
+        if self.buttons is None:
+            return None
+        # A move may name a card that lies in no pile, as a guess does.
+        self._named.update(self.buttons.selection.cards(self.buttons.targets))
+        return self.buttons.as_json()
 
     def _scene(self, eyes: Viewpoint, sight: Sight) -> Scene:
         """A fault in a status must not hide the table."""
@@ -192,7 +214,7 @@ class Screen:
         self, views: Views, scene: Scene, eyes: Viewpoint, is_whole: bool
     ) -> list[Json | None]:
         """None for each that is as it was."""
-        is_plain, earlier = views.faces(self.device.language).is_plain, self._piles
+        language, earlier = self.device.language, self._piles
         lying = [(pile, area.seats) for area in scene.areas for pile in area.piles]
         lying.sort(key=lambda each: each[0].zone)
         self._piles, found = [], list[Json | None]()
@@ -200,7 +222,7 @@ class Screen:
             category, sight = views.category_of(pile, eyes), eyes.sight[pile.zone]
             self._piles.append((pile, category, sight))
             if is_whole or earlier[at] != self._piles[at]:
-                data = views.pile(pile, seats, sight, is_plain, self._ids)
+                data = views.pile(pile, seats, sight, language, self._ids)
                 found.append(data | {"category": category} if category else data)
             else:
                 found.append(None)

@@ -11,16 +11,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from cardrules.api.match import Game, rulebook_of
+from cardrules.api.match import Game, rulebook_of, state_of
 from cardrules.api.rulebook import Rulebook
 from cardrules.base.languages import catalogue, translatable
 from cardrules.base.problems import Problem, RulesError, printable
 from cardrules.bots.kinds import KINDS
+from cardrules.bots.reactions import is_race
 from cardrules.runtime.moves import IllegalMove
 from cardrules.table.hosting.requests import HOST_ONLY, MALFORMED, Device, Refusal
 from cardrules.table.hosting.stores import Store, TableRecord
 from cardrules.table.players import HUMAN, LONGEST_NAME, Player
 from cardrules.table.session import Session, Undo
+from cardrules.table.unasked import is_forced_pass
 
 NOT_SEATED = translatable("You have no seat at this table.")
 MOVED_ON = translatable("The game has moved on.")
@@ -202,7 +204,8 @@ class Table:
                 self.question = None
                 self.keep()
 
-    def bot_move(self, seat: int, thought: str | RulesError) -> None:
+    def make_for(self, seat: int, thought: str | RulesError) -> None:
+        """A move of a bot's, or of the table's own."""
         try:
             if isinstance(thought, RulesError):
                 raise thought
@@ -212,11 +215,20 @@ class Table:
         else:
             self.keep()
 
-    def bot_to_move(self) -> int | None:
-        """Bots wait while a question is open, and after a fault in the rules."""
-        is_playing = self.is_loaded and self.record.is_started
-        is_held_up = self.question or self.fault
-        return self.session.bot_to_move() if is_playing and not is_held_up else None
+    def is_held_up(self) -> bool:
+        """Nothing moves by itself while a question is open, or after a fault in the rules."""
+        return not (self.is_loaded and self.record.is_started) or bool(self.question or self.fault)
+
+    def is_racing(self) -> bool:
+        return is_race(state_of(self.session.match))
+
+    def is_passing_for(self) -> int | None:
+        """A person with no answer. One who shares a device is asked, or the cover would tell."""
+        state, holders = state_of(self.session.match), self.record.holders
+        is_alone = (
+            state.to_move in self.session.humans and holders.count(holders[state.to_move or 0]) == 1
+        )
+        return state.to_move if is_alone and is_forced_pass(state) else None
 
     def _read_no_further_than(self, results: int) -> None:
         """A device with no count, as in a table of version 0.2, has read them all."""

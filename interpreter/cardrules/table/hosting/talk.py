@@ -8,10 +8,11 @@ from itertools import islice, takewhile
 from cardrules.ir import types as t
 from cardrules.knowledge import events
 from cardrules.knowledge.events import Event
-from cardrules.table.account import cards_spoken_of, moves_cards, shown_piles
+from cardrules.table.account import Teller, cards_spoken_of, moves_cards, shown_piles
 from cardrules.table.hosting.requests import Json
 from cardrules.table.readings import Readings
 from cardrules.table.scene import owners_of
+from cardrules.table.unasked import silent_actions
 from cardrules.table.viewpoints import Moment, Viewpoint
 from cardrules.wording.narration import Narrator
 
@@ -25,14 +26,19 @@ MOST_REMARKS = 3
 def moment_json(moment: Moment, more: int, narrator: Narrator, ids: Ids) -> Json:
     """The view's `moment`, and its words."""
     code, happened = narrator.code, moment.events()
-    # A card that lies by itself in the open needs no second place.
+    # Cards that are all that lies in an open zone need no second place.
     lying = zip(code.zones.places, moment.eyes.belief.zones, strict=False)
-    alone = (cards for place, cards in lying if len(cards) == 1 and place.slot.visibility.is_public)
-    remarks, laid_out = [], {card for [card] in alone if card is not None}
+    in_the_open = [set(cards) for place, cards in lying if place.slot.visibility.is_public]
+    remarks, laid_out = [], set[int]()
     for event in happened:
         if isinstance(event, events.Said | events.PointedOut):
             groups = cards_spoken_of(event, laid_out)
+            is_in_sight = all(set(group) in in_the_open for group in groups)
+            groups = [] if is_in_sight and len(groups) == 1 else groups
             remarks.append({"text": narrator.event(event), "groups": list(map(ids, groups))})
+    if not remarks:
+        lines = Teller(narrator).lines(moment.eyes._replace(logged=moment.end), moment.start)
+        remarks = [{"text": line, "groups": []} for line in lines[:MOST_REMARKS]]
     shown = [
         {"label": pile.label, "groups": [ids(x) for x in (*pile.melds, pile.faces) if x]}
         for pile in shown_piles(happened, narrator)
@@ -73,7 +79,9 @@ def _gains(moment: Moment, narrator: Narrator) -> Iterator[Json]:
 
 def talk_json(eyes: Viewpoint, since: int, narrator: Narrator) -> Json:
     """`since` is where the last result ended: its words have been read."""
-    latest = list(islice(reversed(eyes.log), min(max(eyes.logged - since, 0), LOOK_BACK)))
+    every = islice(reversed(eyes.log), min(max(eyes.logged - since, 0), LOOK_BACK))
+    silent = silent_actions(narrator.code)
+    latest = [x for x in every if not (isinstance(x, events.Moved) and x.action in silent)]
     return {
         "moment": None,
         "remarks": [{"text": text, "groups": []} for text in _remarks(latest, eyes, narrator)],

@@ -20,6 +20,7 @@ from cardrules.table.faces import fields_of, rules_on
 from cardrules.table.hosting.requests import Json
 from cardrules.table.hosting.table import Table
 from cardrules.table.hosting.talk import Ids
+from cardrules.table.marks import kinds_of, mark_words
 from cardrules.table.scene import FANNED, Pile, Scene
 from cardrules.table.session import Outcome
 from cardrules.table.viewpoints import Viewpoint
@@ -51,6 +52,7 @@ class Views:
             if each.repeats or any(pick.size for pick in action.picks)
             for name in each.origins
         }
+        self._internal = {at for at, x in enumerate(layout.zones.places) if x.slot.is_internal}
         self._category_rows = {
             self._looks.group_of(name): layout.tracks.start[name]
             for name, slot in layout.program.tracks.items()
@@ -91,7 +93,8 @@ class Views:
         row = None if group is None else self._category_rows.get(group)
         return None if row is None else eyes.belief.now.values[row + pile.position - 1]
 
-    def pile(self, pile: Pile, seats: Sequence[int], sight: int, is_plain: bool, ids: Ids) -> Json:
+    def pile(self, pile: Pile, seats: Sequence[int], sight: int, language: str, ids: Ids) -> Json:
+        is_plain = self.faces(language).is_plain
         slot, found = self._layout.zones[pile.zone].slot, self._looks
         shape = found.shapes[slot.name]
         is_squared = slot.shown_as or slot.visibility.top_only
@@ -115,13 +118,19 @@ class Views:
             "count": len(pile.cards),
         }
         heaps_copies = not (is_plain or slot.name in self._spread or pile.backs or slot.grouped_by)
+        cards = _top_of(pile) if shape == "stack" else pile.cards
         if heaps_copies and shape in ("row", "grid"):
-            heaps: dict[int, list[int]] = {}
+            heaps, kinds = dict[int, list[int]](), kinds_of(self._layout, dict(pile.marks))
             for card in pile.faces:
-                heaps.setdefault(self._layout.alike[card], []).append(card)
-            copies = [[self._layout.card_ids[card] for card in heap[1:]] for heap in heaps.values()]
-            return data | {"cards": ids(heap[0] for heap in heaps.values()), "copies": copies}
-        data["cards"] = ids(_top_of(pile) if shape == "stack" else pile.cards)
+                heaps.setdefault(kinds[card], []).append(card)
+            cards = [heap[0] for heap in heaps.values()]
+            data["copies"] = [
+                [self._layout.card_ids[x] for x in heap[1:]] for heap in heaps.values()
+            ]
+        data["cards"] = ids(cards)
+        if pile.marks:
+            narrator = self.session.narrator(language)
+            data["badges"] = [_badges(pile, card, narrator) for card in cards]
         if pile.note or pile.melds:
             data |= {"melds": list(map(ids, pile.melds)), "note": pile.note}
         if pile.facts:
@@ -129,7 +138,11 @@ class Views:
         return data
 
     def transfers(self, happened: Sequence[events.Event], ids: Ids) -> list[Json]:
-        moved = [event for event in happened if isinstance(event, events.CardsWent)]
+        """Cards that the rules make, or do away with, just appear and vanish."""
+        went = (event for event in happened if isinstance(event, events.CardsWent))
+        moved = [
+            event for event in went if self._internal.isdisjoint((*event.sources, event.target))
+        ]
         return [
             {"cards": ids(event.cards[:MOST_FLOWN]), "from": event.sources, "to": event.target}
             for event in moved[-MOST_FLOWN:]
@@ -163,6 +176,15 @@ def _top_of(pile: Pile) -> list[int | None]:
     if pile.shown_as or not pile.cards or pile.cards[0] is None:
         return list(pile.cards[:1])
     return [card for card in pile.cards[:FANNED] if card is not None]
+
+
+def _badges(pile: Pile, card: int | None, narrator: Narrator) -> list[Json]:
+    marks = [] if card is None else pile.marks.get(card, [])
+    return [
+        {"text": text, "changed": mark.is_printed}
+        for mark in marks
+        for text in mark_words([mark], narrator)
+    ]
 
 
 def _fields(card: int, narrator: Narrator) -> dict[str, tuple[str, str]]:
