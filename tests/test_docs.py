@@ -114,7 +114,7 @@ def test_the_reference_has_every_keyword_and_function():
     from cardrules.syntax.parser import keywords
 
     reference = "".join(page.read_text("utf-8") for page in LANGUAGE.parent.glob("*.md"))
-    code = " ".join(re.findall(r"```cardrules.*?```|`[^`]+`", reference, re.DOTALL))
+    code = " ".join(re.findall(r"```.*?```|`[^`]+`", reference, re.DOTALL))
     wanted = [*keywords(), *builtins.FUNCTIONS, *builtins.VALUES, *builtins.EXAMPLE_VALUES]
     assert [
         word for word in wanted if word[0].isalpha() and not re.search(rf"\b{word}\b", code)

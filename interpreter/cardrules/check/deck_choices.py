@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from cardrules.base import limits
+from cardrules.base.problems import listed
 from cardrules.check.decks import deck_lists
 from cardrules.check.routines import PartChecker
 from cardrules.check.values import of_type
@@ -20,17 +21,23 @@ def declare_deck_lists(checker: PartChecker) -> None:
     """Hides the columns of copies, and gives each seat an option. Seats take the decks in turn."""
     program, lists = checker.program, deck_lists(checker.rules)
     names = program.deck_lists = tuple(each.name for each in lists)
+    players, replaced = checker.rules.settings.get("players"), dict(checker.rules.deck_defaults)
+    seats = int(players.most.value) if isinstance(players, nodes.Players) else 2
+    for seat in range(min(seats, limits.PLAYERS) if lists else 0):
+        option, default = p.deck_option(seat), names[seat % len(names)]
+        if (line := replaced.pop(option, None)) and (
+            default := line.default.span.text
+        ) not in names:
+            advice = f"it must be {listed(names)}"
+            checker.refuse("bad-option", f"there is no deck `{default}`", line.default.span, advice)
+        setting = p.Setting(option, lists[0].span, t.word(_LISTS), default, None, None, names, True)
+        program.options.setdefault(option, setting)
+    for option, line in replaced.items():
+        advice = "each seat has one, if the `deck` line says `each player brings one of […]`"
+        checker.refuse("bad-override", f"there is no `{option}` to change", line.name.span, advice)
     if not lists:
         return
     program.words[_LISTS] = p.Words(names)
-    players = checker.rules.settings.get("players")
-    seats = (
-        min(int(players.most.value), limits.PLAYERS) if isinstance(players, nodes.Players) else 2
-    )
-    for seat in range(seats):
-        option, default = p.deck_option(seat), names[seat % len(names)]
-        setting = p.Setting(option, lists[0].span, t.word(_LISTS), default, None, None, names, True)
-        program.options.setdefault(option, setting)
     if all(name in program.deck.fields for name in names):
         program.change_decks(lambda deck: _without_lists(checker, deck))
     else:
@@ -43,7 +50,7 @@ def declare_deck_lists(checker: PartChecker) -> None:
 def _without_lists(checker: PartChecker, deck: Deck) -> Deck:
     names, seats = checker.program.deck_lists, len(checker.program.options)
 
-    def listed(card: Card) -> Card:
+    def hidden(card: Card) -> Card:
         copies = {name: card.values[name] for name in names}
         for name, count in copies.items():
             if isinstance(count, int) and 0 <= count <= limits.DECK_CARDS:
@@ -55,7 +62,7 @@ def _without_lists(checker: PartChecker, deck: Deck) -> Deck:
             checker.refuse("deck-value", message, span, "give a whole number, or leave it blank")
         return replace(card, derived=card.derived | {f"copies.{n}": x for n, x in copies.items()})
 
-    return deck.changed(listed, without=names)
+    return deck.changed(hidden, without=names)
 
 
 def check_other_decks(checker: PartChecker, deck: nodes.Deck) -> None:

@@ -43,6 +43,8 @@ class Rules:
     settings: dict[str, nodes.Part] = field(default_factory=dict)
     parts: dict[str, nodes.Part] = field(default_factory=dict)
     hooks: dict[str, list[nodes.Hook]] = field(default_factory=dict)
+    # Each `replace option deck_1 = …`. No line declares the option for a seat's deck.
+    deck_defaults: dict[str, nodes.Option] = field(default_factory=dict)
     after_effects: list[nodes.Hook] = field(default_factory=list)
     # Each cell of effects that has been read, with its place in the sheet and what to call it.
     cells: dict[Source, Label] = field(default_factory=dict)
@@ -393,6 +395,10 @@ class _Merger:
         name = part.name.text
         if is_setting(part):
             self.rules.settings[name] = part
+            return
+        is_for_a_seat = re.fullmatch(r"deck_\d+", name) and name not in self.rules.parts
+        if isinstance(part, nodes.Option) and is_for_a_seat:
+            self.rules.deck_defaults[name] = part
             return
         is_field = kind_of(part) == "card field"
         kinds = (nodes.CardField, nodes.CardDefine) if is_field else (type(part),)

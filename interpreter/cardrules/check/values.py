@@ -138,7 +138,9 @@ def _chose(scope: Scope, expr: nodes.Chose) -> p.Value:
         return checker.refuse("misplaced", "`chose` looks back at a `choose`", span, advice)
     built_in = checker.own_actions.get(name.text)
     actions = [built_in.name] if built_in else []
-    if not built_in or isinstance(checker.part(name), nodes.Action):
+    # The line that offers it may come later, as in `repeat until chose pass`.
+    actions = actions or [name.text] * (name.text in ("pass", "done", "decline", "nobody"))
+    if not actions or isinstance(checker.part(name), nodes.Action | nodes.Choice):
         actions += names.actions_in(scope, (name,))
     listed = tuple(p.Constant(span, t.TEXT, action) for action in actions)
     among = p.Operation(span, t.list_of(t.TEXT), "list", listed)

@@ -79,7 +79,8 @@ def read_deck(
         for row, caption in read_captions(sheet.columns, sheet.different, findings).items()
     }
     copies = _copies(sheet, findings)
-    _check_scoreless_rows(sheet, read, findings)
+    if not any(field.can_be_blank for field in wanted):
+        _check_scoreless_rows(sheet, read, findings)
     _check_summary_row(sheet, read, findings)
     if findings.problems:
         raise findings.error()

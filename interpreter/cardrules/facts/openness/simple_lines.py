@@ -327,7 +327,10 @@ class SimpleLines:
         is_veiled = self._is_veiled(line, cards, zone, at, flow)
         if is_veiled:
             strays = {Effect("zone", spot) for spot in cards.strays}
+            facts = flow.facts
             self._veil(line, (line.cards, line.zone), effects | strays, flow)
+            if self._keeps_sizes_plain(cards, zone, facts.veiled):
+                flow.facts = replace(flow.facts, veiled=facts.veiled)
         is_clear = not (is_veiled or flow.way or flow.is_unsure)
         if is_list and not cards.by_place:
             self._notes.proof(line, substituted(line.cards, at.fresh) if is_clear else None, flow)
@@ -353,6 +356,15 @@ class SimpleLines:
             flow.learn(self._terms.of("first", zone.term))
         if is_on_top and not cards.secrets:
             flow.partly_shown |= {line.zone.type.name}
+
+    def _keeps_sizes_plain(
+        self, cards: Dependencies, zone: Dependencies, veiled: frozenset[str]
+    ) -> bool:
+        """Whether all can tell how many cards leave which zone for which, or none leaves at all."""
+        names = {spot.name for spot in cards.lies_in | zone.lies_in}
+        if zone.size or cards.strays or self._is_scattered(cards) or names & veiled:
+            return False
+        return not cards.size or cards.lies_in == zone.lies_in
 
     def _is_public(self, zone: str) -> bool:
         return zone in self._program.zones and self._program.zones[zone].visibility.is_public
