@@ -11,6 +11,7 @@ from traceback import walk_tb
 from typing import TYPE_CHECKING, Any, Protocol
 
 from cardrules.api.match import Seat, detached, knowledge_of, rulebook_of, state_of, unlisted_move
+from cardrules.bots.reactions import first_call
 from cardrules.bots.wide_picks import picks_several, unlisted_moves
 from cardrules.runtime.chance import shuffled
 from cardrules.runtime.moves import IllegalMove, LegalMoves, Move
@@ -60,6 +61,8 @@ class _Bundled:
         legal = _legal(seat)
         if len(legal) == 1 and not legal.is_partial:
             return legal[0]
+        if _is_race(seat):
+            return _first_call(seat, self._seed)
         if self._kind == "random":
             return _at_random(seat, legal, _seed_text(seat, self._seed))
         return ranking(seat, self._kind, self._seed, self._tips)[0].move
@@ -71,6 +74,16 @@ def _at_random(seat: Seat, legal: LegalMoves, seed: str) -> Move:
     if legal.is_partial and picks_several(move):
         return [*unlisted_moves(state_of(seat.sample()), Random(seed), 1), move][0]
     return move
+
+
+def _is_race(seat: Seat) -> bool:
+    now = knowledge_of(seat).belief.now
+    return now.code.decisions[now.step].manner == "race"
+
+
+def _first_call(seat: Seat, seed: int) -> Move:
+    """The seat that is to move in a race only reports it, and may not favour itself."""
+    return first_call(state_of(seat.sample()), _seed_text(seat, seed))
 
 
 def _seed_text(seat: Seat, seed: int) -> str:
@@ -95,7 +108,7 @@ class _Guest:
     def __init__(self, kind: str, seed: int) -> None:
         from inspect import signature
 
-        self._kind = kind
+        self._kind, self._seed = kind, seed
         module, _, name = kind.partition(":")
         # Last, so that a file in this folder cannot stand in for an installed module.
         if os.getcwd() not in sys.path:
@@ -112,6 +125,8 @@ class _Guest:
 
     def choose(self, seat: Seat) -> Move:
         legal = _legal(seat)
+        if _is_race(seat):
+            return _first_call(seat, self._seed)
         try:
             move = self._bot.choose(detached(seat))
         except Exception as error:
