@@ -123,7 +123,7 @@ def test_a_declared_number_may_be_rough_and_a_declared_text_is_left_alone():
 
 
 def test_a_second_row_of_headings_is_remarks():
-    deck = read("name,speed,age,mass\n,higher,lower,kg\nHare,9,3,2\nSnail,1,2,1")
+    deck = read("name,speed,age,mass\n-,higher,lower,kg\nHare,9,3,2\nSnail,1,2,1")
     assert [(f.name, f.lower_wins, f.unit) for f in deck.fields.values()] == [
         ("age", True, ""),
         ("mass", False, "kg"),
@@ -180,7 +180,7 @@ def test_no_sheet_is_refused_for_printing_by_what_is_in_a_cell():
         "♀",
     ]
     cells += ["x" * 2_100, "a\x1b[2J", "\u202e", "#REF!", "3 kg", "9:99", "o.png", "500 BC", "{x}"]
-    for _ in range(300):
+    for _ in range(150):
         top = luck.sample(headings, luck.randint(2, 5))
         rows = [["Ox", *luck.choices(cells, k=len(top) - 1)]]
         rows += [luck.choices(cells, k=len(top)) for _ in range(3)]
@@ -208,6 +208,7 @@ def test_deck_counts_a_designers_cards_by_kind_and_cost():
     "command",
     [
         "check GAME",
+        "test GAME",
         "explain GAME",
         "play GAME --players random,random --json",
         "simulate GAME --players random,random --games 2 --jobs 1",

@@ -7,6 +7,8 @@ import click
 from cardrules import RulesError
 from cardrules.analysis.review import Trial, distinct, run_examples
 from cardrules.base.problems import counted, printable
+from cardrules.loading.files import Files
+from cardrules_cli.arguments import tell_guesses
 from cardrules_cli.problem_text import as_text, as_wanted
 from cardrules_cli.rule_files import as_meant, rule_files
 
@@ -29,12 +31,13 @@ def command(ctx: click.Context, paths: tuple[str, ...]) -> None:
     unread = 0
     for name in names:
         try:
-            ran = run_examples(name)
+            ran = run_examples(name, files := Files())
         except RulesError as error:
             click.echo(f"{printable(name)}: its examples cannot be run")
             problems += error.problems
             unread += 1
         else:
+            tell_guesses(files.guesses)
             _list(name, ran)
             trials += ran
     failures = [trial.problem for trial in trials if trial.problem]

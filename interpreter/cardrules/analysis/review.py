@@ -126,9 +126,9 @@ def _play(examples: Examples, rulebook: Rulebook | None) -> list[Problem]:
     return problems
 
 
-def run_examples(path: PathLike) -> list[Trial]:
+def run_examples(path: PathLike, files: Files | None = None) -> list[Trial]:
     """Raises `RulesError` if the file has a mistake that stops its examples from running."""
-    files = Files()
+    files = files or Files()
     program, problems = check(files.given(path, "game"), files, examples=True)
     if program is None or _stops_play(problems):
         raise RulesError(problem for problem in problems if problem.severity == "error")

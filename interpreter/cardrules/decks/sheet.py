@@ -105,7 +105,7 @@ class Column:
     numbers: dict[int, float | None] = field(default_factory=dict)
     # How a cell looks, where that is not as in `cells`: with line breaks, for one.
     shown: dict[int, str] = field(default_factory=dict)
-    # The cells that hold JSON's `null`.
+    # The cells that hold a bare `null`.
     nulls: set[int] = field(default_factory=set)
 
     @property

@@ -149,7 +149,7 @@ class _Reader:
         if "\n" in cell.text.strip():
             column.shown[card] = with_line_breaks(cell.text)
         # In quotes it would be wider, and a word.
-        if text == "null" and cell.width == 4 and cell.source.name.endswith(".json"):
+        if text == "null" and cell.width == 4:
             column.nulls.add(card)
 
     def describe_fields(self, fields: Node) -> list[str]:

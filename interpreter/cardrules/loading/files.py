@@ -189,15 +189,15 @@ class Files:
             except RulesError as error:
                 errors.append(error.problems)
             if len(errors) == 1:
-                warnings = [each for each in self.guesses if each.severity == "warning"]
+                guesses = list(self.guesses)
             given_up.append(errors[0][0])
             if not (is_one_deck or self.guesses) or len(given_up) == len(
                 migrations.readings(self._version or migrations.VERSION)
             ):
                 del given_up[before:]
-                # A warning about the deck may be why it does not meet a `require`.
+                # A guess at the deck may be why it does not meet a `require`.
                 is_unmet = errors[0][0].code == "unmet-requirement"
-                raise RulesError([*errors[0], *warnings * is_unmet])
+                raise RulesError([*errors[0], *guesses * is_unmet])
 
     def stored(self, decks: Mapping[Source, Deck], deck: Source | None) -> dict[str, Any]:
         """A record's fields for these files, with no folder names. The first file is the game.

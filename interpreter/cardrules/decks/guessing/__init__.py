@@ -18,6 +18,7 @@ from cardrules.decks.sheet import Findings, Sheet
 Guess = Callable[[Sheet, Findings], None]
 GUESSES: tuple[Guess, ...] = (
     # Which rows and columns there are
+    fixed.drop_nulls,
     fixed.guess_blanks,
     layout.guess_hidden,
     layout.guess_translations,

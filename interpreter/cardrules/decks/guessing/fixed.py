@@ -88,12 +88,17 @@ def if_a_score(sheet: Sheet) -> str:
 
 def guess_blanks(sheet: Sheet, findings: Findings) -> None:
     """JSON's `null` is a blank. Programs often save their row numbers first, under no heading."""
-    for column in sheet.columns:
-        column.cells = {row: cell for row, cell in column.cells.items() if row not in column.nulls}
+    if sheet.cards[0].source.name.endswith(".json"):
+        drop_nulls(sheet, findings)
     for first in sheet.columns[:1]:
         is_whole = sum(map(str.isdigit, first.cells.values())) == len(sheet.cards)
         if is_whole and first.heading.labels == {"": ""} and not sheet.column("number"):
             first.heading = read_heading("#", first.heading.span)
+
+
+def drop_nulls(sheet: Sheet, findings: Findings) -> None:
+    for column in sheet.columns:
+        column.cells = {row: cell for row, cell in column.cells.items() if row not in column.nulls}
 
 
 def guess_percentages(sheet: Sheet, findings: Findings) -> None:

@@ -96,17 +96,16 @@ def guess_second_headings(sheet: Sheet, findings: Findings) -> None:
     """A first row with words over every column of numbers holds remarks on the headings."""
     if not sheet.spreadsheet or len(sheet.cards) < 2:
         return
-    remarks = {column: column.cells[0] for column in sheet.columns if 0 in column.cells}
+    firsts = ((column, column.cells.get(0, "-")) for column in sheet.columns)
+    remarks = {column: cell for column, cell in firsts if not NO_SCORE.fullmatch(cell)}
     over_scores = {column: cell for column, cell in remarks.items() if _has_scores_below(column)}
-    if any(map(looks_like_a_score, remarks.values())) or any(
-        map(NO_SCORE.fullmatch, over_scores.values())
-    ):
+    if not remarks or any(map(looks_like_a_score, remarks.values())):
         return
     is_unnamed = not any(
         column in remarks for column in fixed.name_columns(sheet) or sheet.columns[:1]
     )
-    telling = over_scores.values() if over_scores else remarks.values()
-    if not ((over_scores and is_unnamed) or all(map(_is_remark, telling))):
+    is_known = all(_is_remark(cell) for cell in (over_scores or remarks).values())
+    if not ((over_scores and is_unnamed) or is_known):
         return
     parts = ((c, part) for c, cell in remarks.items() for part in re.split("[,;]", cell))
     for column, part in parts:

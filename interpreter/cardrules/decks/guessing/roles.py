@@ -18,7 +18,7 @@ from cardrules.decks.sheet import CAPTIONS, Column, Findings, Sheet, give_role
 
 HEADINGS: dict[Role, re.Pattern[str]] = {
     "notes": re.compile(
-        r"(?:\w+_)?(?:notes?|comments?|feedback|to_?do|changes|changelog)|(?:notes?|comments?)_\w+"
+        r"(?:\w+_)?(?:notes?|comments?|remarks|feedback|to_?do|changes|changelog)|(?:notes?|comments?)_\w+"
         r"|art_(?:brief|description|desc|direction|ideas?|prompt|status)|(?:image_)?prompt_for_\w+"
         r"|status|done|printed|(?:play)?tested|playtest\w*|nodiadau|nodyn|sylwadau"
     ),
