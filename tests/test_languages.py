@@ -17,6 +17,7 @@ from cardrules.api.match import state_of
 from cardrules.base import languages
 from cardrules.decks.standard import RANKS, WORDS
 from cardrules.wording.narration import Narrator
+from cardrules.workshop.reference import phrase_book
 from cardrules_cli.table.requests import REQUESTS
 
 MARKERS = {"_", "gettext", "ngettext", "translatable"}
@@ -26,6 +27,7 @@ KINDS = {"card", "player", "team", "number", "category"}
 
 
 def messages():
+    yield from (said for said, _ in phrase_book())
     for package in (cardrules, cardrules_cli):
         for path in Path(package.__file__).parent.rglob("*.py"):
             for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):

@@ -29,6 +29,7 @@ from cardrules.table.hosting.jobs import Job, Thought
 from cardrules.table.hosting.lobby import Lobby
 from cardrules.table.hosting.requests import Device, Json, Refusal, field
 from cardrules.table.hosting.stores import FolderStore
+from cardrules.workshop.requests import add_routes
 
 
 def _key(path: str) -> str:
@@ -64,6 +65,8 @@ class Standalone:
                 "svg": self._requests.tiles.cover(field(asked, "game", str))
             },
         }
+        if self._is_owner:
+            add_routes(self._requests, self._lobby)
         self._connections: dict[int, Host] = {}
         self._numbers = count()
         self._jobs: dict[int, tuple[Host, Job]] = {}

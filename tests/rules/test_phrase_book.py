@@ -40,6 +40,6 @@ def test_a_phrase_works_in_a_variant(tmp_path, game, lines):
 
 
 def test_every_phrase_is_tried():
-    book = (HERE.parents[1] / "docs/guide/how-do-i-say.md").read_text("utf-8")
+    book = (HERE.parents[1] / "rules/how-do-i-say.md").read_text("utf-8")
     phrases = set(re.findall(r"(?m)^\| (.*?) \|", book)) - {"The rulebook says"}
     assert phrases - {phrase for phrase, _, _ in CASES} == set()

@@ -42,7 +42,7 @@ def _origin(scheme: str, name: str, port: int | None) -> str:
 
 
 @click.command("serve")
-@click.argument("served", metavar="[GAME|FOLDER]", default=".")
+@click.argument("served", metavar="[GAME|FOLDER]", required=False)
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
@@ -55,7 +55,7 @@ def _origin(scheme: str, name: str, port: int | None) -> str:
 @click.option("--url", callback=_url, help="The address that players use, if a proxy is in front.")
 @click.option("--open", "is_open", is_flag=True, help="Let anybody who can join start tables too.")
 def command(
-    served: str,
+    served: str | None,
     port: int | None,
     no_browser: bool,
     share: bool,
@@ -66,7 +66,8 @@ def command(
     """Play in the browser, with a phone for each player.
 
     It offers the bundled games, and the rule files and decks in FOLDER, which by default is this
-    one. With GAME, it opens at that game.
+    one. With GAME, it opens at that game. Games made in the workshop go in FOLDER, or if none is
+    given, in your own data folder.
 
     \b
     Example:
@@ -76,12 +77,14 @@ def command(
     import webbrowser
 
     from cardrules.gallery.gallery import Gallery
+    from cardrules.table.save_files import saves_folder
     from cardrules_cli.web import access, server
     from cardrules_cli.web.app import make_app
     from cardrules_cli.web.room import Services
     from cardrules_cli.web.workers import Workers
 
-    game = None if os.path.isdir(served) else _path_of(served)
+    is_folder = served is not None and os.path.isdir(served)
+    game = None if served is None or is_folder else _path_of(served)
     is_bundled = game in bundled.games().values()
     host = host or ("0.0.0.0" if share else "127.0.0.1")
     try:
@@ -99,12 +102,14 @@ def command(
     )
     token = access.host_token(folder)
     site = access.Site(here, folder, token, is_shared, is_open, is_everywhere and not url)
-    gallery = Gallery(Path("." if is_bundled else game or served), site.signature)
+    workshop = None if is_folder else saves_folder().with_name("games")
+    gallery = Gallery(Path("." if is_bundled else game or served or "."), site.signature, workshop)
     app = make_app(Services(site, gallery, Workers()))
 
     page = "" if game is None else f"game/{game.stem if is_bundled else gallery.key_of(game)}"
     link = f"{here}/{page}#host={token}"
     click.echo(f"Open this link to play. It makes you the host, so keep it to yourself:\n  {link}")
+    click.echo(printable(f"Games that you make are kept in {gallery.workshop.absolute()}"))
     if not is_shared:
         click.echo("Only this computer can join. For phones, add --share.")
     elif joins := site.addresses():

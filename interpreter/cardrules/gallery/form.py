@@ -30,13 +30,14 @@ def setup_json(gallery: Gallery, wish: GameRequest, players: int, device: Device
         "about": "",
         **{name: [] for name in ("options", "counts", "rules", "problems")},
         "decks": decks,
+        "isHost": device.is_owner,
         "version": gallery.version(wish.game, wish.deck) if device.is_owner else None,
     }
 
     def describe(rulebook: Rulebook) -> None:
         narrator = narrator_of(rulebook, language, players)
         found["about"] = narrator.about("game") or ""
-        found["options"] = _options_json(usual, wish.options, narrator)
+        found["options"] = options_json(usual, wish.options, narrator)
         found["counts"] = rulebook.player_counts
         found["rules"] = rules_json(rulebook, narrator)
 
@@ -62,7 +63,7 @@ def _allows(option: Setting, given: str) -> bool:
     return True
 
 
-def _options_json(usual: Rulebook, given: Mapping[str, str], narrator: Narrator) -> list[Json]:
+def options_json(usual: Rulebook, given: Mapping[str, str], narrator: Narrator) -> list[Json]:
     return [
         {
             "name": name,
@@ -73,7 +74,7 @@ def _options_json(usual: Rulebook, given: Mapping[str, str], narrator: Narrator)
             "kind": "word" if option.words else "truth" if option.type == t.TRUTH else "number",
             "words": [{"value": word, "label": narrator.label(word)} for word in option.words],
             "mayBeOff": option.default == "off",
-            "problem": _advice(option, narrator)
+            "problem": advice(option, narrator)
             if name in given and not _allows(option, given[name])
             else "",
         }
@@ -81,7 +82,7 @@ def _options_json(usual: Rulebook, given: Mapping[str, str], narrator: Narrator)
     ]
 
 
-def _advice(option: Setting, narrator: Narrator) -> str:
+def advice(option: Setting, narrator: Narrator) -> str:
     _ = narrator.gettext
     if option.words or option.type == t.TRUTH:
         return _("Choose again.")

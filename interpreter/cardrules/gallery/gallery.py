@@ -43,11 +43,17 @@ class GameRequest(NamedTuple):
 
 
 class Gallery:
-    """`served` is a folder, or one rule file. `sign` makes a key that cannot be guessed."""
+    """`served` is a folder, or one rule file. `sign` makes a key that cannot be guessed.
 
-    def __init__(self, served: Path, sign: Callable[[str], str]) -> None:
+    It also lists the `workshop`'s folder, which by default is the one served.
+    """
+
+    def __init__(
+        self, served: Path, sign: Callable[[str], str], workshop: Path | None = None
+    ) -> None:
         self._served, self._sign = served, sign
         self._folder = served if served.is_dir() else served.parent
+        self.workshop = workshop or served
         # The files that each game and deck was last read from.
         self._files: dict[tuple[str, str | None], set[Path]] = {}
         self._read = lru_cache(CACHED_GAMES)(self._read_version)
@@ -59,20 +65,9 @@ class Gallery:
         return self._sign(os.path.realpath(path))
 
     def _search(self) -> None:
-        found = [self._served] if self._served.is_file() else []
-        suffixes = bundled.DECK_SUFFIXES + (() if found else bundled.RULE_SUFFIXES)
-        ours = {*bundled.games().values(), *bundled.decks().values()}
-        for parent, folders, names in islice(os.walk(self._folder), FOLDERS):
-            is_deep = len(Path(parent).relative_to(self._folder).parts) >= FOLDER_DEPTH
-            is_foreign = "pyvenv.cfg" in names and Path(parent) != self._folder
-            visible = (name for name in folders if name[0] != "." and name != "node_modules")
-            folders[:] = [] if is_deep or is_foreign else sorted(visible)
-            paths = (Path(parent, name) for name in sorted(names) if not name.startswith(_HIDDEN))
-            found += [
-                path
-                for path in paths
-                if path.name.lower().endswith(suffixes) and path.absolute() not in ours
-            ]
+        found = _files_in(self._served)
+        if self.workshop != self._served and self.workshop.is_dir():
+            found += _files_in(self.workshop)
         found.sort(key=lambda path: not _is_rules(path))
         self._own = {self.key_of(path): path for path in found[:FOLDER_FILES]}
         self._rules_stamp = _stamp(filter(_is_rules, self._own.values()))
@@ -168,6 +163,26 @@ def narrator_of(rulebook: Rulebook, language: str, players: int = 0) -> Narrator
     """For so many players if they can play, and otherwise for the fewest."""
     is_allowed = players and players in rulebook.player_counts
     return Narrator(rulebook.code(players if is_allowed else rulebook.fewest_players), language)
+
+
+def _files_in(served: Path) -> list[Path]:
+    """The rule files and decks in a folder, or one rule file and the decks near it."""
+    folder = served if served.is_dir() else served.parent
+    found = [served] if served.is_file() else []
+    suffixes = bundled.DECK_SUFFIXES + (() if found else bundled.RULE_SUFFIXES)
+    ours = {*bundled.games().values(), *bundled.decks().values()}
+    for parent, folders, names in islice(os.walk(folder), FOLDERS):
+        is_deep = len(Path(parent).relative_to(folder).parts) >= FOLDER_DEPTH
+        is_foreign = "pyvenv.cfg" in names and Path(parent) != folder
+        visible = (name for name in folders if name[0] != "." and name != "node_modules")
+        folders[:] = [] if is_deep or is_foreign else sorted(visible)
+        paths = (Path(parent, name) for name in sorted(names) if not name.startswith(_HIDDEN))
+        found += [
+            path
+            for path in paths
+            if path.name.lower().endswith(suffixes) and path.absolute() not in ours
+        ]
+    return found
 
 
 def _is_rules(path: Path) -> bool:

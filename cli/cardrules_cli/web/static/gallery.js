@@ -89,7 +89,13 @@ export async function showGallery(page) {
       ),
       menus,
     ),
-    h("main.sheet", {}, tables, home.mayStart ? shelves : h("p.aside", {}, advice)),
+    h(
+      "main.sheet",
+      {},
+      tables,
+      home.isHost && making(),
+      home.mayStart ? shelves : h("p.aside", {}, advice),
+    ),
   );
   draw();
   if (!published?.isHost) return;
@@ -97,6 +103,16 @@ export async function showGallery(page) {
   const { games } = await ask("home", { own: true });
   home = { ...home, games: [...home.games, ...games] };
   if (games.length) draw();
+}
+
+/** The ways into the workshop. */
+function making() {
+  return h(
+    ".row-of.making",
+    {},
+    h("a.button", { href: "#/workshop/from" }, t("Change a game")),
+    h("a.button", { href: "#/workshop/new-cards" }, t("Make my own cards")),
+  );
 }
 
 /** @param {() => void} onChange */

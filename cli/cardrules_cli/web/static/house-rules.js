@@ -129,35 +129,47 @@ export class HouseRules {
   }
 
   /** @param {Option} option */
-  #field({ name, kind, usual, words, mayBeOff }) {
-    const value = this.choices.options[name]?.value ?? usual;
-    /** @param {Event} event */
-    const oninput = (event) => {
-      const field = /** @type {HTMLInputElement} */ (event.target);
-      const empty = field.validity.badInput ? "?" : "off";
-      const given = kind === "truth" ? (field.checked ? "yes" : "no") : field.value || empty;
+  #field(option) {
+    const { name, usual } = option;
+    return optionField(option, this.choices.options[name]?.value ?? usual, "input", (given) => {
       if (given === usual) delete this.choices.options[name];
       else this.choices.options[name] = { value: given, usual };
-      field.setCustomValidity("");
       this.onChange();
-    };
-    const common = { name, "data-key": name, oninput };
-    if (kind === "truth") {
-      const checked = value === "yes";
-      return h("input.switch", { ...common, type: "checkbox", role: "switch", checked });
-    }
-    if (kind === "word") {
-      const choices = words.map((word) =>
-        h("option", { value: word.value, selected: word.value === value }, word.label),
-      );
-      return h("select", common, choices);
-    }
-    return h("input", {
-      ...common,
-      type: "number",
-      step: "any",
-      value: Number.isNaN(Number(value)) ? "" : value,
-      placeholder: mayBeOff && t("off"),
     });
   }
+}
+
+/**
+ * A switch, a menu or a box for a number.
+ * @param {Option} option
+ * @param {string} value As a rule file spells it.
+ * @param {"input" | "change"} when The event at which `take` is given the new value.
+ * @param {(value: string) => unknown} take
+ */
+export function optionField({ name, kind, words, mayBeOff }, value, when, take) {
+  /** @param {Event} event */
+  const changed = (event) => {
+    const field = /** @type {HTMLInputElement} */ (event.target);
+    const empty = field.validity.badInput ? "?" : "off";
+    field.setCustomValidity("");
+    take(kind === "truth" ? (field.checked ? "yes" : "no") : field.value || empty);
+  };
+  const common = { name, "data-key": name, [`on${when}`]: changed };
+  if (kind === "truth") {
+    const checked = value === "yes";
+    return h("input.switch", { ...common, type: "checkbox", role: "switch", checked });
+  }
+  if (kind === "word") {
+    const choices = words.map((word) =>
+      h("option", { value: word.value, selected: word.value === value }, word.label),
+    );
+    return h("select", common, choices);
+  }
+  return h("input", {
+    ...common,
+    type: "number",
+    step: "any",
+    value: Number.isNaN(Number(value)) ? "" : value,
+    placeholder: mayBeOff && t("off"),
+  });
 }

@@ -16,6 +16,7 @@ const SITE = document.title;
 const PAGES = {
   "": async () => showGallery,
   game: async () => (await import("./setup.js")).showSetup,
+  workshop: async () => (await import("./workshop.js")).showWorkshop,
   table: async () => {
     const { TablePage } = await import("./room.js");
     return (page, id) => new TablePage(page, id);

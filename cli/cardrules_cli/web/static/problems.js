@@ -23,7 +23,8 @@ export function watchFiles(current, onSaved) {
  * A message names things between backticks.
  * @param {string} text
  */
-const withCode = (text) => text.split("`").map((part, n) => (n % 2 ? h("code", {}, part) : part));
+export const withCode = (text) =>
+  text.split("`").map((part, n) => (n % 2 ? h("code", {}, part) : part));
 
 /** @param {Problem[]} problems */
 export function problemList(problems) {

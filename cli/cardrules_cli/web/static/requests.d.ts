@@ -80,6 +80,7 @@ interface Option {
 }
 
 interface Setup {
+  isHost: boolean;
   title: string;
   about: string;
   options: Option[];

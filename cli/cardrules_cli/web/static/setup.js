@@ -133,6 +133,8 @@ class SetupForm {
     const buttons = [
       rules.length > 0 && h("button", { onclick, "data-key": "rules" }, t("How to play")),
       rules.length > 0 && h("button", { onclick: print, "data-key": "print" }, t("Print")),
+      this.setup.isHost &&
+        h("a.button", { href: `#/workshop/from/${this.game}` }, t("Change this game")),
     ];
     document.title = `${title} · cardrules`;
     const words = [h("h1", { id: "title" }, title), h("p", {}, about), h(".buttons", {}, buttons)];
