@@ -8,14 +8,13 @@ import { amountFor, dockOf } from "./controls.js";
 import { all, h } from "./dom.js";
 import { Felt } from "./felt.js";
 import { fitTable, fitWords, markMore, MOST_CROWDED, overflows } from "./fitting.js";
+import { moveFocus, passFocus } from "./focus.js";
 import { Marks } from "./marks.js";
 import { wordsOf } from "./moments.js";
 import { fly, land, positions, tumble } from "./motion.js";
 import { speak } from "./notices.js";
 import { patchChildren } from "./patching.js";
 import { leaving } from "./routes.js";
-
-const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
 export class Board {
   /** @type {Seat[]} */
@@ -187,18 +186,7 @@ export class Board {
     fitWords(element);
     paintFaces(element, view);
     for (const row of all(element, ".large [data-category]")) this.#marks.markRow(row);
-    this.#passFocus();
-  }
-
-  /** When the focused thing is gone, the keyboard goes on from the next thing to pick. */
-  #passFocus() {
-    const { element } = this;
-    const focused = document.activeElement;
-    const isAdrift = focused === document.body || focused === element;
-    if (!this.#usesKeys || !(isAdrift || focused?.matches(":disabled"))) return;
-    const order = [".near .card.legal", "button.legal", ".buttons :not([aria-disabled], span)"];
-    const [next = element] = order.flatMap((selector) => all(element, selector));
-    next.focus({ preventScroll: true });
+    if (this.#usesKeys || view.cover !== null) passFocus(element);
   }
 
   /**
@@ -304,11 +292,8 @@ export class Board {
       event.preventDefault();
       this.#commit(target.dataset.amount);
     }
-    const step = ARROWS[/** @type {keyof typeof ARROWS} */ (key)];
-    if (!step || target.matches("input, select, .scrolls, .side-story")) return;
-    const stops = all(this.element, "button:enabled");
-    stops.at((stops.indexOf(target) + step) % stops.length)?.focus();
-    event.preventDefault();
+    if (!target.matches("input, select, .scrolls, .side-story") && moveFocus(this.element, key))
+      event.preventDefault();
   }
 }
 
