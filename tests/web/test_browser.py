@@ -282,9 +282,17 @@ def test_giving_up_and_closing_the_table_ask_first(visit, rooms):
     page = visit(f"/game/klondike#host={HOST}")
     button(page, "Deal the cards").click()
     await_turn(page)
+    for _ in range(23):
+        session_of(rooms, page).submit(0, "draw")
+    page.reload()
+    await_turn(page)
+    # The second tap lands where Draw was, once the stock is empty.
+    tap(page, page.locator("[data-action=draw]"))
+    await_turn(page)
+    tap(page, page.locator("[data-action=draw]"))
     button(page, "Give up").click()
     button(page, "Cancel").click()
-    assert moves_made(rooms, page) == []
+    assert moves_made(rooms, page) == ["draw"] * 24
     button(page, "Table").last.click()
     button(page, "Close the table").click()
     button(page, "Cancel").click()

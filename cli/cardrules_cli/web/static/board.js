@@ -60,11 +60,14 @@ export class Board {
   show(view) {
     const was = this.view;
     /** @param {View | null} each */
-    const stage = (each) => `${[each?.seat, each?.moment?.id, each?.cover, !each?.choice]}`;
+    const stage = (each) =>
+      `${[each?.seat, each?.moment?.id, each?.cover, !each?.choice, !each?.waiting.length]}`;
     const isNewStage = this.#unanswered > 0 || view.restart || stage(was) !== stage(view);
     if (isNewStage) {
       [this.#hint, this.#note, this.#enlarged] = [null, "", null];
-      this.#changedAt = performance.now();
+      // In a race, the first to press wins, so only a tap of one's own is guarded against.
+      const isRace = view.choice && !view.waiting.length;
+      if (!isRace || this.#unanswered) this.#changedAt = performance.now();
       const kept = JSON.parse(remembered("amounts") || "{}");
       this.#amounts = kept.turn === turnOf(view) ? kept.amounts : {};
     }

@@ -111,7 +111,7 @@ function choosing(felt, choice, { note, hintedAction, amounts }) {
   const text = faceOf(card)?.text;
   const words = text
     ? [h("strong", {}, `${faceOf(card)?.name}: `), text]
-    : [h("strong.turn.yours", {}, t("Your turn")), ` ${choice.prompt}`];
+    : [view.waiting.length > 0 && h("strong.turn.yours", {}, t("Your turn")), ` ${choice.prompt}`];
   // With a selection that no button takes, the reason need not be asked for.
   const isStuck = choice.chosen.length && choice.buttons.every(({ moves }) => !moves.length);
   const reason = isStuck && !choice.next.length && choice.buttons.find((each) => each.refused);

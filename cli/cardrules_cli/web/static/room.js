@@ -136,7 +136,8 @@ export class TablePage {
     const wasCalled = this.#isCalled;
     this.#isCalled = view.waiting.some((seat) => this.room?.seats[seat].holder === "you");
     if (this.#isCalled && !wasCalled && was) chime();
-    if (view.choice && !was?.choice) speak([t("Your turn"), view.choice.prompt, ...view.statuses]);
+    if (view.choice && !was?.choice)
+      speak([this.#isCalled ? t("Your turn") : "", view.choice.prompt, ...view.statuses]);
     this.#drawTitle();
   }
 
