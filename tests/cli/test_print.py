@@ -90,7 +90,7 @@ def test_guesses_and_text_that_does_not_fit_are_told():
     assert "number of copies" in told and "more text than fits on Otter;" in told
 
 
-@pytest.mark.parametrize("out", ["crowded.csv", "art.svg", "cards.pdf", "no/cards.html", "."])
+@pytest.mark.parametrize("out", ["crowded.csv", "art.svg", "no/cards.pdf", "no/cards.html", "."])
 def test_a_file_that_cannot_or_must_not_be_written(out):
     assert run(f"trumps --deck crowded.csv --out {out}").exit_code == 2
     assert (Path("crowded.csv").read_text("utf-8"), Path("art.svg").read_text()) == (

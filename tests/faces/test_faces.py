@@ -72,7 +72,7 @@ text cy:
 def test_a_card_listed_in_a_rule_file_has_its_name_numbers_and_text(tmp_path):
     (tmp_path / "court.cardrules").write_text(LISTED)
     english, welsh = (faces_of(tmp_path / "court.cardrules", None, code) for code in ("en", "cy"))
-    assert words(english.face(1)) == ["Town Guard", "1", "T", "Soldier", "Pay 2.", "Value", "1"]
+    assert words(english.face(1)) == ["T", "Soldier", "Pay 2.", "Town Guard", "1", "Value"]
     assert {"Gwarchodwr", "Talwch 2."} <= set(words(welsh.face(1)))
 
 

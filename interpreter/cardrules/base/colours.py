@@ -39,7 +39,7 @@ def colour_in(text: str) -> str | None:
 def is_light(colour: str) -> bool:
     """Whether white text on it would be hard to read."""
     red, green, blue = ((part / 255) ** 2.2 for part in bytes.fromhex(colour[1:]))
-    return float(0.21 * red + 0.72 * green + 0.07 * blue) > 0.22
+    return float(0.21 * red + 0.72 * green + 0.07 * blue) > 0.28
 
 
 def deep(colour: str) -> str:

@@ -1,34 +1,26 @@
-"""Draws a card from a sheet or a rule file.
-
-┌──────────────────┐
-│      Otter       │    the name
-│  ┌────────────┐  │
-│  │ (River)    │  │    the picture or a design, with tags; it takes the room that is left
-│  └────────────┘  │
-│  It holds hands. │    the story: every card keeps the room that the longest needs
-│  ▲ Speed  9 km/h │    a row for each score, in several columns if there are many
-└──────────────────┘
-"""
+"""What the faces of cards from a sheet or a rule file share, and their small face."""
 
 from __future__ import annotations
 
+import re
 from math import ceil
 from typing import NamedTuple
 
-from cardrules.base.colours import YELLOW, darker, lighter
+from cardrules.base.colours import YELLOW, deep, is_light, lighter
 from cardrules.faces import scenery
 from cardrules.faces.contents import Contents, Score
+from cardrules.faces.icons import Icons
 from cardrules.faces.lettering import Block, fitted
-from cardrules.faces.svg import INK, WHITE, at, circle, path, rect, tag, window
+from cardrules.faces.markup import Paragraph, paragraphs, spoken
+from cardrules.faces.svg import INK, WHITE, Shape, rect, tag, window
+from cardrules.faces.typesetting import Text, fitted_text
 
-LEFT, WIDE = 42, 546
-TOP, BOTTOM = 124, 838
-LEAST_ART = 150
-ROWS_IN_A_COLUMN = 12
-STORY_SIZE, SMALLEST_TEXT = 25, 17
-SMALL_SCORES = 6
+# Everything that matters lies this far inside the card's edges, and below its name.
+LEFT, TOP = 42, 124
+SMALLEST_TEXT = 17
+SMALL_SCORES = 12
 # A photograph fills its box if that keeps this share of it. Otherwise all of it is shown.
-LEAST_KEPT = 0.68
+LEAST_KEPT = 0.66
 
 
 class Art(NamedTuple):
@@ -37,164 +29,138 @@ class Art(NamedTuple):
     aspect: float | None
 
 
+class Style(NamedTuple):
+    """What is the same for every card of a deck."""
+
+    shape: Shape
+    ink_saving: bool
+    icons: Icons
+    lowest_wins: str
+
+
 class IllustratedFace:
-    def __init__(self, card: Contents, art: Art | None, ink_saving: bool) -> None:
-        self.card, self.art, self.ink_saving = card, art, ink_saving
-        self.colour = card.colour
-        self.deep = darker(card.colour, 0.35)
-        self.title_ink = INK if card.colour == YELLOW else self.deep if ink_saving else WHITE
+    def __init__(self, card: Contents, art: Art | None, style: Style) -> None:
+        self.card, self.art = card, art
+        self.shape, self.ink_saving, self.icons, self.lowest_wins = style
+        self.wide, self.bottom = self.shape.width - 2 * LEFT, self.shape.height - LEFT
+        self.middle = self.shape.width / 2
+        self.colour, self.deep = card.colour, deep(card.colour)
+        is_pale = card.colour == YELLOW or is_light(card.colour)
+        self.title_ink = INK if is_pale else self.deep if self.ink_saving else WHITE
+        self.paper = WHITE if self.ink_saving else "#fffdf6"
         # Whether some text had to be left off.
         self.is_cut = False
 
-    def _fitted(
+    def label(
         self, text: str, width: float, height: float, sizes: tuple[float, float], bold: bool = False
     ) -> Block:
         block = fitted(text, width, height, *sizes, bold)
         self.is_cut |= block.is_cut
         return block
 
-    def _frame(self) -> str:
-        if self.ink_saving:
-            return rect(26, 26, 578, 828, WHITE, rx=22, stroke=self.colour, stroke_width=4)
-        return rect(24, 24, 582, 832, lighter(self.colour, 0), rx=24)
-
-    def full(self, longest_story: str, lowest_wins: str) -> str:
-        scores = self.card.scores
-        columns = ceil(len(scores) / ROWS_IN_A_COLUMN) if len(scores) <= 24 else 3
-        rows = ceil(len(scores) / columns) if scores else 0
-        row = min(64, max(250 / rows, 39), 430 / rows) if rows else 0
-        rows_top = BOTTOM - rows * row - 6 * bool(rows)
-        # With few scores, the text is what a card is about, and can be larger.
-        size = STORY_SIZE if rows > 2 else 32
-        spare = rows_top - TOP - LEAST_ART - 20
-        story_room = fitted(longest_story, WIDE - 32, spare, size, SMALLEST_TEXT).height
-        story_room = min(spare, story_room if rows < 3 else min(story_room, max(90, spare / 2)))
-        own = fitted(self.card.story, WIDE - 32, spare, SMALLEST_TEXT + 2, SMALLEST_TEXT).height
-        story_room = max(story_room, own) if self.card.story else 0
-        art_bottom = rows_top - (story_room + 20 if story_room else 6 * bool(rows))
-        story = self._fitted(self.card.story, WIDE - 32, story_room or 99, (size, SMALLEST_TEXT))
-        paper = WHITE if self.ink_saving else "#fffdf6"
-        drawn = [
-            self._frame(),
-            self._heading(),
-            rect(LEFT, TOP, WIDE, BOTTOM - TOP, paper, rx=10),
-            self._art(TOP, art_bottom - TOP),
-            self._tags(art_bottom),
-            story.drawn(315, (art_bottom + rows_top) / 2, INK, font_style="italic"),
+    def marked_up(self, text: str, bold: bool = False, italic: bool = False) -> list[Paragraph]:
+        """In italic text, what is stressed is upright."""
+        return [
+            [run._replace(bold=run.bold or bold, italic=run.italic != italic) for run in runs]
+            for runs in paragraphs(text, self.icons.has)
         ]
-        width = (WIDE - 8) / max(columns, 1)
-        for place, score in enumerate(scores):
-            x, y = LEFT + 6 + width * (place // rows), rows_top + row * (place % rows)
-            drawn.append(self._row(score, x, y, width - 4, row, lowest_wins))
-        return "".join(drawn)
 
-    def _heading(self) -> str:
-        """A card's only number is also put in its corner, where it shows in a fanned hand."""
-        numbers = [score.number for score in self.card.scores]
-        has_index = len(numbers) == 1 and len(numbers[0]) <= 3
-        left = LEFT + (92 if has_index else 8)
-        name = self._fitted(self.card.name, 580 - left, 90, (54, 20), bold=True)
-        drawn = name.drawn((left + 580) / 2, 75, self.title_ink)
-        if has_index:
-            drawn += circle(82, 75, 39, WHITE, stroke=self.deep, stroke_width=3)
-            drawn += fitted(numbers[0], 60, 70, 56, 20, bold=True).drawn(82, 75, self.deep)
-        return drawn
+    def text(
+        self, text: list[Paragraph], width: float, height: float, sizes: tuple[float, float]
+    ) -> Text:
+        found = fitted_text(text, width, height, *sizes)
+        self.is_cut |= found.is_cut
+        return found
 
-    def _art(self, top: float, height: float, badge: float = 0.66) -> str:
-        card = self.card
+    def frame(self) -> str:
+        """With bleed, its colour runs over the cut. Without, a white border hides a crooked one."""
+        width, height, bleed = self.shape
+        if self.ink_saving:
+            look = {"stroke": self.colour, "stroke_width": 4}
+            return rect(26, 26, width - 52, height - 52, WHITE, rx=22, **look)
+        if bleed:
+            return rect(*self.shape.box, lighter(self.colour, 0))
+        return rect(24, 24, width - 48, height - 48, lighter(self.colour, 0), rx=24)
+
+    def picture(self, top: float, height: float, has_sign: bool = True) -> str:
+        card, wide = self.card, self.wide
         if self.art:
-            ratio = (self.art.aspect or 0) * height / WIDE
+            ratio = (self.art.aspect or 0) * height / wide
             fit = "slice" if LEAST_KEPT <= ratio <= 1 / LEAST_KEPT else "meet"
-            size = {"width": WIDE, "height": height, "preserveAspectRatio": f"xMidYMid {fit}"}
-            inside = "" if self.ink_saving else scenery.backdrop(self.colour, WIDE, height)
+            size = {"width": wide, "height": height, "preserveAspectRatio": f"xMidYMid {fit}"}
+            inside = "" if self.ink_saving else scenery.backdrop(self.colour, wide, height)
             inside += tag("image", href=self.art.url, **size)
         else:
-            inside = scenery.landscape(card.name, self.colour, WIDE, height, self.ink_saving)
-            place = WIDE / 2, height * 0.46, min(height * badge, 330)
-            inside += scenery.badge(card.sign, card.badge, self.colour, *place, self.ink_saving)
-        edge = rect(LEFT, top, WIDE, height, "none", rx=6, stroke=self.deep, stroke_width=4)
-        return window(LEFT, top, WIDE, height, inside) + edge
+            inside = scenery.landscape(card.name, self.colour, wide, height, self.ink_saving)
+            # A small face leaves out an initial, which could be taken for a value.
+            sign = card.sign if has_sign or card.sign == card.name else ""
+            place = wide / 2, height * 0.46, min(height * 0.66, 330)
+            ink = self.deep if is_light(self.colour) else self.colour
+            if sign:
+                inside += scenery.badge(sign, card.badge, ink, *place, self.ink_saving)
+        edge = rect(LEFT, top, wide, height, "none", rx=6, stroke=self.deep, stroke_width=4)
+        return window(LEFT, top, wide, height, inside) + edge
 
-    def _tags(self, bottom: float) -> str:
-        """Along the foot of the picture, and upwards from there."""
-        drawn, x, y = [], LEFT + 10.0, bottom - 44
-        for place, text in enumerate(self.card.tags):
-            words = self._fitted(text, WIDE - 90, 30, (22, SMALLEST_TEXT), bold=True)
-            mark = 26 * (place == 0)
-            width = words.widest + 26 + mark
-            if x + width > LEFT + WIDE - 10:
-                x, y = LEFT + 10, y - 40
-            if y < TOP + 6:
-                self.is_cut = True
-                break
-            drawn.append(rect(x, y, width, 34, WHITE, rx=17, stroke=self.deep, stroke_width=2))
-            if mark:
-                drawn.append(path(self.card.badge, self.colour, transform=at(x + 21, y + 17, 20)))
-            drawn.append(words.held().drawn(x + 13 + mark, y + 17, self.deep, "start"))
-            x += width + 8
-        return "".join(drawn)
+    def corner(self, cost: Score, x: float, y: float, height: float) -> tuple[str, float]:
+        """A disc with this top left corner, drawn out if its text is long. Gives its width too."""
+        sizes = height * 0.68, height * 0.17
+        number = self.marked_up(f"{cost.number} {cost.unit}", bold=True)
+        room = height * (0.8 if len(cost.number + cost.unit) <= 2 else 1.7)
+        words = self.text(number, room, height * 0.84, sizes)
+        width = max(height, words.widest + height * 0.3 * (room > height))
+        look = {"stroke": self.deep, "stroke_width": height / 22}
+        disc = rect(x, y, width, height, WHITE, rx=height / 2, **look)
+        place = x + (width - room) / 2, y + (height - words.height) / 2
+        drawn = disc + words.drawn(*place, INK, self.icons)
+        return tag("g", drawn, class_="score", data_category=cost.category), width
 
-    def _row(self, score: Score, x: float, y: float, width: float, height: float, low: str) -> str:
-        """The bar behind a score shows how strong it is in this deck."""
-        tall, middle = height - 4, y + height / 2
-        size = min(tall * 0.62, 30, width / 12)
-        if self.ink_saving:
-            ground = rect(x, y + 2, width, tall, WHITE)
-            ground += rect(x, y, width, 1.5, lighter(self.colour, 0.4))
+    def small(self, has_rows: bool) -> str:
+        """For a card that is a finger wide: its name, and the values that the rules go by."""
+        card = self.card
+        scores = [*card.costs[1:], *card.scores, *card.compared][:SMALL_SCORES]
+        columns = min(len(scores), 2) if len(scores) in (0, 1, 2, 4) else 3
+        rows = ceil(len(scores) / (columns or 1))
+        tall = (0, 220, 180, 150, 125)[rows]
+        top = self.bottom - rows * tall
+        cost, taken = self.corner(card.costs[0], 34, 40, 180) if card.costs else ("", 0)
+        # A wide corner goes over the picture, to leave room for the name.
+        if taken > 200:
+            cost, taken = self.corner(card.costs[0], 50, 250, 150)[0], 0
+        name = self.label(card.name, self.wide - taken, 200, (124, 44), bold=True)
+        drawn = [self.frame(), name.drawn(self.middle + taken / 2, 132, self.title_ink)]
+        if card.has_art:
+            drawn.append(self.picture(240, top - 240 - 8 * bool(rows), has_sign=False))
+            drawn.append(self._small_keywords(top - 8 * bool(rows)) * (not has_rows))
         else:
-            ground = rect(x, y + 2, width, tall, lighter(self.colour, 0.91), rx=7)
-            if score.strength:
-                bar = lighter(self.colour, 0.77)
-                ground += rect(x, y + 2, width * score.strength, tall, bar, rx=7)
-        place = at(x + size * 0.75, middle, size * 0.66, turned=score.lower_wins)
-        arrow = path("M0-46L52 40H-52Z", self.deep, transform=place)
-        arrow = "" if score.strength is None else arrow
-        unit = self._fitted(score.unit, width * 0.27, tall, (size * 0.8, size * 0.4))
-        number = self._fitted(
-            score.number, width * 0.36, tall, (size * 1.25, size * 0.4), bold=True
-        )
-        end = x + width - size * 0.4
-        number_end = end - (unit.widest + size * 0.25 if score.unit else 0)
-        start = x + size * (1.45 if arrow else 0.5)
-        room = number_end - number.widest - start - size * 0.4
-        label = self._fitted(score.label, room, tall, (size, size * 0.45), bold=True)
-        left = room - label.widest - size * 0.4
-        hint = fitted(low, max(left, 1), tall, size * 0.66, size * 0.5)
-        drawn = [
-            ground,
-            arrow,
-            label.held().drawn(start, middle, self.deep, "start"),
-            number.held().drawn(number_end, middle, INK, "end"),
-            unit.held().drawn(end, middle + size * 0.1, INK, "end"),
-        ]
-        if score.lower_wins and left > size * 2 and not hint.is_cut:
-            after = start + label.widest + size * 0.4
-            drawn.append(hint.drawn(after, middle + size * 0.08, INK, "start", font_style="italic"))
-        return tag("g", *drawn, class_="score", data_category=score.category)
-
-    def small(self) -> str:
-        """For a card that is a finger wide: only what can be read at that size."""
-        scores = self.card.scores[:SMALL_SCORES]
-        columns = 1 if len(scores) < 2 else 2 if len(scores) < 5 else 3
-        rows = ceil(len(scores) / columns)
-        tall = 230 if len(scores) == 1 else 160
-        top = BOTTOM - rows * tall
-        name = self._fitted(self.card.name, WIDE, 200, (124, 62), bold=True)
-        drawn = [
-            self._frame(),
-            name.drawn(315, 132, self.title_ink),
-            self._art(240, top - 248 if rows else BOTTOM - 240, badge=0.8),
-        ]
-        width = (WIDE + 8) / columns
+            start = 240 if card.name or card.costs else LEFT
+            words = self.text(
+                self.marked_up(card.rules), self.wide - 30, top - start - 30, (90, 50)
+            )
+            drawn.append(rect(LEFT, start, self.wide, top - start - 4, self.paper, rx=12))
+            drawn.append(words.drawn(LEFT + 15, (start + top - words.height) / 2, INK, self.icons))
         for place, score in enumerate(scores):
+            width = (self.wide + 8) / min(columns, len(scores) - place // columns * columns)
             x, y = LEFT + width * (place % columns), top + tall * (place // columns)
-            middle = x + width / 2 - 4
-            label = self._fitted("↓" * score.lower_wins + score.label, width - 20, 48, (40, 36))
-            number = self._fitted(score.number, width - 20, tall - 50, (tall, 30), bold=True)
-            cell = [
-                rect(x, y + 4, width - 8, tall - 6, WHITE, rx=12),
-                label.drawn(middle, y + 32, self.deep),
-                number.drawn(middle, y + tall / 2 + 22, INK),
-            ]
-            drawn.append(tag("g", *cell, class_="score", data_category=score.category))
-        return "".join(drawn)
+            drawn.append(self._small_score(score, x, y, width - 8, tall, has_rows))
+        return "".join(drawn) + cost
+
+    def _small_keywords(self, bottom: float) -> str:
+        """Across the foot of the picture. A card with none shows its type."""
+        said = spoken(self.marked_up(", ".join(self.card.tags or self.card.kinds)))
+        words = self.label(said, self.wide - 20, 80, (66, 40), bold=True)
+        band = rect(LEFT, bottom - 84, self.wide, 84, self.deep)
+        return band + words.drawn(self.middle, bottom - 42, WHITE) if said else ""
+
+    def _small_score(
+        self, score: Score, x: float, y: float, width: float, tall: float, has_rows: bool
+    ) -> str:
+        """Its label loses what is in brackets, such as a translation."""
+        short = re.sub(r" \(.*\)$", "", score.label)
+        label = self.label("↓" * (score.lower_wins and has_rows) + short, width - 10, 56, (46, 18))
+        number = self.label(score.number, width - 16, tall - 52, (tall, 24), bold=True)
+        cell = [
+            rect(x, y + 4, width, tall - 6, WHITE, rx=12),
+            label.drawn(x + width / 2, y + 35, self.deep),
+            number.drawn(x + width / 2, y + tall / 2 + 25, INK),
+        ]
+        return tag("g", *cell, class_="score", data_category=score.category)

@@ -103,7 +103,7 @@ def fitted(
     smallest = min(smallest, size)
     words = [(word, width_of(word, 1, bold)) for word in text.split()]
     while size > smallest:
-        if all(wide * size <= width or _has_no_spaces(word) for word, wide in words):
+        if all(wide * size <= width or breaks_anywhere(word) for word, wide in words):
             block = Block(_wrapped(words, width / size, bold), size, bold, width)
             if block.height <= height + 0.01:
                 return _evened(block, words)
@@ -131,7 +131,7 @@ def _evened(block: Block, words: list[tuple[str, float]]) -> Block:
     return block
 
 
-def _has_no_spaces(word: str) -> bool:
+def breaks_anywhere(word: str) -> bool:
     """Whether this is in a script, such as Chinese, that may be broken anywhere."""
     return unicodedata.east_asian_width(word[0]) == "W"
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cardrules.faces import svg
 from cardrules.faces.lettering import fitted
-from cardrules.faces.svg import GOLD, INK, WHITE, at, both_ways_up, circle, path, rect, tag
+from cardrules.faces.svg import GOLD, INK, WHITE, Shape, at, circle, path, rect, tag
 
 RED, BLUE, SKIN = "#c4162a", "#24509a", "#fbe0c3"
 ROBES = {"hearts": RED, "diamonds": "#d9621c", "spades": BLUE, "clubs": "#26733f"}
@@ -41,23 +41,27 @@ def _rank(rank: str, suit: str, x: float, y: float, size: float, ten: float) -> 
     return tag("text", rank, x=x, y=y, fill=_colour(suit), class_=f"suit {suit}", **look)
 
 
-def standard_face(rank: str, suit: str, small: bool, ink_saving: bool) -> str:
+def standard_face(rank: str, suit: str, shape: Shape, small: bool, ink_saving: bool) -> str:
     if small:
         index = _rank(rank, suit, 135, 250, 270, 230) + suit_sign(suit, 135, 395, 190)
         return index + suit_sign(suit, 415, 660, 330)
-    corners = both_ways_up(_rank(rank, suit, 76, 134, 116, 100), suit_sign(suit, 76, 198, 78))
+    index = _rank(rank, suit, 76, 134, 116, 100) + suit_sign(suit, 76, 198, 78)
+    return shape.both_ways_up(index) + shape.centred(_middle(rank, suit, ink_saving))
+
+
+def _middle(rank: str, suit: str, ink_saving: bool) -> str:
     if rank in PIPS:
         pips = (suit_sign(suit, 315 + 108 * x, 440 + 262 * y, 116, y > 0) for x, y in PIPS[rank])
-        return corners + "".join(pips)
+        return "".join(pips)
     if rank == "A":
         wreath = path(svg.star(24, 212, 196, 315, 440), "none", stroke=GOLD, stroke_width=5)
         ring = circle(315, 440, 182, "none", stroke=GOLD, stroke_width=3)
-        return corners + wreath + ring + suit_sign(suit, 315, 440, 240)
+        return wreath + ring + suit_sign(suit, 315, 440, 240)
     panel = rect(140, 96, 350, 688, WHITE if ink_saving else "#fff8e6", rx=16)
-    figure = both_ways_up(_court(rank, WHITE if ink_saving else ROBES[suit]))
+    figure = Shape().both_ways_up(_court(rank, WHITE if ink_saving else ROBES[suit]))
     frame = rect(140, 96, 350, 688, "none", rx=16, stroke=ROBES[suit], stroke_width=5)
     clasp = circle(315, 440, 46, WHITE, stroke=INK, stroke_width=4) + suit_sign(suit, 315, 440, 58)
-    return corners + panel + figure + frame + clasp + both_ways_up(suit_sign(suit, 183, 144, 56))
+    return panel + figure + frame + clasp + Shape().both_ways_up(suit_sign(suit, 183, 144, 56))
 
 
 def _outlined(*parts: str, transform: str) -> str:
@@ -127,7 +131,7 @@ def _court(rank: str, robe: str) -> str:
     return _outlined(*parts, transform="translate(315 254)")
 
 
-def joker_face(name: str, small: bool, ink_saving: bool) -> str:
+def joker_face(name: str, shape: Shape, small: bool, ink_saving: bool) -> str:
     red, blue = (WHITE, WHITE) if ink_saving else (RED, BLUE)
     bells = ((-112, -30), (30, -146), (112, -30), (-74, 96), (0, 124), (74, 96))
     jester = _outlined(
@@ -145,4 +149,4 @@ def joker_face(name: str, small: bool, ink_saving: bool) -> str:
     if small:
         return path(svg.star(5, 120, 50, 140, 160), RED) + jester
     label = fitted(name, 340, 100, 76, 30, bold=True).drawn(315, 705, INK)
-    return both_ways_up(path(svg.star(5, 52, 22, 78, 96), RED)) + jester + label
+    return shape.both_ways_up(path(svg.star(5, 52, 22, 78, 96), RED)) + shape.centred(jester, label)

@@ -1,10 +1,14 @@
-"""SVG elements, and the shapes that several kinds of card share. A unit is a tenth of a mm."""
+"""SVG elements, and the shapes that several kinds of card share.
+
+A unit is a tenth of a mm on a card of the usual size. Any size has that same area in units.
+"""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterable
 from html import escape
+from typing import NamedTuple
 
 WIDTH, HEIGHT = 630, 880
 WHITE, INK, GOLD = "#fff", "#20222b", "#f2c14e"
@@ -16,6 +20,37 @@ SUITS = {
     "C-15 41-46 35-46 11C-46-13-13-30 0-52Z",
     "clubs": "M-14-9A23 23 0 1 1 14-9A23 23 0 1 1 4 18Q6 41 18 50H-18Q-6 41-4 18A23 23 0 1 1-14-9Z",
 }
+
+
+class Shape(NamedTuple):
+    width: float = WIDTH
+    height: float = HEIGHT
+    # How far the drawing goes beyond each edge, for a print shop to cut off.
+    bleed: float = 0
+
+    @staticmethod
+    def of(width: float, height: float, bleed: float) -> Shape:
+        """From a card's size on paper."""
+        scale = math.sqrt(WIDTH * HEIGHT / width / height)
+        return Shape(width * scale, height * scale, bleed * scale)
+
+    @property
+    def box(self) -> tuple[float, float, float, float]:
+        """The left, top, width and height of the drawing."""
+        width, height, bleed = self
+        return 0 - bleed, 0 - bleed, width + 2 * bleed, height + 2 * bleed
+
+    def both_ways_up(self, *half: str) -> str:
+        turn = f"rotate(180 {self.width / 2:g} {self.height / 2:g})"
+        return "".join(half) + tag("g", *half, transform=turn)
+
+    def centred(self, *drawn: str) -> str:
+        """What was drawn for the middle of the usual card, scaled to fit the middle of this."""
+        if self[:2] == (WIDTH, HEIGHT):
+            return "".join(drawn)
+        scale = min(self.width / WIDTH, self.height / HEIGHT)
+        x, y = (self.width - WIDTH * scale) / 2, (self.height - HEIGHT * scale) / 2
+        return tag("g", *drawn, transform=f"translate({x:.1f} {y:.1f})scale({scale:.3f})")
 
 
 def tag(name: str, /, *inside: str, **attributes: object) -> str:
@@ -52,10 +87,6 @@ def window(x: float, y: float, width: float, height: float, *inside: str) -> str
 def at(x: float, y: float, across: float, turned: bool = False) -> str:
     """The transform that puts a shape of 100 units here, at this size."""
     return f"translate({x:.0f} {y:.0f})scale({across / (-100 if turned else 100):.3g})"
-
-
-def both_ways_up(*half: str) -> str:
-    return "".join(half) + tag("g", *half, transform=f"rotate(180 {WIDTH // 2} {HEIGHT // 2})")
 
 
 def polygon(points: Iterable[tuple[float, float]]) -> str:

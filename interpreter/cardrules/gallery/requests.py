@@ -88,14 +88,16 @@ class Requests:
 
     def _print(self, request: Json, device: Device) -> Json:
         from cardrules.printing.page import printed_game
-        from cardrules.printing.sheets import PAPERS
+        from cardrules.printing.scaling import scaler_for
+        from cardrules.printing.sheets import PAPERS, Layout
 
         wish, paper = self.wish(request, device), field(request, "paper", str)
         if paper not in PAPERS:
             raise Refusal(MALFORMED)
         rulebook = self.gallery.rulebook(wish)
-        faces = Faces(narrator_of(rulebook, device.language), ink_saving="inkSaving" in request)
-        page = printed_game(rulebook, faces, PAPERS[paper], "backs" in request, True)
+        narrator, layout = narrator_of(rulebook, device.language), Layout(PAPERS[paper])
+        faces = Faces(narrator, ink_saving="inkSaving" in request, scaler=scaler_for(layout))
+        page = printed_game(rulebook, faces, layout, "backs" in request, True)
         name = self.gallery.listing(wish.game).name.partition(".")[0]
         return {"file": f"{name}.html", "html": "".join(page)}
 

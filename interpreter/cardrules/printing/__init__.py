@@ -1,1 +1,1 @@
-"""A game as one web page that prints exactly: sheets of cards, then the rulebook."""
+"""A game on paper: sheets of cards and the rulebook, as a web page, a PDF or pictures."""

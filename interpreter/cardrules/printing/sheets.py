@@ -1,118 +1,171 @@
-"""Lays cards out on sheets, nine to each. A sheet is one SVG, measured in tenths of a mm."""
+"""Lays cards out on sheets, for a web page and for a PDF alike. A unit is a tenth of a mm."""
 
 from __future__ import annotations
 
-from base64 import b64encode
+from collections import Counter
 from collections.abc import Iterator
 from math import ceil
 from typing import NamedTuple
 
 from cardrules.faces import Faces
 from cardrules.faces.lettering import SANS, fitted
-from cardrules.faces.svg import HEIGHT, WIDTH, path, tag
+from cardrules.faces.svg import HEIGHT, WIDTH, Shape, path, tag
+from cardrules.ir import program as p
 
-ACROSS = DOWN = 3
-TO_A_SHEET = ACROSS * DOWN
+# No card comes nearer to the paper's edge.
+MARGIN = 70
 # A cut mark starts this far from the cards, and is this long.
 GAP, MARK = 8, 50
+# Each arm of the cross at a card's corner, and the bar by which to check a printer's scale.
+CROSS, BAR = 14, 500
+# Of a card that the rules create in play, this many are printed.
+MOST_SPARES = 4
 
 
 class Paper(NamedTuple):
     name: str
-    width: int
-    height: int
-
-    @property
-    def corner(self) -> tuple[float, float]:
-        """The cards are in the very middle, so that backs line up with fronts."""
-        return (self.width - ACROSS * WIDTH) / 2, (self.height - DOWN * HEIGHT) / 2
+    width: float
+    height: float
 
 
 PAPERS = {"a4": Paper("A4", 2100, 2970), "letter": Paper("Letter", 2159, 2794)}
+SIZES = {
+    "poker": (WIDTH, HEIGHT),
+    "bridge": (570, 890),
+    "mini": (440, 630),
+    "tarot": (700, 1200),
+    "square": (700, 700),
+}
 
 
-def sheet_count(faces: Faces) -> int:
-    return ceil(len(faces.deck.cards) / TO_A_SHEET)
+class Layout(NamedTuple):
+    """With no paper, each card is a page of its own size, as print shops ask."""
+
+    paper: Paper | None
+    width: float = WIDTH
+    height: float = HEIGHT
+    bleed: float = 0
+
+    @property
+    def shape(self) -> Shape:
+        return Shape.of(self.width, self.height, self.bleed)
+
+    @property
+    def cell(self) -> tuple[float, float]:
+        """A card's size with its bleed."""
+        return self.width + 2 * self.bleed, self.height + 2 * self.bleed
+
+    @property
+    def page(self) -> tuple[float, float]:
+        return self.paper[1:] if self.paper else self.cell
+
+    @property
+    def grid(self) -> tuple[int, int]:
+        """How many cards fit across a page, and down it."""
+        (wide, tall), (width, height) = self.page, self.cell
+        margins = 2 * MARGIN * bool(self.paper)
+        return int((wide - margins) // width), int((tall - margins) // height)
+
+    @property
+    def size_in_words(self) -> str:
+        return f"{self.width / 10:g} × {self.height / 10:g} mm"
+
+    def corner(self, column: int, row: int) -> tuple[float, float]:
+        """Of a cell. The grid is in the very middle, so that backs line up with fronts."""
+        (wide, tall), (width, height), (across, down) = self.page, self.cell, self.grid
+        return wide / 2 + (column - across / 2) * width, tall / 2 + (row - down / 2) * height
+
+    def sheet_count(self, cards: int) -> int:
+        return ceil(cards / (self.grid[0] * self.grid[1]))
 
 
-def first_copies(faces: Faces) -> list[int]:
-    """For each card, the first that looks the same. Only that one is drawn, with its picture."""
-    firsts: dict[object, int] = {}
-    looks = (
-        (card.picture, *card.names.items(), *card.about.items(), *card.values.values())
-        for card in faces.deck.cards
-    )
-    return [firsts.setdefault(look, number) for number, look in enumerate(looks)]
+class Side(NamedTuple):
+    """One drawing: a card's face or its back. `card` is the first card that has it."""
+
+    card: int
+    is_back: bool = False
+
+    @property
+    def name(self) -> str:
+        return f"{'back' if self.is_back else 'card'}{self.card}"
+
+    def drawn(self, faces: Faces) -> str:
+        return faces.back(self.card) if self.is_back else faces.whole_face(self.card)
 
 
-def face_again(first_copy: int) -> str:
-    return tag("use", href=f"#card{first_copy}")
+class Sheet(NamedTuple):
+    # Each with the top left corner of its cell.
+    cards: list[tuple[Side, float, float]]
+    # What is drawn over them, in SVG.
+    marks: str = ""
 
 
-def sheets(faces: Faces, paper: Paper, backs: bool) -> Iterator[str]:
+def sides_of(faces: Faces) -> list[tuple[Side, Side]]:
+    """The face and back of each card to print. Those that look the same are drawn only once."""
+    firsts: dict[object, Side] = {}
+    backs: dict[Side, Side] = {}
+    sides, spares = [], Counter[Side]()
+    for number, card in enumerate(faces.deck.cards):
+        texts = (*card.names.items(), *card.about.items(), *card.written.items())
+        look = card.picture, card.derived.get(p.OWNER), *texts, *card.values.values()
+        face = firsts.setdefault(look, Side(number))
+        if face not in backs:
+            backs[face] = firsts.setdefault(faces.back_of(number), Side(number, is_back=True))
+        spares[face] += p.CREATED in card.derived
+        if spares[face] <= MOST_SPARES:
+            sides.append((face, backs[face]))
+    return sides
+
+
+def sheets(faces: Faces, layout: Layout, backs: bool) -> Iterator[Sheet]:
     """With `backs`, each sheet of faces is followed by the sheet for its other side."""
-    cards, count = faces.deck.cards, sheet_count(faces)
-    firsts = first_copies(faces)
+    sides, (across, down) = sides_of(faces), layout.grid
+    count, full = layout.sheet_count(len(sides)), across * down
     for sheet in range(count):
-        numbers = range(len(cards))[sheet * TO_A_SHEET : (sheet + 1) * TO_A_SHEET]
-        drawn = []
-        for place, number in enumerate(numbers):
-            if firsts[number] == number:
-                face = tag("g", faces.face(number, _data_url(faces, number)), id=f"card{number}")
-            else:
-                face = face_again(firsts[number])
-            drawn.append(
-                _placed(face, paper, place % ACROSS, place // ACROSS, faces.spoken(number))
-            )
-        caption = f"{faces.narrator.title()} · {sheet + 1}/{count} · 63 × 88 mm"
-        rows = ceil(len(numbers) / ACROSS)
-        yield _sheet(paper, "faces", *drawn, _cut_marks(paper, rows), _caption(caption, paper))
+        fronts, behind = [], []
+        for place, (face, back) in enumerate(sides[sheet * full : (sheet + 1) * full]):
+            row, column = divmod(place, across)
+            fronts.append((face, *layout.corner(column, row)))
+            # Turning the sheet over on its long edge swaps left and right.
+            behind.append((back, *layout.corner(across - 1 - column, row)))
+        caption = f"{faces.narrator.title()} · {sheet + 1}/{count} · {layout.size_in_words}"
+        marks = _cut_marks(layout, ceil(len(fronts) / across)) + _margins(caption, layout)
+        yield Sheet(fronts, marks if layout.paper else "")
         if backs:
-            drawn = []
-            for place, number in enumerate(numbers):
-                back = tag("use", href="#back") if number else tag("g", faces.back(), id="back")
-                # Turning the sheet over on its long edge swaps left and right.
-                drawn.append(_placed(back, paper, ACROSS - 1 - place % ACROSS, place // ACROSS))
-            yield _sheet(paper, "backs", *drawn)
+            yield Sheet(behind)
 
 
-def _data_url(faces: Faces, card: int) -> str | None:
-    """As an `<image>`, even an SVG picture runs no script and fetches nothing."""
-    picture = faces.picture(card)
-    return (
-        f"data:{picture.media_type};base64,{b64encode(picture.data).decode()}" if picture else None
+def _cut_marks(layout: Layout, rows: int) -> str:
+    """Marks in the margins for a guillotine, and faint lines between the cards for scissors.
+
+    A printer may not reach the margins, so each corner has a cross too, in the cards' white border.
+    """
+    (left, top), (right, bottom) = layout.corner(0, 0), layout.corner(layout.grid[0], rows)
+    starts = [layout.corner(column, 0)[0] + layout.bleed for column in range(layout.grid[0])]
+    xs = sorted({round(x + side, 2) for x in starts for side in (0, layout.width)})
+    starts = [layout.corner(0, row)[1] + layout.bleed for row in range(rows)]
+    ys = sorted({round(y + side, 2) for y in starts for side in (0, layout.height)})
+    marks = "".join(f"M{x} {top - GAP}v-{MARK}M{x} {bottom + GAP}v{MARK}" for x in xs)
+    marks += "".join(f"M{left - GAP} {y}h-{MARK}M{right + GAP} {y}h{MARK}" for y in ys)
+    drawn = path(marks, "none", stroke="#000", stroke_width=2, class_="marks")
+    if layout.bleed:
+        return drawn
+    lines = [*(f"M{x} {top}V{bottom}" for x in xs), *(f"M{left} {y}H{right}" for y in ys)]
+    arms = f"m-{CROSS} 0h{2 * CROSS}m-{CROSS}-{CROSS}v{2 * CROSS}"
+    crosses = "".join(f"M{x} {y}{arms}" for x in xs for y in ys)
+    drawn += path("".join(lines), "none", stroke="#c9c9c9", stroke_width=1)
+    return drawn + path(crosses, "none", stroke="#555", stroke_width=1.5)
+
+
+def _margins(caption: str, layout: Layout) -> str:
+    """The caption runs up the left margin, and the bar up the right, each between two cut marks."""
+    x, y = layout.corner(0, layout.grid[1] // 2)
+    y += layout.cell[1] / 2
+    words = fitted(caption, max(layout.height - 40, BAR), 30, 24, 14).drawn(0, 0, "#666")
+    ends = f"M-{BAR // 2}-8v16m0-8h{BAR}m0-8v16"
+    bar = path(ends, "none", stroke="#666", stroke_width=2, class_="bar")
+    bar += fitted(f"{BAR // 10} mm", BAR, 30, 20, 20).drawn(0, 18, "#666")
+    return "".join(
+        tag("g", drawn, transform=f"translate({at} {y})rotate(-90)", font_family=SANS)
+        for drawn, at in ((words, x - 26), (bar, layout.page[0] - x + 18))
     )
-
-
-def _sheet(paper: Paper, side: str, *drawn: str) -> str:
-    size = {"width": f"{paper.width / 10}mm", "height": f"{paper.height / 10}mm"}
-    box = f"0 0 {paper.width} {paper.height}"
-    return tag("section", tag("svg", *drawn, viewBox=box, **size), class_=f"sheet {side}") + "\n"
-
-
-def _placed(card: str, paper: Paper, column: int, row: int, label: str | None = None) -> str:
-    left, top = paper.corner
-    box = {"x": left + column * WIDTH, "y": top + row * HEIGHT, "width": WIDTH, "height": HEIGHT}
-    return tag("svg", card, class_="card", role=label and "img", aria_label=label, **box)
-
-
-def _cut_marks(paper: Paper, rows: int) -> str:
-    """Marks in the margins for a guillotine, and faint lines between the cards for scissors."""
-    left, top = paper.corner
-    wide, tall = ACROSS * WIDTH, rows * HEIGHT
-    marks = lines = ""
-    for x in (left + column * WIDTH for column in range(ACROSS + 1)):
-        marks += f"M{x} {top - GAP}v-{MARK}M{x} {top + tall + GAP}v{MARK}"
-        lines += f"M{x} {top}v{tall}"
-    for y in (top + row * HEIGHT for row in range(rows + 1)):
-        marks += f"M{left - GAP} {y}h-{MARK}M{left + wide + GAP} {y}h{MARK}"
-        lines += f"M{left} {y}h{wide}"
-    faint = path(lines, "none", stroke="#c9c9c9", stroke_width=1)
-    return faint + path(marks, "none", stroke="#000", stroke_width=2, class_="marks")
-
-
-def _caption(text: str, paper: Paper) -> str:
-    """Up the left margin, between two cut marks."""
-    words = fitted(text, HEIGHT - 80, 30, 24, 16).drawn(0, 0, "#666", font_family=SANS)
-    place = f"translate({paper.corner[0] - 28} {paper.height / 2})rotate(-90)"
-    return tag("g", words, transform=place)

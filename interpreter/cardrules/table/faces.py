@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from cardrules.decks.deck import Deck
 from cardrules.decks.standard import WORDS
+from cardrules.faces import Faces
 from cardrules.wording.narration import Narrator
 
 _LONGEST_PIP_NAME = 5
@@ -23,7 +26,7 @@ def fields_of(card: int, narrator: Narrator) -> list[tuple[str, str, str]]:
     for name, field in deck.fields.items():
         value = deck.cards[card].values[name]
         label = narrator.label(name) + " ↓" * field.lower_wins
-        if name == "name":
+        if name == "name" or field.role == "notes":
             continue
         if isinstance(value, int | float):
             found.append((name, label, narrator.number(value, name)))
@@ -33,9 +36,11 @@ def fields_of(card: int, narrator: Narrator) -> list[tuple[str, str, str]]:
 
 
 def rules_on(card: int, narrator: Narrator) -> str:
-    """What a rule file says of a card that it lists. A deck file's stories are not rules."""
-    name = narrator.code.deck.cards[card].values.get("name")
-    return (narrator.about(name) if isinstance(name, str) else None) or ""
+    """A card's rules text in plain words. A story is not rules."""
+    return _faces(narrator).rules_text(card)
+
+
+_faces = lru_cache(32)(Faces)
 
 
 def telling_fields(card: int, narrator: Narrator) -> list[tuple[str, str, str]]:
