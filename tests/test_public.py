@@ -52,8 +52,12 @@ def test_exit_codes(command, code):
 
 
 def test_no_game_lives_in_python():
-    # "Hearts" is also a suit of the standard deck.
-    games = {name.replace("-", "[ _-]") for name in bundled.games()} - {"hearts", "spades"}
+    # "Hearts" is also a suit of the standard deck, and "bridge" a size of card.
+    games = {name.replace("-", "[ _-]") for name in bundled.games()} - {
+        "hearts",
+        "spades",
+        "bridge",
+    }
     terms = ["cryfder", "medr", "swyn", "gwerth", "maint", "deadwood", "knock", "upcard", "squad"]
     telltale = re.compile(rf"\b({'|'.join([*games, *terms])})\b", re.IGNORECASE)
     sources = [*ROOT.glob("interpreter/**/*.py"), *ROOT.glob("cli/**/*.py")]

@@ -206,7 +206,7 @@ def test_a_games_card_shows_its_own_numbers_in_its_text_in_either_language():
     rulebook = rulebook_of(cardrules.load("gornest"))
     english, welsh = (faces_for(rulebook, language) for language in ("en", "cy"))
     for number, card in enumerate(english.deck.cards):
-        for faces, language in ((english, ""), (welsh, "cy")):
-            written = card.about.get(language, "").format(**card.values)
+        for faces, column in ((english, "text"), (welsh, "text_cy")):
+            written = card.values[column].format(**card.values)
             assert rules_on(number, faces.narrator) == written
     assert not any("Power" in english.spoken(card) for card in range(len(english.deck.cards)))
