@@ -47,7 +47,7 @@ def digest(content: bytes) -> str:
 
 
 def stem_for(title: str) -> str:
-    """`our-gin` for "Our Gin!"."""
+    """`our-game` for "Our Game!"."""
     words = re.findall(r"[^\W_]+", normalize("NFC", title).lower().replace("'", ""))
     stem = "-".join(words)[: limits.NAME_LENGTH].rstrip("-")
     return f"my-{stem or 'game'}" if not stem or _DEVICE.match(stem) else stem

@@ -121,9 +121,10 @@ export class HouseRulesPane {
     const status = h("p.aside", { role: "status" }, t("Finding out what works in this game…"));
     fill(place, form, status);
     for (let number = 0, more = true; more; number++) {
+      if (!place.offsetParent) return;
       /** @type {{ result: HouseResult | null, more: boolean }} */
       const answer = await ask("workshop-result", { ...wanted, number });
-      if (search !== this.#search || !place.isConnected) return;
+      if (search !== this.#search) return;
       more = answer.more;
       if (!answer.result) continue;
       const { key, label } = answer.result;

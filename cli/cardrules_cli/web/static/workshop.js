@@ -233,7 +233,7 @@ class Workshop {
         button(t("Balance"), () => showBalance(file.name, this.trial.players)),
         button(t("Print"), () => openPrinting({ game: key })),
         button(t("Share"), () => showShare(file.name, key)),
-        button(t("Earlier versions"), versions),
+        button(t("Versions"), versions),
       ),
     );
     const entries = Object.entries(this.panes);
