@@ -144,7 +144,7 @@ class Builder:
         self, name: str, parameters: Iterable[p.Local], body: Iterable[p.Statement] = ()
     ) -> p.Routine:
         routine = self._routine(name, "phase", parameters)
-        routine.body = tuple(body)
+        routine.body, routine.runs_anywhere = tuple(body), True
         return routine
 
     def define(self, name: str, parameters: Iterable[p.Local], value: p.Value) -> p.Routine:

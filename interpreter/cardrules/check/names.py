@@ -87,9 +87,9 @@ def _global(scope: Scope, name: nodes.Name, hint: t.Type | None, index: p.Value 
         return p.Constant(span, t.word(words), text)
     if text == "up_next":
         return turn_order.up_next(scope, span)
-    if text == "spares" and (spares := checker.effects.cards.spares(span)):
+    if text == "spares" and not part:
         scope.routine.needs.add("table")
-        return spares
+        return checker.effects.cards.spares(span)
     if text in values:
         scope.routine.needs.add(values[text].needs)
         if text == "deck":

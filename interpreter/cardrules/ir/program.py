@@ -359,6 +359,9 @@ class Routine:
     # What it depends on: "table" (zones and tracks), "players", "teams", "deck" and "decision".
     needs: set[str] = field(default_factory=set)
     depth: int = 0
+    # Card effects can be many, and can run at many points. So what reads the program reads such a
+    # routine once for all its uses, knowing nothing of what came before or will come after.
+    runs_anywhere: bool = False
 
     def __repr__(self) -> str:
         return self.name

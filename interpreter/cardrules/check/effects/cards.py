@@ -35,7 +35,7 @@ class Cards:
             "name": self._is_sheet,
             "owner": bool(checker.program.deck_lists),
             "holder": True,
-            "created": bool(self._creates),
+            "created": True,
         }
         taken = {*checker.parts, *checker.fields, *checker.word_sets}
         # Whatever the rules themselves call by one of these names keeps it.
@@ -89,14 +89,15 @@ class Cards:
             )
         return cards
 
-    def spares(self, span: Span) -> p.Value | None:
-        return p.Zone(span, t.zone(p.SPARES), p.SPARES, None, None) if self._creates else None
+    def spares(self, span: Span) -> p.Value:
+        """The rules can name this zone before any card creates another."""
+        slot = p.Slot(p.SPARES, span, "table", p.Visibility(), t.zone(p.SPARES), is_internal=True)
+        self._checker.program.zones.setdefault(p.SPARES, slot)
+        return p.Zone(span, slot.type, p.SPARES, None, None)
 
     def _lay_out_spares(self) -> None:
-        checker, program, span = self._checker, self._checker.program, self._creates[0].span
-        type = t.zone(p.SPARES)
-        slot = p.Slot(p.SPARES, span, "table", p.Visibility(), type, is_internal=True)
-        program.zones[p.SPARES] = slot
+        checker, program = self._checker, self._checker.program
+        self.spares(self._creates[0].span)
         for line in self._creates:
             if (card := self._named(_text_of(line.card), line.card.span)) and (
                 card.id not in program.created
@@ -111,7 +112,7 @@ class Cards:
         count = of_type(scope, line.count, t.NUMBER) if line.count else b.number(1)
         zone = scope.a_zone(value(scope, line.zone, t.zone("any")))
         card, spares = self._by_name.get(_folded(_text_of(line.card))), self.spares(b.span)
-        if not (card and spares):
+        if not card:
             return []
         owner = zone.owner if isinstance(zone, p.Zone) else None
 

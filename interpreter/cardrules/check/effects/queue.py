@@ -62,7 +62,7 @@ def checked_effect(
     b = Builder(checker, span)
     this, player = b.variable(t.CARD, "this"), b.variable(t.PLAYER)
     given = [p.Variable(name, type, span) for name, type in told]
-    routine = p.Routine("effect", "phase", span, needs={"table"})
+    routine = p.Routine("effect", "phase", span, needs={"table"}, runs_anywhere=True)
     scope, me = Scope(checker, routine).acting(span)
     variables = {"this": this.variable, **{each.name: each for each in given}}
     body = [line for lines in bodies for line in block(replace(scope, variables=variables), lines)]

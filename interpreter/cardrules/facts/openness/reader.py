@@ -36,9 +36,9 @@ from cardrules.facts.openness.facts import (
 )
 from cardrules.facts.openness.findings import DecisionPoint, Fork, Openness, TogetherTurn, Use
 from cardrules.facts.openness.flow import Effect, Flow, changed_by, joined
-from cardrules.facts.openness.signs import Ahead
+from cardrules.facts.openness.signs import ANYTHING, Ahead
 from cardrules.facts.openness.simple_lines import Context, SimpleLines, as_actor, stored
-from cardrules.facts.openness.sources import item_of
+from cardrules.facts.openness.sources import holds_cards, item_of
 from cardrules.facts.openness.terms import PLAYING, Term
 from cardrules.ir import program as p
 from cardrules.ir import types as t
@@ -151,7 +151,9 @@ class _Reader(SimpleLines):
         entry.variables = {}
         for parameter, found in zip(routine.parameters, given, strict=False):
             entry.bind(parameter, found)
-        last, effects = self._outcome(routine, entry, at.follow)
+        is_general = routine.runs_anywhere and not any(x.secrets for x in given)
+        entry, follow = (self._anywhere(entry), ANYTHING) if is_general else (entry, at.follow)
+        last, effects = self._outcome(routine, entry, follow)
         self._has(effects)
         if last is None:
             return _Outcome(None, effects)
@@ -162,8 +164,18 @@ class _Reader(SimpleLines):
         if any(each.kind == "ask" for each in effects):
             _keep(after)
         after.facts = replace(last.facts, told=last.facts.told | after.facts.told)
-        after.partly_shown, after.variables = last.partly_shown, last.variables | after.variables
+        after.partly_shown = last.partly_shown | (flow.partly_shown if is_general else frozenset())
+        after.variables = last.variables | after.variables
         return _Outcome(after, effects)
+
+    def _anywhere(self, entry: Flow) -> Flow:
+        """The same entry with nothing told, and with open values that could be any."""
+        facts = replace(entry.facts, told=frozenset())
+        general = replace(entry, variables={}, facts=facts, partly_shown=frozenset())
+        for variable in entry.variables:
+            anywhere = frozenset([Spot(TRACKED)] * holds_cards(variable.type))
+            general.bind(variable, Dependencies(lies_in=anywhere))
+        return general
 
     def _do(self, line: p.Do, at: Context, flow: Flow) -> Flow | None:
         routine, given = line.routine, list(map(flow.of, line.arguments))

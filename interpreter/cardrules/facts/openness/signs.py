@@ -89,6 +89,14 @@ class Ahead(NamedTuple):
         return Ahead(self.signs.either(other.signs), self.traffic.either(other.traffic))
 
 
+_KINDS = "cards", "say", "show", "ShowTrack", "PointOut", "Roll", "End", "choose", "hidden"
+# From a point at which any line at all could come next.
+ANYTHING = Ahead(
+    Signs(frozenset(map(Sign, _KINDS)), False),
+    Signs(frozenset([Sign("draws"), Sign("fills")]), False),
+)
+
+
 def unsteady(traffic: Iterable[Sign]) -> frozenset[str]:
     """The zones that are drawn from, or filled by more than one line."""
     found, fillers = set(), dict[str, tuple[int, ...]]()
