@@ -24,10 +24,12 @@ CELLS = [
     "when my turn starts: do heal(remainder({n}, 3))",
     "when I cast if card.cost below {n}: add 1 to this.attack until turn ends",
     "when another card moves from board to grave: do hurt(rival, min({n}, 1))",
-    "when charge if attacker is this: choose target from creatures or players; do hurt(target, min({n}, 2))",
+    "when charge if attacker is this: choose target from creatures or players;"
+    " do hurt(target, min({n}, 2))",
     "when my turn ends if my.life below {n}: add 1 to this.health",
     "when hurt if target is this and amount below {n}: do heal(1)",
-    "when this moves to board: may choose target from foes where cost below {n}; do destroy([target])",
+    "when this moves to board: may choose target from foes where cost below {n};"
+    " do destroy([target])",
 ]
 HEADINGS = "Name,Kind,Cost,Attack,Health,Power,Keywords,Effect,Dyfed,Annwn,Gwynedd"
 BROUGHT, GAMES = 30, 40

@@ -96,6 +96,7 @@ class _Reader(SimpleLines):
         self._lists = self._found.lists
         self._counts: dict[int, p.Value] = {}
         self._call, self._lines_read = _Call(frozenset()), 0
+        self._has_secret_tracks = not all(x.visibility.is_public for x in program.tracks.values())
 
     def read(self) -> Openness:
         program, start = self._program, Flow(self._sources)
@@ -172,6 +173,9 @@ class _Reader(SimpleLines):
         """The same entry with nothing told, and with open values that could be any."""
         facts = replace(entry.facts, told=frozenset())
         general = replace(entry, variables={}, facts=facts, partly_shown=frozenset())
+        if not self._has_secret_tracks:
+            # Which picks led here matters only to a line that sets one.
+            general.steering = frozenset()
         for variable in entry.variables:
             anywhere = frozenset([Spot(TRACKED)] * holds_cards(variable.type))
             general.bind(variable, Dependencies(lies_in=anywhere))
