@@ -6,13 +6,16 @@ import json
 import os
 import re
 from collections.abc import Sequence
+from copy import deepcopy
 from hashlib import sha256
 from typing import Any
+
+import click
 
 from cardrules import RulesError
 from cardrules.api.records import rulebook_from, rules_record
 from cardrules.api.rulebook import Rulebook
-from cardrules.base.problems import refusal
+from cardrules.base.problems import printable
 from cardrules.decks.deck import Deck
 from cardrules.decks.pictures import UnusablePicture, read_picture
 from cardrules.gallery.listing import listing
@@ -52,31 +55,33 @@ def stored_games(names: Sequence[str]) -> dict[str, bytes]:
 def _public_rules(rulebook: Rulebook, pictures: dict[str, bytes]) -> dict[str, Any]:
     """Adds its cards' pictures to `pictures`."""
     record, decks = rules_record(rulebook), rulebook.program.rules.decks
-    stored = (file["deck"] for file in record["files"] if "deck" in file)
+    stored = (file for file in record["files"] if "deck" in file)
     read = (decks[source] for source in rulebook.files.sources if source in decks)
-    for each, deck in zip(stored, read, strict=True):
-        _drop_notes(each)
-        for card in each["cards"]:
+    for file, deck in zip(stored, read, strict=True):
+        for card in file["deck"]["cards"]:
             if "picture" in card:
                 card["picture"] = _keep_picture(deck, card["picture"], pictures)
-    try:
-        rulebook_from(record)
-    except RulesError as error:
-        message = "this game reads a column of private notes, which is never published"
-        advice = "if players may see that column, give it another heading"
-        raise refusal("deck-field", message, error.problems[0].span, advice) from None
+        for name in (name for name, field in deck.fields.items() if field.role == "notes"):
+            whole, file["deck"] = file["deck"], _without_field(file["deck"], name)
+            try:
+                rulebook_from(record)
+            except RulesError:
+                file["deck"] = whole
+                note = (
+                    f"note: the column `{name}` of {file['name']} is public, as the rules read it"
+                )
+                click.echo(printable(note), err=True)
     return record
 
 
-def _drop_notes(deck: dict[str, Any]) -> None:
-    is_public = {field["name"]: field["role"] != "notes" for field in deck["fields"]}
-    deck["fields"] = [field for field in deck["fields"] if is_public[field["name"]]]
-    for card in deck["cards"]:
-        if "values" in card:
-            values = zip(card["values"], is_public.values(), strict=True)
-            card["values"] = [value for value, is_kept in values if is_kept]
-            written = card.get("written", {}).items()
-            card["written"] = {name: text for name, text in written if is_public[name]}
+def _without_field(deck: dict[str, Any], name: str) -> dict[str, Any]:
+    deck = deepcopy(deck)
+    place = [field["name"] for field in deck["fields"]].index(name)
+    del deck["fields"][place]
+    for card in (card for card in deck["cards"] if "values" in card):
+        del card["values"][place]
+        card.get("written", {}).pop(name, None)
+    return deck
 
 
 def _keep_picture(deck: Deck, written: str, pictures: dict[str, bytes]) -> str:
