@@ -22,10 +22,10 @@ def is_decimal(value: Any) -> bool:
 
 
 def plain(value: Any) -> Any:
-    """A fraction as JSON has it: an `int` if it is whole, or a `float`. Else unchanged."""
-    if type(value) is not Fraction:
+    """A decimal as JSON has it: an `int` if it is whole, or a `float`. Else unchanged."""
+    if not is_decimal(value):
         return value
-    return value.numerator if value.denominator == 1 else float(value)
+    return int(value) if value % 1 == 0 else float(value)
 
 
 def written(number: Number | float) -> str:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from cardrules.base import bundled, limits
 from cardrules.base.problems import Problem, RulesError, Source, Span, closest, listed, refusal
@@ -17,6 +18,9 @@ from cardrules.loading import migrations
 from cardrules.loading.decoding import WORKBOOKS, decoded, read_bytes
 from cardrules.syntax import nodes
 from cardrules.syntax.parser import parse
+
+if TYPE_CHECKING:
+    from cardrules.decks.reading import Reading
 
 Kind = Literal["game", "library", "deck"]
 Parse = Callable[[Source], tuple[nodes.RuleFile, list[Problem]]]
@@ -162,15 +166,20 @@ class Files:
 
         folder = self.paths[source].parent if source in self.paths else None
         store, given_up = self._stores.get(source, DISK), list(self.given_up)
-        readings = migrations.readings(self._version or migrations.VERSION)
 
         def read() -> Deck:
-            return read_deck(source, wanted, readings[len(given_up)], folder, store, self.for_play)
+            return read_deck(
+                source, wanted, self._readings[len(given_up)], folder, store, self.for_play
+            )
 
         deck = self.with_fewer_guesses_if_need_be(read, given_up)
         notes = (*map(_guesses_dropped, given_up[:1]), *deck.notes)
         self.guesses |= {note: None for note in notes if note.code == "deck-guess"}
         return replace(deck, notes=(*self.notes.get(source, ()), *notes))
+
+    @property
+    def _readings(self) -> Sequence[Reading]:
+        return migrations.readings(self._version or migrations.VERSION)
 
     def with_fewer_guesses_if_need_be(
         self, load: Callable[[], _Loaded], given_up: list[Problem] | None = None
@@ -180,24 +189,20 @@ class Files:
         So a game with `require count(deck) is 30` and 30 rows still loads, whatever `Qty` says.
         Guesses are given up for all these files, unless one deck brings its own `given_up`.
         """
-        is_one_deck = given_up is not None
-        given_up = self.given_up if given_up is None else given_up
-        before, errors = len(given_up), []
-        while True:
-            try:
-                return load()
-            except RulesError as error:
-                errors.append(error.problems)
-            if len(errors) == 1:
-                guesses = list(self.guesses)
-            given_up.append(errors[0][0])
-            if not (is_one_deck or self.guesses) or len(given_up) == len(
-                migrations.readings(self._version or migrations.VERSION)
-            ):
-                del given_up[before:]
-                # A guess at the deck may be why it does not meet a `require`.
-                is_unmet = errors[0][0].code == "unmet-requirement"
-                raise RulesError([*errors[0], *guesses * is_unmet])
+        try:
+            return load()
+        except RulesError as error:
+            problems, guesses = error.problems, list(self.guesses)
+        if given_up is not None or guesses:
+            given_up = self.given_up if given_up is None else given_up
+            before = len(given_up)
+            for _ in self._readings[before + 1 :]:
+                given_up.append(problems[0])
+                with suppress(RulesError):
+                    return load()
+            del given_up[before:]
+        # A guess at the deck may be why it does not meet a `require`.
+        raise RulesError(problems + guesses * (problems[0].code == "unmet-requirement"))
 
     def stored(self, decks: Mapping[Source, Deck], deck: Source | None) -> dict[str, Any]:
         """A record's fields for these files, with no folder names. The first file is the game.
