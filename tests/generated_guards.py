@@ -108,7 +108,8 @@ class Guards:
             *(f"first({cards}).{field}", f"leftover({cards}, number)", f"-sum({cards}.{field})"),
             f"first(first(groups({cards}, rank))).{field}",
             f"sum(c.{field} * count({cards}) for c in {self.cards()})",
-            f"sum(first(g).{field} * count(g) for g in groups({cards}, rank))",
+            f"sum(first(g).{field} * count(g) for g in groups({cards}, {self.field()}))",
+            f"max(first(g).{field} for g in groups({cards}, rank) where count(it) is 2)",
             f"max({cards}.{field}) - min({cards}.{field})",
         )
 
@@ -138,6 +139,8 @@ class Guards:
             *(f"sum({cards}.number) is 7", f"min({cards}.number) is max({cards}.number)"),
             f"none({cards} where {field} is not first(cards).{field})",
             f"count({cards}) {sign} 2 * count(distinct({cards}.{field}))",
+            f"count({cards}) {sign} 3 * count(groups({cards}, {field}) where count(it) is 2)",
+            f"count(groups({cards}, {field}) where count(it) {sign} 2) at least 2",
         )
 
     def test(self, depth=2):

@@ -40,7 +40,7 @@ class Camera:
         self.film.append((shot, also))
 
     def play(self, move):
-        words = [word for word in move.split() if word not in self.state.code.card_numbers]
+        words = [word for word in move.split() if word not in touched(move, self.state.code)]
         self.film.append((self.state.to_move, words))
         self.state.play(move)
         self._shoot(self.state.to_move, self.state.outcome, self.state.winners)
@@ -84,6 +84,18 @@ class Camera:
         return lambda *details: None
 
 
+def touched(move, code):
+    """The ids in a move, unless it picks from the whole deck: such a card is only named, aloud."""
+    lists = (pick.items for pick in move.routine.picks)
+    names = {getattr(getattr(items, "items", items), "name", "") for items in lists}
+    return () if "deck" in names else code.card_numbers
+
+
+def tables_with_secrets(name, game):
+    """Two who hold the whole deck between them can each work out the other's hand."""
+    return game.player_counts[name == "old-maid" :]
+
+
 def has_shuffle(game, players):
     """Whether random play comes to a shuffle of a zone."""
     camera, luck = Camera(game, players, 0, (), 0), Random(0)
@@ -115,7 +127,8 @@ def twins(game, players, seed, seat, length):
         if cameras[0].film != cameras[1].film:
             return
         yield matches
-        swapped = move and " ".join(swap.get(word, word) for word in move.split())
+        held = touched(move, first.state.code) if move else ()
+        swapped = move and " ".join(swap.get(x, x) if x in held else x for x in move.split())
         mirror = next((each for each in cameras[1].state.moves() if each == swapped), None)
         if mirror is None:
             return

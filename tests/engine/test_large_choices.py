@@ -135,6 +135,7 @@ SHAPE = "(count(group) for group in groups(cards, rank))"
         ("5 cards", f"{NO_REPEATS} and {NO_GAPS}", 26, 9 * 2**5),
         ("some cards", f"count(cards) above 22 and {PAIRS}", 26, 13 + 1),
         ("1 to 5 cards", f"{SHAPE} is [3, 2]", 27, 12),
+        ("8 cards", "count(groups(cards, rank) where count(it) is 3) is 2", 28, comb(22, 2)),
         # Each of three whole suits has 11 runs of three, 10 of four, and so on.
         ("some cards", "run(cards) or set(cards)", 39, 3 * sum(range(12)) + 13),
         # A run of six, or two of three with a gap between or in different suits.

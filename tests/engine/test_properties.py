@@ -17,7 +17,7 @@ from cardrules.analysis.playouts import guided_move
 from cardrules.api.match import knowledge_of, state_of
 from cardrules.bots import kinds
 from sweeps import DOZEN
-from twins import has_shuffle, twins
+from twins import has_shuffle, tables_with_secrets, twins
 
 RULES = Path(__file__).parents[2] / "rules"
 GAMES = {
@@ -45,7 +45,7 @@ def game_of(name):
 
 
 def tables(name, which):
-    counts = game_of(name).player_counts
+    counts = tables_with_secrets(name, game_of(name))
     if which == "larger" and len(counts) == 1:
         pytest.skip("it has only one number of players")
     return [(game_of(name), n) for n in (counts[:1] if which == "smallest" else counts[1:])]

@@ -180,3 +180,57 @@ def test_canasta_goes_on_when_somebody_hoards_the_pile(seed):
         natural = [move for move in moves if move.action == "discard" and not is_wild(move.args[0])]
         match.apply(luck.choice((taking if match.to_move == 0 else []) or natural or moves))
     assert match.outcome == "game_over"
+
+
+@pytest.mark.parametrize(
+    ("sheet", "cards", "families"),
+    [
+        (
+            "Animal,Scariness,Weight\nLion,9/10,190 kg\nMouse,1/10,20 g\nElephant,6/10,6 tonnes\n",
+            12,
+            3,
+        ),
+        ("Name,family\nMum,Us\nDad,Us\nMe,Us\nNain,Them\nTaid,Them\nSmot,\n", 6, 3),
+    ],
+)
+def test_happy_families_takes_a_childs_own_sheet(tmp_path, sheet, cards, families):
+    (path := tmp_path / "mine.csv").write_text(sheet, encoding="utf-8")
+    game = cardrules.load("happy-families", deck=path)
+    assert len(game.cards) == cards
+    for seed in range(4):
+        match = game.start(3 + seed % 2, seed)
+        while not match.over:
+            match.apply(cardrules.bot("random", seed).choose(match.seat(match.to_move)))
+        assert match.outcome == "all_at_home" and sum(match.scores) == families
+
+
+def splits(numbers, total):
+    """Tries every group that could hold the first number."""
+    first, *rest = numbers
+    others = (way for size in range(len(rest) + 1) for way in combinations(range(len(rest)), size))
+    lefts = (
+        [x for n, x in enumerate(rest) if n not in way]
+        for way in others
+        if first + sum(rest[n] for n in way) == total
+    )
+    return any(not left or splits(left, total) for left in lefts)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_basra_offers_just_the_groups_that_each_add_up(seed):
+    game, luck = cardrules.load("basra", {"target": 1}), random.Random(seed)
+    match, number = game.start(2, seed), {id: card["number"] for id, card in game.cards.items()}
+    while not match.over:
+        zones, legal = match.reveal()["zones"], match.legal_moves()
+        middle = zones["middle"]
+        assert {move.args for move in legal if move.action == "capture"} == {
+            (card, way)
+            for card in zones["hand"][match.to_move]
+            for size in range(1, len(middle) + 1)
+            for way in combinations(middle, size)
+            if number[card] != 11
+            and (number[card] <= 10 or {number[x] for x in way} == {number[card]})
+            and splits([number[x] for x in way], number[card])
+        }
+        trails = [move for move in legal if move.action == "trail" and len(middle) < 8]
+        match.apply(luck.choice(trails or [x for x in legal if x.action != "trail"] or legal))

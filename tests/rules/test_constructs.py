@@ -21,6 +21,7 @@ CONSTRUCTS = {
     "in order": r"card \w+ in order:",
     "patterns as keys": r"ranking \w+: (?!higher|lower|better)\w+ then",
     "groups": r"\bgroups\(",
+    "groups that each add up": r"\bgroups_add_up\(",
     "subsets of a size": r"\bsubsets\(\w+,",
     "a word beside a field's": r"^add \w+ to (suit|rank|colour|kind)$",
     "cards in the rule file": r"^(replace )?deck:",

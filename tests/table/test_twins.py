@@ -9,7 +9,7 @@ import cardrules
 from cardrules.table.hosting import table
 from hosted import Hosted
 from sweeps import sweep
-from twins import twins
+from twins import tables_with_secrets, twins
 
 
 def pairs(game, players):
@@ -48,7 +48,8 @@ def test_unseen_cards_change_nothing_that_is_sent(name, monkeypatch):
     game = cardrules.load(name)
     if not game.cards:
         pytest.skip("it has no cards")
-    found = [pair for pair, _ in zip(pairs(game, game.player_counts[0]), range(2), strict=False)]
+    players = tables_with_secrets(name, game)[0]
+    found = [pair for pair, _ in zip(pairs(game, players), range(2), strict=False)]
     assert found
     for seat, records in found:
         one, other = (heard(name, game, seat, record, monkeypatch) for record in records)

@@ -250,7 +250,8 @@ def _listed(state: State) -> LegalMoves:
 def unlisted_move(seat: Seat, text: str) -> Move:
     """The move with this text, listed or not, of a seat that is to move. Or else `IllegalMove`."""
     state = _table_of(seat)
-    return legal_move(state, text, Narrator(state.code))
+    move = legal_move(state, text, Narrator(state.code))
+    return SeatMove.of(move, move)
 
 
 def _table_of(seat: Seat) -> State:

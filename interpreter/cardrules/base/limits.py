@@ -55,9 +55,11 @@ NAME_LENGTH = 80
 # Things that one action asks for, and moves on offer at one decision.
 PICKS = 4
 MOVES = 20_000
-# A pick of several cards: the cards that it can be from. Of more than MOVES ways, about this many
-# are listed. A playout lists fewer still, since it only needs something fair to choose from.
+# A pick of several cards: the cards that it can be from. Of more than MOVES ways, one is listed for
+# each mix of the cards that the guards can tell apart, if those are few, and otherwise a spread.
+# A playout lists fewer still, since it only needs something fair to choose from.
 SELECTED_FROM = 60
+LISTED_MIXES = 2_000
 SPREAD_MOVES = 64
 PLAYOUT_MOVES = 128
 # A table shows each way only of a pick that can be made in no more ways than this.

@@ -65,8 +65,10 @@ def rank(
         tried = [move for move in tried if likings[move] >= best[move.action] - NEARLY]
     else:
         sampler.weigh(work // 4)
-        if sum(map(picks_several, tried)) > WIDEST:
-            work -= RACES * (heat := work // (RACES + 2))
+        # Heats are of use only if each can try all of its runners.
+        heat = work // (RACES + 2)
+        if sum(map(picks_several, tried)) > WIDEST and heat > WIDEST * study.playout_work / 2:
+            work -= RACES * heat
             tried = _after_heats(tried, likings, sample, sampler, study, heat, luck)
             copies |= {move: [move] for move in tried if move not in copies}
     room = work // (LEAST_PLAYOUTS * max(int(study.playout_work) // 2, 1))

@@ -6,12 +6,12 @@ or changed, and so on. A neighbour need not be among the listed moves.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from random import Random
 
 from cardrules.engine.picking import is_legal, move_with, random_way
 from cardrules.engine.state import State
-from cardrules.runtime.moves import Move, OpenPick
+from cardrules.runtime.moves import Move, OpenPick, SeatMove
 
 # The ways in one race, and how many of the best go on to the next.
 WIDEST, KEPT = 48, 6
@@ -29,7 +29,7 @@ def unlisted_moves(sample: State, luck: Random, count: int = DRAWN) -> list[Move
     picks = [pick for pick in sample.open_picks() if pick.kind == "cards" and not pick.is_listed]
     chosen = luck.choices(picks, k=count) if picks else []
     drawn = ((pick, random_way(sample, pick, luck)) for pick in chosen)
-    return [move_with(sample, pick, way) for pick, way in drawn if way is not None]
+    return [_move(sample, pick, way) for pick, way in drawn if way is not None]
 
 
 def shortlist(
@@ -50,10 +50,7 @@ def shortlist(
             for way in _neighbours(set(move.values[-1]), pick, luck):
                 if len(runners) >= WIDEST:
                     break
-                if (
-                    is_legal(sample, pick, way)
-                    and (new := move_with(sample, pick, way)) not in raced
-                ):
+                if is_legal(sample, pick, way) and (new := _move(sample, pick, way)) not in raced:
                     raced.add(new)
                     runners.append(new)
     return others + runners
@@ -63,3 +60,9 @@ def _neighbours(cards: set[int], pick: OpenPick, luck: Random) -> Iterator[set[i
     yield from (cards ^ {card} for card in luck.sample(pick.items, len(pick.items)))
     swaps = [{one, other} for one in sorted(cards) for other in pick.items if other not in cards]
     yield from (cards ^ swap for swap in luck.sample(swaps, min(len(swaps), WIDEST)))
+
+
+def _move(sample: State, pick: OpenPick, cards: Collection[int]) -> Move:
+    """A sample names alike copies as its seat does, so the match must be told that this does."""
+    move = move_with(sample, pick, cards)
+    return SeatMove.of(move, move)

@@ -244,7 +244,7 @@ def _early_number(checker: PartChecker, expr: nodes.Expr | None, *known: str) ->
 
 def _check_deck(checker: PartChecker, deck: nodes.Deck) -> None:
     program = checker.program
-    program.copies = _early_number(checker, deck.copies)
+    program.copies = _early_number(checker, deck.copies, "deck")
     program.spares = _early_number(checker, deck.spares)
     check_other_decks(checker, deck)
     program.jokers = _early_number(checker, deck.jokers)

@@ -27,7 +27,16 @@ from cardrules.decks.deck import Card, Deck, Wanted
 from cardrules.decks.limits import PICTURE_WARNINGS
 from cardrules.decks.numbers import read_copies
 from cardrules.decks.pictures import OPENING_BYTES, UnusablePicture, read_picture
-from cardrules.decks.sheet import CAPTIONS, Column, Findings, Sheet, and_more, one_word, shown
+from cardrules.decks.sheet import (
+    CAPTIONS,
+    Column,
+    Findings,
+    Heading,
+    Sheet,
+    and_more,
+    one_word,
+    shown,
+)
 from cardrules.decks.workbook import Workbook
 
 # YAML takes some of these for line ends and others for letters; editors show them as spaces.
@@ -295,6 +304,10 @@ def _check_wanted(
             continue
         slip = closest(name, (other for other in fields if other not in wanted))
         span = (fields[slip] if slip else sheet.columns[0]).heading.span
+        if field.can_be_blank and field.blank is None and not slip and name not in CAPTIONS:
+            # A field that can be `nothing` needs no column, if no card has it.
+            fields[name] = Column(Heading(name, span), {}, sheet.columns[0].locate)
+            continue
         help = f"add a column `{name}`" if sheet.spreadsheet else f"give every card `{name}`"
         if slip:
             help = f"if `{slip}` is meant to be it, call it `{name}`"

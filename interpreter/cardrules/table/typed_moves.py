@@ -144,6 +144,10 @@ class MoveReader:
         ]
         if len(reading.picks) < len(action.picks):
             moves = list(filter(reading.fits, state.moves()))
+            # Where no cards at all will do, to name none is to pick none.
+            bare = [move for move in moves if move.values[-1] == ()]
+            if bare and len(reading.picks) == len(action.picks) - 1:
+                return bare
             if len(moves) > _MOST_WAYS or not all(map(is_listed, picks)):
                 shape = narrator.gettext("Write it as: {shape}")
                 wanted = what_to_type(picks[0], narrator)

@@ -18,14 +18,14 @@ from __future__ import annotations
 from math import isinf
 from typing import NamedTuple
 
-from cardrules.base.tree import walk
+from cardrules.base.tree import Placed, walk
 from cardrules.compiler.lower.nothing import ITSELF
 from cardrules.compiler.lower.picks import trees as b
 from cardrules.compiler.lower.picks.sums import Sums, Term, plus
 from cardrules.compiler.lower.unit import Unit
 from cardrules.ir import program as p
 from cardrules.ir import types as t
-from cardrules.ir.substitution import substituted
+from cardrules.ir.substitution import rebuilt, substituted
 
 # One test is read for no more than this many steps, which bounds the size of what is written.
 MOST_STEPS = 400
@@ -54,6 +54,8 @@ class Bounds:
         self.low, self.high = b.fresh(t.NUMBER), b.fresh(t.NUMBER)
         # For the pick and for each group of its cards: the cards that it surely and maybe holds.
         self._ends: dict[p.Variable, tuple[p.Value, p.Value]] = {pick: (self.sure, self.maybe)}
+        # For each such group, some cards that share its field, and that field.
+        self._groups_by: dict[p.Variable, tuple[p.Value, str]] = {}
         self.sums = Sums(unit.layout, pick, self._ends)
         self.program = unit.program
         self.varies, self.has_decimals = self.sums.varies, unit.has_decimals
@@ -221,6 +223,10 @@ class Bounds:
                     b.truth("none", b.listed("without", other, one)),
                     b.truth("none", b.where(one, lambda item: b.truth("not in", item, other))),
                 ]
+                if isinstance(other, p.Operation) and other.name == "list":
+                    needs[1:2] = (
+                        b.truth("in", item, one) for item in dict.fromkeys(other.operands)
+                    )
                 if whole := b.sizes_of_groups(one):
                     needs.append(b.truth("is", b.number("count", whole), b.number("sum", other)))
                 return needs
@@ -274,6 +280,8 @@ class Bounds:
     def _number(self, value: p.Value, upper: bool) -> p.Value | None:
         if not self.varies(value):
             return value
+        if exact := self._for_each_size(value, upper):
+            return exact
         terms, total = self.sums.read(value)
         for term, times in terms.items():
             # That the term is 0 must itself be tested, and then it stands alone.
@@ -283,6 +291,19 @@ class Bounds:
                 return None
             total = plus(total, bound, times)
         return total
+
+    def _for_each_size(self, value: p.Value, upper: bool) -> p.Value | None:
+        """A number that reads only one group's count, but more than once, is tried with each."""
+        counts = [node for node in walk(value) if isinstance(node, p.Local) and self.varies(node)]
+        if len(counts) < 2 or counts[0] == self.pick:
+            return None
+        count, size = b.number("count", counts[0]), b.fresh(t.NUMBER)
+        each = b.replaced(value, count.__eq__, size)
+        if self.varies(each):
+            return None
+        fewest, most = (b.number("count", end) for end in self._ends[counts[0].variable])
+        sizes = p.Operation(b.NOWHERE, t.NUMBERS, "range", (b.number("max", fewest, 1), most))
+        return b.number("max" if upper else "min", b.each(sizes, size, each))
 
     def _term(self, term: Term, upper: bool) -> p.Value | None:
         cards, taken = self.maybe if upper else self.sure, b.number("count", self.sure)
@@ -308,10 +329,30 @@ class Bounds:
                 return self._extreme(term.kind, b.fields(self.pick, term.field), upper)
         assert term.value is not None
         if not self._is_spent() and (bound := self._other(term.value, upper)):
-            return bound
+            fitting = self._groups_that_fit(term) if upper else None
+            return b.number("min", bound, fitting) if fitting else bound
         self.unread += [term.value] if self.pick.variable in b.free(term.value) else []
         end = self.sums.ends(term.value)[upper]
         return None if isinf(end) else b.constant(end)
+
+    def _groups_that_fit(self, term: Term) -> p.Value | None:
+        """For a count of large groups: those that are begun, and as many more as will fit."""
+        match groups := self.sums.groups_counted(term):
+            case p.Each(
+                test=p.Operation(
+                    name="is" | "at least" | "above" as name,
+                    operands=(
+                        p.Operation(name="count", operands=(p.Local(variable=counted),)),
+                        p.Constant(value=int(size)),
+                    ),
+                )
+            ) if counted is groups.variable and size > 0:
+                parts = self._parts(groups.items, True) or []
+                begun = (_passing(self._through(groups, part, False)) for part in parts)
+                room = b.number("-", self.high, b.number("count", self.sure))
+                more = b.number("/", room, size + (name == "above"))
+                return plus(more, b.number("count", next(begun))) if parts else None
+        return None
 
     def _total(self, weight: p.Value, upper: bool) -> p.Value:
         """What is taken, and the best that the cards which can or must be added could do."""
@@ -473,10 +514,25 @@ class Bounds:
         return None
 
     def _through(self, each: p.Each, part: Part, surely: bool) -> Part:
-        given = {each.variable: part.value}
-        passes = self._test(substituted(each.test or b.YES, given), surely)
-        value = substituted(each.value, given) if each.value else part.value
+        def of_item(value: p.Value) -> p.Value:
+            value = substituted(value, {each.variable: part.value})
+            known: p.Value = rebuilt(value, self._shared_by_group)
+            return known
+
+        passes = self._test(of_item(each.test or b.YES), surely)
+        value = of_item(each.value) if each.value else part.value
         return part._replace(test=b.all_of(part.test, passes), value=value)
+
+    def _shared_by_group(self, node: Placed) -> Placed:
+        """`first(group).rank` is known for a group by rank, whichever cards it ends up with."""
+        match node:
+            case p.Field(
+                card=p.Operation(name="first" | "last", operands=(p.Local(variable=group),))
+            ) if group in self._groups_by:
+                known, by = self._groups_by[group]
+                if self.sums.settles(by, node.name):
+                    return node.but(card=b.first(known))
+        return node
 
     def _parts_of_operation(self, items: p.Operation, surely: bool) -> list[Part] | None:
         match items.name, items.operands:
@@ -512,6 +568,7 @@ class Bounds:
         if not (sure and maybe and self.sums.is_simple(name)):
             return None
         known, group = b.fresh(t.CARDS), b.fresh(t.CARDS)
+        self._groups_by[group.variable] = known, name
         if surely:
             shared = b.field(b.first(known), name)
             fellows = b.where(maybe, lambda card: b.truth("is", b.field(card, name), shared))

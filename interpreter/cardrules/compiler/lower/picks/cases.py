@@ -50,10 +50,11 @@ def cases_of(tests: Tests, bounds: Bounds) -> list[Case]:
     while waiting:
         tests = waiting.pop(0)
         ways = _ways(tests, bounds)
+        ways = ways and [way for way in ways if not _is_empty(way, bounds)]
         if ways is None or len(ways) + len(waiting) + len(done) > MOST_CASES:
             done.append(tests)
         else:
-            waiting += [way for way in ways if not any(map(_is_false, way))]
+            waiting += ways
     return [_case(tests, bounds) for tests in done]
 
 
@@ -115,6 +116,11 @@ def _branches(chain: p.Conditional, tests: Tests, bounds: Bounds) -> Iterator[Te
         failed.append(b.negated(rest.test))
         rest = rest.otherwise
     yield _conjuncts(*failed, *given(rest))
+
+
+def _is_empty(tests: Tests, bounds: Bounds) -> bool:
+    fixed = [test for test in tests if not bounds.varies(test)]
+    return any(_is_false(test) or b.negated(test) in fixed for test in fixed)
 
 
 def _is_false(test: p.Value) -> bool:

@@ -20,7 +20,7 @@ from cardrules.base import limits
 from cardrules.compiler import stepform as s
 from cardrules.compiler.lower.inlining import is_cheap
 from cardrules.compiler.lower.picks import trees as b
-from cardrules.compiler.lower.picks.bounds import Bounds
+from cardrules.compiler.lower.picks.bounds import OPPOSITES, Bounds
 from cardrules.compiler.lower.picks.cases import Case, cases_of
 from cardrules.compiler.lower.picks.symmetry import Symmetry
 from cardrules.compiler.lower.unit import Unit
@@ -69,7 +69,9 @@ class Search:
         self._symmetry = Symmetry(unit.layout, self._pick, opened, given)
         self._bounds = Bounds(unit, self._pick.variable, self._symmetry.reads_order)
         self._cases = cases_of(opened, self._bounds)
+        # Cases share much, which is written once.
         self._tests: dict[Hashable, Expr] = {}
+        self._functions: dict[Hashable, str] = {}
 
     @property
     def unread(self) -> list[p.Value]:
@@ -138,22 +140,30 @@ class Search:
         """Searches each case in turn. Says whether it stopped short."""
         span, grow, keep = self._span, self._unit.fresh("grow"), self._keep()
         self._unit.functions[grow] = self._grow(grow, keep)
-        body: Lines = []
+        body: Lines = [s.Spend(Const(2 * len(self._cases)), span), Set("last", Var("floor"))]
+        # A playout has few steps, so each case may use a third of what is left, and then yields.
+        is_shared = prim("and", prim("in_playout"), prim("above", "most", 0))
+        third = prim("divided", prim("-", prim("fuel"), "last"), 3, at=span)
+        share: Lines = [Set("floor", prim("-", prim("fuel"), third))]
+        must_stop = prim("or", prim("not", is_shared), prim("above", prim("count", FOUND), "most"))
+        stop = when(must_stop if self._cases[1:] else s.YES, [Return(s.YES)])
         for number, case in enumerate(self._cases):
-            lines: Lines = [Set("fewest", Var("low")), Set("fullest", Var("high"))]
+            lines = when(is_shared, share) if self._cases[1:] else []
             for name, how, ends in ("fewest", "max", case.lows), ("fullest", "min", case.highs):
+                lines.append(Set(name, Var("low" if name == "fewest" else "high")))
                 lines += [Set(name, prim(how, name, self._attempt(end, Var(name)))) for end in ends]
             sizes = "sure", "open", "fewest", "fullest"
-            grown = when(self._call(grow, number, *self._given, *_GOAL, *sizes), [Return(s.YES)])
+            grown = when(self._call(grow, number, *self._given, *_GOAL, *sizes), stop)
             if case.melds:
-                grown = self._by_solver(case.melds, case.has_several_melds, keep, grown)
+                grown = self._by_solver(case.melds, case.has_several_melds, keep, stop, grown)
             lines += when(prim("at most", prim("max", "fewest", _TAKEN), "fullest"), grown)
             body += when(self._attempt(b.all_of(*case.fixed), s.YES), lines)
         parameters = [*self._given, *_GOAL, "sure", "open", "low", "high"]
-        spend = s.Spend(Const(4 * len(self._cases)), span)
-        return self._unit.define("cases", parameters, [spend, *body, Return(s.NO)], span)
+        return self._unit.define("cases", parameters, [*body, Return(s.NO)], span)
 
-    def _by_solver(self, melds: p.Value, are_several: bool, keep: str, otherwise: Lines) -> Lines:
+    def _by_solver(
+        self, melds: p.Value, are_several: bool, keep: str, stop: Lines, otherwise: Lines
+    ) -> Lines:
         """Tries each meld, or each set of melds that share no card. Given no cards, that is."""
         span, name = self._span, self._unit.fresh("melds")
         given = *self._given, *_GOAL, "fewest", "fullest"
@@ -178,7 +188,7 @@ class Search:
         ]
         self._unit.functions[name] = s.Function((*given, "sure", "melds"), body, span, False)
         found = self._attempt(melds, s.NOTHING, self._bounds.open)
-        by_melds = when(self._call(name, *given, "sure", "melds"), [Return(s.YES)])
+        by_melds = when(self._call(name, *given, "sure", "melds"), stop)
         return [
             Set(
                 "melds",
@@ -200,8 +210,11 @@ class Search:
         ]
         for guard in self._guards:
             body += when(prim("not", self._value.lower(guard)), [Return(s.NO)])
-        too_many = prim("above", prim("count", FOUND), "most"), prim("above", WAYS, "most_ways")
-        body += [Run(prim("keep_way", "search", "sure")), Return(prim("or", *too_many))]
+        # A list that holds one way of each mix is worth finishing, even if it cannot hold them all.
+        mixes = prim("count", FOUND)
+        is_long = prim("above", WAYS, "most_ways"), prim("above", mixes, limits.LISTED_MIXES)
+        too_many = prim("or", prim("above", mixes, "most"), prim("and", *is_long))
+        body += [Run(prim("keep_way", "search", "sure")), Return(too_many)]
         return unit.define("keep", [*self._given, *_GOAL, "sure"], body, span)
 
     def _grow(self, name: str, keep: str) -> s.Function:
@@ -272,7 +285,7 @@ class Search:
         if case.tests:
             lines.append(Set("maybe", prim("both_lists", "sure", "open")))
         for test in case.tests:
-            if (key := (id(test), case.no_repeats)) not in self._tests:
+            if (key := (shape(test), case.no_repeats)) not in self._tests:
                 may_pass = bounds.may_pass(test, case.no_repeats)
                 ends = sure, open, bounds.maybe, bounds.low, bounds.high
                 self._tests[key] = self._attempt(may_pass, s.YES, *ends)
@@ -284,23 +297,25 @@ class Search:
 
     def _attempt(self, value: p.Value, otherwise: Expr = s.NOTHING, *reads: p.Local) -> Expr:
         """The value, or `otherwise` on a fault: out of its place, it may lack a test it needs."""
-        unit, bounds = self._unit, self._bounds
+        bounds = self._bounds
         if isinstance(value, p.Constant) and value.value is not None:
             return Const(value.value)
+        if (key := (shape(value), otherwise in (s.YES, s.NO), reads)) not in self._functions:
+            self._functions[key] = self._function_for(value, key[1], reads)
+        ends = bounds.sure, bounds.open, bounds.maybe, bounds.low, bounds.high
+        names = dict(zip(ends, ("sure", "open", "maybe", "low", "high"), strict=True))
+        call = self._call(self._functions[key], *self._given, *map(names.__getitem__, reads))
+        return prim("unless_fault", call, otherwise)
+
+    def _function_for(self, value: p.Value, is_test: bool, reads: Sequence[p.Local]) -> str:
+        unit = self._unit
         value = renamed(unit.inliner.expanded(value))
         unit.nothings.note_loops(value)
-        result = self._value.lower(value) if otherwise in (s.YES, s.NO) else self._value.need(value)
+        result = self._value.lower(value) if is_test else self._value.need(value)
         spend = s.Spend(Const(4 + unit.work(value) // 12), self._span)
         body = [*self._cells_for(value), spend, Return(result)]
         own = [unit.name_of(each.variable) for each in reads]
-        name = unit.define("bound", [*self._given, *own], body, self._span)
-        ends = bounds.sure, bounds.open, bounds.maybe, bounds.low, bounds.high
-        names = dict(zip(ends, ("sure", "open", "maybe", "low", "high"), strict=True))
-        return prim(
-            "unless_fault",
-            self._call(name, *self._given, *map(names.__getitem__, reads)),
-            otherwise,
-        )
+        return unit.define("bound", [*self._given, *own], body, self._span)
 
     def _call(self, function: str, *arguments: s.Operand) -> Expr:
         return s.Call(function, tuple(map(s.expr, arguments)), self._span)
@@ -310,6 +325,10 @@ class Search:
         if not (isinstance(node, p.Typed) and b.free(node).issubset(self._known)):
             return b.with_children(node, self._with_cells)
         value: Any = node
+        if isinstance(node, p.Operation) and node.name in ("none", "is not", "not"):
+            # A test and its opposite share a cell, so a case that needs both is seen to be empty.
+            plain = node.operands[0] if node.name == "not" else node.but(name=OPPOSITES[node.name])
+            return b.negated(self._with_cells(plain))
         is_list = isinstance(node, p.Operation) and node.name == "list"
         if is_list or is_cheap(value):
             return b.with_children(node, self._with_cells) if is_list else node

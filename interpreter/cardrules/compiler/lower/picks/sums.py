@@ -84,17 +84,24 @@ class Sums:
             if term.kind == "kinds" and terms.get(COUNT) == -times:
                 del terms[term], terms[COUNT]
                 terms[Term("repeats", term.field)] = -times
-            elif term.kind == "kinds" and terms.get(COUNT, 0) * times < 0:
-                terms[self._by_group(term.field, terms.pop(COUNT), terms.pop(term))] = 1
+            elif terms.get(COUNT, 0) * times < 0 and (counted := self.groups_counted(term)):
+                terms[_by_group(counted, terms.pop(term), terms.pop(COUNT))] = 1
         return Sum(self._with_one_total(terms), fixed)
 
-    def _by_group(self, field: str, per_card: int, per_group: int) -> Term:
-        """For `count(cards) - 2 * count(distinct(cards.rank))`, which is a sum over the ranks."""
-        groups = b.groups(self._pick, p.Constant(b.NOWHERE, t.TEXT, field))
-        shares = b.mapped(
-            groups, lambda x: plus(b.constant(per_group), b.number("count", x), per_card)
-        )
-        return Term("other", value=b.number("sum", shares))
+    def groups_counted(self, term: Term) -> p.Each | None:
+        """If the term is a count of groups of the picked cards, those groups."""
+        if term.kind == "kinds":
+            groups = b.groups(self._pick, p.Constant(b.NOWHERE, t.TEXT, term.field))
+            return p.Each(b.NOWHERE, groups.type, b.fresh(t.CARDS).variable, groups, None, None)
+        match term.value:
+            case p.Operation(
+                name="count",
+                operands=(
+                    p.Each(items=p.Operation(name="groups", operands=(self._pick, _))) as each,
+                ),
+            ) if term.kind == "other":
+                return each
+        return None
 
     def _parts(self, value: p.Value) -> list[tuple[p.Value, int]]:
         match value:
@@ -161,6 +168,13 @@ class Sums:
     def is_simple(self, field: str) -> bool:
         return list not in map(type, self._layout.column(field))
 
+    def settles(self, field: str, other: str) -> bool:
+        """Whether cards that share the one field always share the other."""
+        column, others = self._layout.column(field), self._layout.column(other)
+        return self.is_simple(other) and len(set(zip(column, others, strict=True))) == len(
+            set(column)
+        )
+
     def _namesake(self, field: str) -> str:
         """One name for all the fields that group the deck alike, as `rank` and `number` do."""
         firsts: dict[object, int] = {}
@@ -219,3 +233,11 @@ def _add(terms: dict[Term, int], term: Term, times: int) -> None:
     terms[term] = terms.get(term, 0) + times
     if not terms[term]:
         del terms[term]
+
+
+def _by_group(groups: p.Each, per_group: int, per_card: int) -> Term:
+    """For `count(cards) - 2 * count(distinct(cards.rank))`, which is a sum over the ranks."""
+    group = b.local(groups.variable)
+    counted = b.choice(groups.test or b.YES, b.constant(per_group), b.constant(0))
+    share = plus(counted, b.number("count", group), per_card)
+    return Term("other", value=b.number("sum", b.each(groups.items, group, share)))
