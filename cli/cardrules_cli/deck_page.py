@@ -37,7 +37,7 @@ def deck_page(report: Json, with_notes: bool) -> Page:
         report["deck"],
         [*_as_read(report), *notes * with_notes],
         [chart for chart in charts if chart.rows],
-        [finding["text"] for finding in report["findings"]] or all_well * report["for_trumps"],
+        [finding["text"] for finding in report["findings"]] or all_well * report["for_calling"],
     )
 
 
@@ -48,7 +48,7 @@ def _as_read(report: Json) -> list[str]:
     lines = [f"{size}: {joined([card['name'] for card in cards])}."]
     if pictures := sum(bool(card["picture"]) for card in cards):
         lines.append(f"Pictures are named for {pictures:,} of the {len(cards):,}.")
-    if not report["for_trumps"]:
+    if not report["for_calling"]:
         for role, what in ROLES.items():
             labels = [field["label"] for field in report["fields"] if field["role"] == role]
             lines += [f"{what}: {', '.join(dict.fromkeys(labels))}."] * bool(labels)

@@ -64,7 +64,7 @@ def run(*arguments):
 def test_a_designers_sheet_is_read_as_it_was_meant(name):
     deck = sheet_rulebook(str(FOLDER / name)).deck
     assert (len(deck.cards), deck.cards[0].names[""], roles(deck)) == EXPECTED[name]
-    assert deck.is_for_trumps == (name in ("athletes.csv", "cars.csv"))
+    assert deck.is_for_calling == (name in ("athletes.csv", "cars.csv"))
 
 
 @pytest.mark.parametrize(

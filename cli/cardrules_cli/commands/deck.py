@@ -32,7 +32,7 @@ def command(file: str, game: str | None, as_json: bool, html: str | None) -> Non
     if game:
         rulebook = rulebook_of(load(game, {}, file, is_quiet=True))
         files, deck = rulebook.files, rulebook.program.deck
-        for_trumps = any(
+        for_calling = any(
             pick.kind == "category"
             for each in rulebook.program.actions.values()
             for pick in each.picks
@@ -40,11 +40,11 @@ def command(file: str, game: str | None, as_json: bool, html: str | None) -> Non
     else:
         files = Files(for_play=False)
         deck = files.deck(files.given(file, "deck"), [])
-        if for_trumps := deck.is_for_trumps:
+        if for_calling := deck.is_for_calling:
             # Its scores are weighed, so they must all be numbers.
             files = Files()
             deck = files.deck(files.given(file, "deck"), [])
-    report = deck_report(deck, file, for_trumps)
+    report = deck_report(deck, file, for_calling)
     if html:
         from cardrules_cli.output_file import write_page
         from cardrules_cli.reports.html import as_html

@@ -129,7 +129,7 @@ class Deck:
         return any(column.role == "rules" for column in self.fields.values())
 
     @property
-    def is_for_trumps(self) -> bool:
+    def is_for_calling(self) -> bool:
         """Whether these are named cards with scores to call, and no costs or rules of their own."""
         roles = {column.role for column in self.fields.values()}
         return bool(self.categories) and self.has_names and not roles & {"rules", "cost"}

@@ -49,7 +49,7 @@ class Roles:
         self.read_by_rules = {node.name for node in used if isinstance(node, p.Field)}
         # Whether its cards are for comparing scores, and so have a row for each.
         self.has_score_rows = any(isinstance(node, p.Score) for node in used) or (
-            deck.is_for_trumps
+            deck.is_for_calling
             and not self.is_listed
             and not any(line.keyword in ("corner", "foot", "rules") for line in self._lines)
             and not any(field.role in ("cost", "foot") for field in self.fields)

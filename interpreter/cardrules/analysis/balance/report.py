@@ -39,8 +39,8 @@ WORDING = {
 }
 
 
-def deck_report(deck: Deck, name: str, for_trumps: bool = True) -> Json:
-    """Any deck is counted by kind and cost. Only one `for_trumps` is weighed as duels are."""
+def deck_report(deck: Deck, name: str, for_calling: bool = True) -> Json:
+    """Any deck is counted by kind and cost. Only one `for_calling` is weighed as duels are."""
     by_look = defaultdict(list)
     for number, card in enumerate(deck.cards):
         by_look[(*card.names.values(), *card.values.values())].append(number)
@@ -54,13 +54,13 @@ def deck_report(deck: Deck, name: str, for_trumps: bool = True) -> Json:
         ],
         "fields": [_field(field) for field in deck.fields.values()],
         "cards": [_card(deck, cards) for cards in kinds],
-        "for_trumps": for_trumps,
+        "for_calling": for_calling,
         "counts": counts(deck),
         "categories": [],
         "agreements": [],
         "tie_chance": None,
     }
-    if not for_trumps:
+    if not for_calling:
         return report | {"findings": []}
     if len(deck.cards) < 2 or not deck.categories:
         text = "There is nothing to compare: that takes two cards, and a column of numbers."

@@ -58,9 +58,9 @@ GAME_WORDS = re.compile(
     r"|(?:a|one|two|this|[0-9]) cards?|[0-9] damage|target|you may|cerdyn|eich (?:llaw|tro))\b",
     re.IGNORECASE,
 )
-# A dearer "cost" is a score, as for cars. With this many scores, cards are likely to be for Trumps.
+# A dearer "cost" is a score, as for cars. A deck with this many scores is likely to be for calling.
 HIGHEST_COST = 20
-TRUMPS_SCORES = 3
+CALLED_SCORES = 3
 SENTENCE_WORDS = 4
 
 
@@ -110,7 +110,7 @@ def _give_roles(sheet: Sheet, findings: Findings, only_long: bool) -> None:
 
     def is_rules(column: Column) -> bool:
         if roles.get(column) == "rules":
-            is_expected = bool(column.cells and (costs or scores < TRUMPS_SCORES))
+            is_expected = bool(column.cells and (costs or scores < CALLED_SCORES))
         else:
             is_fact = scores and FACTS.fullmatch(column.heading.name)
             is_expected = not only_long and scores < 2 and _is_long(column) and not is_fact
