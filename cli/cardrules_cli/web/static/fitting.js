@@ -41,7 +41,7 @@ export function fitTable(felt, isPlain, crowding) {
     // A hand that must be read takes whatever room the middle has left.
     for (const more of isPlain
       ? []
-      : [0.46, 0.38, 0.3, 0.22].filter((each) => each > hand).concat(hand)) {
+      : [0.38, 0.3, 0.22].filter((each) => each > hand).concat(hand)) {
       fitHand(felt, more * felt.clientHeight);
       if (isAllInSight(felt)) break;
     }
