@@ -52,6 +52,13 @@ class Sweep:
                 self.press("[data-do=skip]" if skips else "[data-do=read]")
             elif view["cover"] is not None:
                 self.press("[data-do=lift]")
+            elif self.seen["choice"] and self.host.table.is_racing():
+                before = self.session.cursor(None)
+                self.press("[data-do=commit]")
+                self.page.evaluate("inspector.look(false)")
+                assert self.session.cursor(None) != before, "the call was not heard"
+                self.tapped_actions["race"] += 1
+                decisions, read = decisions - 1, 0
             elif self.seen["choice"]:
                 self.tap_a_move()
                 decisions, read = decisions - 1, 0
@@ -60,18 +67,18 @@ class Sweep:
             elif view["result"]:
                 return
             else:
-                self.jump(0)
+                self.jump(1)
             self.look()
 
     def jump(self, moves):
         """Makes at least so many moves behind the page's back, and stops at this device's turn."""
-        table, session = self.host.table, self.session
+        session = self.session
         while not session.over and (moves > 0 or not {*session.waiting_for()} & {*self.own}):
             seat = session.waiting_for()[0]
             legal = session.state_to_move(seat).moves()
             # Giving up would end a patience before there was anything to see.
             lasting = [move for move in legal if not self._asks_first(move)] or legal
-            table.move(seat, [str(self.luck.choice(lasting))], "en")
+            session.submit(seat, str(self.luck.choice(lasting)))
             moves -= 1
 
     def _asks_first(self, move):

@@ -34,7 +34,7 @@ def quiet_tables(site):
     """The sweep moves for the computer, and taps faster than any person."""
     shutil.copytree(RULE_FILES, site[0], dirs_exist_ok=True)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Host, "_wake_bot", lambda host: None)
+        patch.setattr(Host, "_start_thinking", lambda host: None)
         patch.setattr(limits, "MESSAGES", (10_000, 10_000.0))
         yield
 
