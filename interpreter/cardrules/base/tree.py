@@ -67,4 +67,7 @@ def walk(*roots: Placed) -> Iterator[Placed]:
     while waiting:
         node = waiting.pop()
         yield node
-        waiting += reversed(node.children())
+        # Most nodes are walked many times, so the method is called only the first.
+        children = node.__dict__.get("_children")
+        if children or (children is None and (children := node.children())):
+            waiting += children[::-1]

@@ -11,7 +11,9 @@ import ast
 import sys
 from bisect import insort
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from functools import cache
+from threading import Lock
 from typing import Any, assert_never
 
 from cardrules.base import limits
@@ -24,6 +26,8 @@ from cardrules.runtime.layout import Layout
 from cardrules.runtime.moves import Moves
 
 Function = Callable[..., Any]
+# A game with this many functions has hundreds of cards' effects, and a match comes to few of them.
+MANY = 1_000
 
 _RUNTIME: dict[str, Any] = {
     name: function
@@ -113,24 +117,40 @@ class Emitter:
         self._globals = {"__builtins__": {}, "SPANS": self._spans, **_RUNTIME, **_BUILT_INS}
         self._constants: dict[int, str] = {}
         self._moves: dict[p.Routine, Moves] = {}
-        self._reports = False
+        self._reports, self._lock = False, Lock()
 
     def emit(self, functions: Mapping[str, s.Function]) -> dict[str, Function]:
         """The functions by name, without their reports."""
-        return self._defined(functions, self._globals)
+        return self._defined(functions) if len(functions) < MANY else self._deferred(functions)
 
     def emit_watched(self, functions: Mapping[str, s.Function]) -> dict[str, Function]:
         """After `emit`, the same with their reports. Those that have none are shared."""
-        self._reports, self._globals = True, dict(self._globals)
-        acting = {name: function for name, function in functions.items() if function.acts}
-        return self._defined(acting, self._globals)
+        with self._lock:
+            watched = copy(self)
+            watched._globals, watched._constants = dict(self._globals), dict(self._constants)
+            watched._reports = True
+            return watched.emit({name: each for name, each in functions.items() if each.acts})
 
     def moves_of(self, action: p.Routine) -> Moves:
         if action not in self._moves:
             self._moves[action] = Moves(action, self._layout.card_ids)
         return self._moves[action]
 
-    def _defined(self, functions: Mapping[str, s.Function], into: dict[str, Any]) -> dict[str, Any]:
+    def _deferred(self, functions: Mapping[str, s.Function]) -> dict[str, Any]:
+        """Each is emitted when it is first called, and then takes its stand-in's place."""
+
+        def stand_in(name: str) -> Function:
+            @cache
+            def real() -> Any:
+                with self._lock:
+                    return self._defined({name: functions[name]})[name]
+
+            return lambda *arguments: real()(*arguments)
+
+        self._globals.update({name: stand_in(name) for name in functions})
+        return self._globals
+
+    def _defined(self, functions: Mapping[str, s.Function]) -> dict[str, Any]:
         body: list[ast.stmt] = []
         for name, function in functions.items():
             at = self._at = self._place(function.span)
@@ -140,8 +160,8 @@ class Emitter:
                 ast.arg(_local(each), **at) for each in ("m", "z", "v", *function.parameters)
             ]
             body.append(made)
-        exec(compile(ast.Module(body, []), LOWERED, "exec"), into)
-        return into
+        exec(compile(ast.Module(body, []), LOWERED, "exec"), self._globals)
+        return self._globals
 
     def _place(self, span: Span) -> dict[str, Any]:
         if span not in self._places:
@@ -268,28 +288,40 @@ def _local(name: str) -> str:
     return name if name in ("m", "z", "v") else f"{name}_"
 
 
-@cache
-def _parsed(template: str) -> list[ast.stmt]:
-    return ast.parse(template).body
+# Makes a piece of a template afresh, from the nodes for its holes and a place for it.
+_Filler = Callable[[Sequence[ast.expr], dict[str, Any]], Any]
 
 
 def _filled(template: str, holes: Sequence[ast.expr], at: dict[str, Any]) -> list[Any]:
-    return [_fill(line, holes, at) for line in _parsed(template)]
+    lines: list[Any] = _template(template, "exec")(holes, at)
+    return lines
 
 
 def _expression(template: str, holes: Sequence[ast.expr], at: dict[str, Any]) -> ast.expr:
-    line: Any = _parsed(template)[0]
-    filled: ast.expr = _fill(line.value, holes, at)
+    filled: ast.expr = _template(template, "eval")(holes, at)
     return filled
 
 
-def _fill(node: Any, holes: Sequence[ast.expr], at: dict[str, Any]) -> Any:
+@cache
+def _template(template: str, mode: str) -> _Filler:
+    tree: Any = ast.parse(template, mode=mode)
+    return _filler(tree.body)
+
+
+def _filler(node: Any) -> _Filler:
+    """A template is looked through only once, since a large game fills each many thousand times."""
     kind = type(node)
+    if kind is ast.Name and node.id[0] == "_":
+        place = int(node.id[1:])
+        return lambda holes, at: holes[place]
     if kind is ast.Name:
-        return holes[int(node.id[1:])] if node.id[0] == "_" else ast.Name(node.id, node.ctx, **at)
+        return lambda holes, at: ast.Name(node.id, node.ctx, **at)
     if kind is list:
-        return [_fill(item, holes, at) for item in node]
+        items = list(map(_filler, node))
+        return lambda holes, at: [item(holes, at) for item in items]
     if not isinstance(node, ast.AST) or not node._fields:
-        return node
-    fields = [_fill(getattr(node, name, None), holes, at) for name in node._fields]
-    return kind(*fields, **at) if node._attributes else kind(*fields)
+        return lambda holes, at: node
+    fields = [_filler(getattr(node, name, None)) for name in node._fields]
+    if not node._attributes:
+        return lambda holes, at: kind(*[field(holes, at) for field in fields])
+    return lambda holes, at: kind(*[field(holes, at) for field in fields], **at)

@@ -10,15 +10,19 @@ from cardrules.ir import program as p
 _JOINS = ("joined", "followed_by")
 
 
-def reach(*roots: Placed) -> Iterator[Placed]:
-    """These nodes, and those of every phase that they do and define that they use, once each."""
+def reach(*roots: Placed, with_effects: bool = True) -> Iterator[Placed]:
+    """These nodes, and those of every phase that they do and define that they use, once each.
+
+    Without effects, it leaves out whatever cards may set off.
+    """
     waiting, seen = list(roots), set[p.Routine]()
     while waiting:
         for node in walk(waiting.pop(0)):
             yield node
             if isinstance(node, p.Do | p.Use) and node.routine not in seen:
                 seen.add(node.routine)
-                waiting += node.routine.trees()
+                if with_effects or not node.routine.runs_anywhere:
+                    waiting += node.routine.trees()
 
 
 def whole_zones(cards: p.Value) -> set[str]:

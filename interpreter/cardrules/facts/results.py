@@ -29,7 +29,7 @@ def usual_results(program: p.Program, facing: Collection[str]) -> list[str]:
         node.routine
         for routine in found
         if "decision" not in routine.needs
-        for node in reach(*routine.body)
+        for node in reach(*routine.body, with_effects=False)
         if isinstance(node, p.Do)
     }
     outer = {
@@ -48,13 +48,13 @@ class _Finder:
         self._scoring = scoring_tracks(program)
 
     def is_result(self, routine: p.Routine) -> bool:
-        if routine.kind not in ("action", "phase", "play"):
+        if routine.kind not in ("action", "phase", "play") or routine.runs_anywhere:
             return False
         own = list(walk(*routine.body))
         if routine.kind == "action":
             shows_a_zone = any(isinstance(x, p.Show) and whole_zones(x.cards) for x in own)
             return self._sweeps(own) or (shows_a_zone and _speaks(own))
-        every = list(reach(*routine.body))
+        every = list(reach(*routine.body, with_effects=False))
         deals = any(map(is_deal, every))
         if "decision" not in routine.needs:
             return self._sweeps(every) or (_speaks(every) and self._decides(every) and not deals)

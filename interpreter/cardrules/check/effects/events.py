@@ -208,7 +208,7 @@ class Events:
         # Only a phase that play never comes to is given values of no known type.
         if any(type == t.ANY for _, type in told):
             return []
-        number = b.number(queue.number(effect, is_announced=True))
+        number = b.number(queue.number(effect, is_trigger=True))
         return queue.add(b, number, this, me, *_used(effect, given))
 
     def replace(self, scope: Scope, part: nodes.Phase) -> list[p.Statement]:

@@ -50,7 +50,7 @@ class Playing:
                 ]
                 with context(checker, IN_EFFECT):
                     effect = checked_effect(checker, bodies[0][0].span, bodies, ())
-                number = effects.queue.number(effect, is_announced=False)
+                number = effects.queue.number(effect, is_trigger=False)
                 for card in script.cards:
                     card.derived[f"{column}.run"] = number
 

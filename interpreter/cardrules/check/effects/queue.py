@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -60,17 +59,12 @@ def checked_effect(
     checker: Checker, span: Span, bodies: Sequence[nodes.Block], told: Sequence[tuple[str, t.Type]]
 ) -> Effect:
     b = Builder(checker, span)
-    this, player = b.variable(t.CARD, "this"), b.variable(t.PLAYER)
+    this, me = b.variable(t.CARD, "this").variable, p.Variable("me", t.PLAYER, span)
     given = [p.Variable(name, type, span) for name, type in told]
     routine = p.Routine("effect", "phase", span, needs={"table"}, runs_anywhere=True)
-    scope, me = Scope(checker, routine).acting(span)
-    variables = {"this": this.variable, **{each.name: each for each in given}}
-    body = [line for lines in bodies for line in block(replace(scope, variables=variables), lines)]
-    if me.first_use:
-        at = me.first_use
-        body.insert(0, p.Let(at, me, p.Operation(at, t.PLAYER, "somebody", (player,))))
-    routine.parameters = [this.variable, player.variable, *(x for x in given if x.first_use)]
-    routine.body = tuple(body)
+    scope = Scope(checker, routine, me, {"this": this, **{each.name: each for each in given}})
+    routine.body = tuple(line for lines in bodies for line in block(scope, lines))
+    routine.parameters = [this, me, *(each for each in given if each.first_use)]
     checker.program.routines.append(routine)
     return Effect(routine, [bool(each.first_use) for each in given], me)
 
@@ -80,6 +74,7 @@ class Queue:
         self._checker = checker
         self._b = Builder(checker, checker.program.span)
         self._cases: list[Lines] = []
+        self._played = 0
         self._runner: p.Routine | None = None
         self._after: list[p.Statement] = []
 
@@ -97,19 +92,18 @@ class Queue:
         entry = [b.variable(track.type.element) for track in self._entries]
         return b.phase("queue.add", entry, map(b.append, self._entries, entry))
 
-    def number(self, effect: Effect, is_announced: bool) -> int:
-        """Makes the effect one of those that the queue can hold."""
+    def number(self, effect: Effect, is_trigger: bool) -> int:
+        """Makes the effect one of those that the queue can hold. Triggers must come last."""
         b = Builder(self._checker, effect.routine.span)
 
         def run(this: p.Local, player: p.Local) -> Iterator[p.Statement]:
             told = [b.variable(each.type) for each in effect.routine.parameters[2:]]
             for each in told:
                 yield from self._take(b, each, self._list(str(each.type), each.type))
-            if is_announced:
-                yield self.announce(b, this)
             yield b.do(effect.routine, this, player, *told)
 
         self._cases.append(run)
+        self._played += not is_trigger
         return len(self._cases)
 
     def add(
@@ -158,6 +152,7 @@ class Queue:
         count, recent, now = b.variable(t.NUMBER), b.variable(t.CARDS), b.track("queue.now", t.CARD)
         latest = b.together(b.items(t.CARD, entry[1]), recent)
         is_endless = b.test("above", count, b.number(limits.EFFECTS_IN_A_CHAIN))
+        is_trigger = b.test("above", entry[0], b.number(self._played))
         turn = [
             *(
                 line
@@ -168,6 +163,7 @@ class Queue:
             b.set(recent, b.call("first", t.CARDS, b.number(_RECENT), latest)),
             *b.when(is_endless, [b.fault("endless_chain", recent)]),
             b.set(now, entry[1]),
+            *b.when(is_trigger, [self.announce(b, entry[1])]),
             b.do(phase_for(b, "queue.effect", (t.CARD, t.PLAYER), self._cases), *entry),
             b.clear(now),
             *self._after,

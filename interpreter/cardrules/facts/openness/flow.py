@@ -53,7 +53,8 @@ class Flow:
     partly_shown: frozenset[str] = frozenset()
 
     def copy(self) -> Flow:
-        return replace(self)
+        rest = self.way, self.is_unsure, self.steering, self.partly_shown
+        return Flow(self.sources, self.variables, self.facts, *rest)
 
     def key(self) -> object:
         rest = self.facts, self.way, self.is_unsure, self.steering, self.partly_shown
@@ -103,7 +104,10 @@ class Flow:
         """Drops all that was known by way of these, but for the facts that are `kept`."""
 
         def is_stale(*terms: Term | None) -> bool:
-            return any(term and not names.isdisjoint(term.mentions) for term in terms)
+            for term in terms:  # noqa: SIM110 (a generator is several times slower)
+                if term and not names.isdisjoint(term.mentions):
+                    return True
+            return False
 
         def fresh(secrets: Secrets) -> Secrets:
             return frozenset(
@@ -122,7 +126,8 @@ class Flow:
             if is_stale(found.term):
                 term = self.sources.terms.leaf("was", variable)
                 found = self.held(variable)._replace(term=term, is_whole=False)
-            if found.secrets or found.lies_in:
+            spots = found.lies_in | found.strays
+            if found.secrets or (found.lies_in and any(is_stale(*spot[1:]) for spot in spots)):
                 found = found._replace(secrets=fresh(found.secrets), size=fresh(found.size))
                 found = found._replace(lies_in=places(found.lies_in), strays=places(found.strays))
             variables[variable] = found
