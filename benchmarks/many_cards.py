@@ -19,6 +19,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import cardrules
+
 CELLS = [
     "when this moves from board to grave: do draw(1 + {n} / 9999)",
     "when my turn starts: do heal(remainder({n}, 3))",
@@ -32,7 +34,7 @@ CELLS = [
     " do destroy([target])",
 ]
 HEADINGS = "Name,Kind,Cost,Attack,Health,Power,Keywords,Effect,Dyfed,Annwn,Gwynedd"
-BROUGHT, GAMES = 30, 40
+BROUGHT, GAMES = 30, 20
 
 
 def write_sheet(path: Path, cards: int, brought: int) -> None:
@@ -46,14 +48,18 @@ def write_sheet(path: Path, cards: int, brought: int) -> None:
 
 
 def measure(cards: int, is_shared: bool) -> dict[str, float]:
-    import cardrules
-
     with tempfile.TemporaryDirectory() as folder:
         write_sheet(sheet := Path(folder, "cards.csv"), cards, cards if is_shared else BROUGHT)
         start = time.process_time()
         game = cardrules.load("gornest", deck=sheet)
         loading = time.process_time() - start
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    # An effect is compiled when it first runs, so the best of three rounds is taken.
+    each_move = min(time_a_move(game) for _ in range(3))
+    return {"seconds": loading, "megabytes": megabytes, "move": 1e6 * each_move}
+
+
+def time_a_move(game: cardrules.Game) -> float:
     moves, playing = 0, 0.0
     for seed in range(GAMES):
         match, luck = game.start(seed=seed), random.Random(seed)
@@ -62,7 +68,7 @@ def measure(cards: int, is_shared: bool) -> dict[str, float]:
             match.apply(luck.choice(match.legal_moves()))
             moves += 1
         playing += time.process_time() - start
-    return {"seconds": loading, "megabytes": megabytes, "move": 1e6 * playing / moves}
+    return playing / moves
 
 
 def main() -> None:

@@ -15,6 +15,7 @@ from cardrules.runtime.values import whole
 from cardrules.runtime.watcher import Watcher
 
 Cards = list[int]
+LONG = 100
 
 
 class Table(Protocol):
@@ -46,8 +47,12 @@ def empty() -> NoReturn:
 
 
 def holder(z: list[Cards], card: int | None) -> Cards:
+    """Long zones are searched last, so that a large pile costs nothing while it is left alone."""
     for zone in z:
-        if card in zone:
+        if len(zone) < LONG and card in zone:
+            return zone
+    for zone in z:
+        if len(zone) >= LONG and card in zone:
             return zone
     empty()
 
@@ -57,9 +62,13 @@ def take_cards(z: list[Cards], cards: Cards) -> Cards:
     taken = dict.fromkeys(cards)
     if None in taken:
         empty()
-    for zone in z:
-        if zone and not taken.keys().isdisjoint(zone):
-            zone[:] = [card for card in zone if card not in taken]
+    left = len(taken)
+    for is_long in (False, True):
+        for zone in z if left else ():
+            if zone and (len(zone) >= LONG) is is_long and not taken.keys().isdisjoint(zone):
+                kept = [card for card in zone if card not in taken]
+                left -= len(zone) - len(kept)
+                zone[:] = kept
     return list(taken)
 
 
