@@ -262,7 +262,7 @@ def test_a_guest_bot_s_faults_are_told_plainly(guests, kind, words):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", bundled.games())
 def test_it_can_play_every_bundled_game_at_the_fullest_table(name, monkeypatch):
-    monkeypatch.setitem(kinds.STUDY, "easy", 60_000)
+    monkeypatch.setitem(kinds.TRAINING_WORK, "easy", 60_000)
     game = cardrules.load(name)
     match = game.start(game.player_counts[-1], seed=1)
     for _ in range(20):

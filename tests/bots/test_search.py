@@ -9,9 +9,9 @@ import cardrules
 from cardrules.api.match import knowledge_of, state_of
 from cardrules.bots import kinds
 from cardrules.bots.advice import advise
-from cardrules.bots.playouts import LUCK_BITS, Batch, Player, play_out
+from cardrules.bots.playouts import LUCK_BITS, Batch, PolicyPlayer, play_out
 from cardrules.bots.sampling import Sampler
-from cardrules.bots.study import study
+from cardrules.bots.training import train
 
 SHUTTLE = """language 1
 game "Shuttle"
@@ -112,7 +112,7 @@ def game_from(tmp_path, text):
 @pytest.fixture(autouse=True)
 def a_quicker_bot(monkeypatch):
     monkeypatch.setitem(kinds.WORK, "bot", 40_000)
-    monkeypatch.setitem(kinds.STUDY, "bot", 150_000)
+    monkeypatch.setitem(kinds.TRAINING_WORK, "bot", 150_000)
 
 
 def chances(match):
@@ -210,7 +210,7 @@ def test_a_player_who_has_drawn_and_discarded_is_given_a_better_hand():
     for move in ["pass", "pass"] + ["draw", None] * 12:
         match.apply(move or match.legal_moves()[0])
     code = state_of(match).code
-    plan = study(code, 30_000).plan
+    plan = train(code, 30_000).plan
     sampler = Sampler(knowledge_of(match.seat(0)), plan, random.Random(0))
 
     def their_deadwood():
@@ -225,13 +225,13 @@ def test_a_player_who_has_drawn_and_discarded_is_given_a_better_hand():
 @pytest.mark.parametrize("name", ["spades", "euchre", "cribbage", "goofspiel", "trumps"])
 def test_the_policy_reads_nothing_that_the_mover_cannot_see(name):
     match, luck = cardrules.load(name).start(seed=2), random.Random(2)
-    player, compared = Player(study(state_of(match).code, 50_000).plan), 0
+    player, compared = PolicyPlayer(train(state_of(match).code, 50_000).plan), 0
     for _ in range(16):
         state, seat = state_of(match), match.seat(match.to_move)
-        habit = player.plan.policies[seat.number].get(state.step)
-        if habit:
+        step_policy = player.plan.policies[seat.number].get(state.step)
+        if step_policy:
             tables = state.copy(), state_of(seat.sample(1))
-            true, guessed = (player.weigh(habit, table, state.moves())[3] for table in tables)
+            true, guessed = (player.weigh(step_policy, table, state.moves())[3] for table in tables)
             assert true == guessed
             compared += len(set(true)) > 1
         match.apply(luck.choice(match.legal_moves()))
@@ -243,7 +243,7 @@ def test_a_batch_gives_each_line_the_same_cards_and_luck_and_stops_when_its_work
     belief, (first, second, *_) = knowledge_of(match.seat(0)).belief, match.legal_moves()
     seeds = [number << LUCK_BITS for number in range(8)]
     lines = [(first,), (second,), (first,)]
-    batch = Batch(belief, seeds, lines, study(belief.code, 30_000).plan, 10**6)
+    batch = Batch(belief, seeds, lines, train(belief.code, 30_000).plan, 10**6)
     rows, work = play_out(batch)
     assert all(row[0] == row[2] for row in rows) and len({row[0] for row in rows}) > 1
     assert play_out(batch) == (rows, work)

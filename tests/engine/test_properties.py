@@ -119,7 +119,7 @@ def digest(name, players, moves):
     for move in moves:
         match.apply(move)
     seat = match.seat(match.to_move or 0)
-    # A bot first studies each table, which is slow, so it is asked in only some games.
+    # A bot first trains for each table, which is slow, so it is asked in only some games.
     is_asked = list(GAMES).index(name) % 8 == 0 and not match.over
     move = is_asked and cardrules.bot("easy", seed=1).choose(seat)
     facts = match.reveal(), told(seat), seat.sample(1).reveal(), move
@@ -154,7 +154,7 @@ def test_a_seed_and_its_moves_replay_the_same_in_another_process():
 def test_cards_that_a_seat_never_saw_change_nothing_that_it_is_told_or_does(
     name, which, monkeypatch
 ):
-    monkeypatch.setitem(kinds.STUDY, "easy", 60_000)
+    monkeypatch.setitem(kinds.TRAINING_WORK, "easy", 60_000)
     for game, players in tables(name, which):
         if not has_shuffle(game, players):
             continue
@@ -172,7 +172,7 @@ def test_cards_that_a_seat_never_saw_change_nothing_that_it_is_told_or_does(
                 compared, heard = compared + 1, heard + len(news)
                 if one.to_move == seat and not has_chosen:
                     assert seats[0].sample(seed).reveal() == seats[1].sample(seed).reveal()
-                    # A bot first studies each table, which is slow, so it plays at one a game.
+                    # A bot first trains for each table, which is slow, so it plays at one a game.
                     bot = cardrules.bot("easy" if which == "smallest" else "random", seed)
                     assert bot.choose(seats[0]) == bot.choose(seats[1])
                     bot_moves, has_chosen = bot_moves + 1, True

@@ -15,7 +15,7 @@ from cardrules import native
 from cardrules.api.match import knowledge_of, state_of
 from cardrules.base import cache, limits
 from cardrules.bots import kinds, native_playouts, playouts, policy, sampling, weighing
-from cardrules.bots.playouts import Batch, Plan, Player
+from cardrules.bots.playouts import Batch, Plan, PolicyPlayer
 from cardrules.knowledge import belief, dealing
 from cardrules.melds import cover, solver
 from cardrules.native import choice
@@ -246,7 +246,7 @@ def test_deals_are_weighed_alike(name, monkeypatch):
     weighed = []
 
     def both(given, player):
-        twin = Player(player.plan)
+        twin = PolicyPlayer(player.plan)
         twin.spent = player.spent
         weights = native_playouts.weighed_on(machine_of(given.belief.code), given, player)
         assert (weights, player.spent) == (weighing.weigh_deals(given, twin), twin.spent)

@@ -5,7 +5,7 @@ import pytest
 import cardrules
 from cardrules.api.match import state_of
 from cardrules.bots.playouts import Plan
-from cardrules.bots.study import study
+from cardrules.bots.training import train
 from generated_games import generated_game, generated_melds
 from lockstep import agree, batches
 from sweeps import sweep
@@ -16,8 +16,8 @@ pytest.importorskip("wasmtime")
 def compare(game, players, work, seed):
     """Counts the rows that Python finds sound and at fault, and those that trapped."""
     code = state_of(game.start(players, 0)).code
-    plan = study(code, work).plan._replace(moves=60) if work else Plan([{}] * players, 25, False)
-    by_turns = plan._replace(turns=3, later=0.7, steady=True, stops_at_shuffle=False)
+    plan = train(code, work).plan._replace(moves=60) if work else Plan([{}] * players, 25, False)
+    by_turns = plan._replace(turns=3, discount=0.7, steady=True, stops_at_shuffle=False)
     sound = faults = traps = 0
     for number, each in enumerate((plan, by_turns)):
         for batch in batches(game, players, each, seed + number, count=3):
@@ -53,3 +53,10 @@ def test_melds_are_found_alike_and_cost_the_same(tmp_path, seed):
     for batch in batches(cardrules.load(path), 1, Plan([{}], 6, False), seed, every=1, count=2):
         rows, traps = agree(batch)
         assert traps == rows.count(None)
+
+
+def test_a_large_deck_is_dealt_alike(tmp_path):
+    rows = (f"Card {n},{n * 7 % 100},{n * 11 % 90}" for n in range(600))
+    (tmp_path / "large.csv").write_text("\n".join(["Name,A,B", *rows]), encoding="utf-8")
+    sound, faults, traps = compare(cardrules.load("trumps", deck=tmp_path / "large.csv"), 2, 0, 1)
+    assert sound and faults == traps == 0

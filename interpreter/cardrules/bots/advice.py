@@ -27,10 +27,10 @@ def advise(seat: Seat, kind: str = "bot", seed: int = 0) -> list[Advice]:
     """The seat's moves, best first. The first is the one that `bot(kind, seed)` makes."""
     if kind not in WORK:
         raise ValueError(f"{kind!r} cannot advise: use {', '.join(WORK)}")
-    verdicts = ranking(seat, kind, index(seed), estimates=True)
+    results = ranking(seat, kind, index(seed), estimates=True)
     # A tip reads only what the seat knows, so any sample gives the same.
     sample, narrator = state_of(seat.sample()), Narrator(knowledge_of(seat).belief.code)
     return [
-        Advice(*verdict, tuple(narrator.text(*tip) for tip in sample.tips(verdict.move)))
-        for verdict in verdicts
+        Advice(*result, tuple(narrator.text(*tip) for tip in sample.tips(result.move)))
+        for result in results
     ]

@@ -21,7 +21,7 @@ from typing import Any, NamedTuple
 from cardrules.api.match import Knowledge
 from cardrules.base.problems import RulesError
 from cardrules.bots.features import Features, nodes_under
-from cardrules.bots.playouts import FUEL_PER_WORK, Plan, Player, won
+from cardrules.bots.playouts import FUEL_PER_WORK, Plan, PolicyPlayer, won
 from cardrules.engine.state import Origin, State
 from cardrules.ir import program as p
 from cardrules.knowledge import events
@@ -50,7 +50,7 @@ class InformationSet:
         self.regrets, self.total = [0.0] * moves, [0.0] * moves
 
 
-class Position(NamedTuple):
+class TreeNode(NamedTuple):
     """At the end of a deal there is no choice, and `after` holds each side's result."""
 
     side: int
@@ -139,14 +139,14 @@ def solve(features: Features, plan: Plan, work: int) -> Equilibrium | None:
     return equilibrium
 
 
-class _Builder(Player):
+class _Builder(PolicyPlayer):
     def __init__(self, plan: Plan, equilibrium: Equilibrium, work: int) -> None:
         super().__init__(plan)
         self.equilibrium, self.positions = equilibrium, 0
         self.most_fuel = work * FUEL_PER_WORK * 2 // 3
         self.choosers: dict[int, list[InformationSet]] = {}
 
-    def all_deals(self) -> Counter[Position]:
+    def all_deals(self) -> Counter[TreeNode]:
         """Deals that differ only in cards that never come into play are counted together."""
         code, faces = self.equilibrium.code, self.equilibrium.faces
         deals: dict[Hashable, State] = {}
@@ -163,7 +163,7 @@ class _Builder(Player):
                 raise _TooLarge
         return Counter(self.build(state, (), state.shuffles) for state in deals.values())
 
-    def build(self, state: State, heard: Heard, shuffles: int) -> Position:
+    def build(self, state: State, heard: Heard, shuffles: int) -> TreeNode:
         self.positions += 1
         self.spent += BUILD_WORK * FUEL_PER_WORK
         if self.spent > self.most_fuel or len(heard) > DEEPEST or state.shuffles > shuffles:
@@ -173,7 +173,7 @@ class _Builder(Player):
             results = [self.aim(state, side) for side in (0, 1)]
             if not code.program.aim:
                 results = [won(state, side) if state.outcome else results[side] for side in (0, 1)]
-            return Position(-1, None, tuple(results))
+            return TreeNode(-1, None, tuple(results))
         legal, after = self.moves(state), []
         if len(legal) > WIDEST:
             raise _TooLarge
@@ -190,10 +190,10 @@ class _Builder(Player):
         if key not in choices:
             choices[key] = InformationSet(len(legal))
             self.choosers.setdefault(code.team_of[seat], []).append(choices[key])
-        return Position(code.team_of[seat], choices[key], tuple(after))
+        return TreeNode(code.team_of[seat], choices[key], tuple(after))
 
 
-def _visit(position: Position, side: int, their_reach: float, own_reach: float) -> float:
+def _visit(position: TreeNode, side: int, their_reach: float, own_reach: float) -> float:
     """What the position is worth to the side, whose regrets and average mix it adds to."""
     mover, choice, after = position
     if choice is None:

@@ -17,7 +17,7 @@ from typing import Any
 
 from cardrules.base.limits import STEPS
 from cardrules.base.tree import Placed, walk
-from cardrules.bots.policy import LEVELS, CardTable, Gauge
+from cardrules.bots.policy import LEVELS, CardTable, Feature
 from cardrules.compiler.compiled import Compiled
 from cardrules.compiler.queries import function_of
 from cardrules.engine.state import Origin, State
@@ -27,7 +27,7 @@ from cardrules.runtime.layout import ALL, NONE
 
 # Contexts times cards that are worth tabulating.
 MOST_ENTRIES = 4_000
-MOST_FIELDS, MOST_WORDS, MOST_GAUGES = 6, 16, 4
+MOST_FIELDS, MOST_WORDS, MOST_TABLE_FEATURES = 6, 16, 4
 # A card's kind is which of two yes-or-no keys it passes, and one of this many grades of worth.
 GRADES = 3
 KINDS = 4 * GRADES
@@ -131,15 +131,17 @@ class Features:
             return list(filter(None, dict.fromkeys(self.code.column(type.name))))
         return []
 
-    def context_for(self, actions: Iterable[p.Routine]) -> tuple[list[Gauge], list[Context]]:
-        """The gauges that give the context at a decision, and the context for each reading.
+    def context_for(self, actions: Iterable[p.Routine]) -> tuple[list[Feature], list[Context]]:
+        """The table features that give the context at a decision, and the context for each reading.
 
         Where an action would set a track from a turned-up card, that card stands in for the track.
         """
-        gauges = {}
+        table_features = {}
         for name, words in self.context_words.items():
             numbers = {word: number for number, word in enumerate(words)}
-            gauges[name] = Gauge("track", len(words), self.code.tracks.start[name], numbers)
+            table_features[name] = Feature(
+                "track", len(words), self.code.tracks.start[name], numbers
+            )
             for _, value in self._assignments(actions, name):
                 match value:
                     case p.Field(card=p.Operation(name="top", operands=(p.Zone() as zone,))):
@@ -147,9 +149,11 @@ class Features:
                         if not zone.owner and not zone.index and self.code.sight(0)[place] != NONE:
                             column = enumerate(self.code.column(value.name))
                             by_card = {card: numbers.get(word, 0) for card, word in column}
-                            gauges[name] = Gauge("top", len(words), place, by_card)
+                            table_features[name] = Feature("top", len(words), place, by_card)
         choices = product(*self.context_words.values())
-        return list(gauges.values()), [dict(zip(gauges, each, strict=True)) for each in choices]
+        return list(table_features.values()), [
+            dict(zip(table_features, each, strict=True)) for each in choices
+        ]
 
     def track_named_by(self, action: p.Routine) -> str | None:
         """The track of the context that the action sets to its pick, as in naming a suit."""
@@ -290,25 +294,25 @@ class Features:
             if slot.visibility.is_public
         ]
 
-    def gauges_for(self, seat: int) -> list[Gauge]:
+    def table_features_for(self, seat: int) -> list[Feature]:
         """How the promises stand, and whose side took a part such as the declarer's."""
-        code, start, gauges = self.code, self.code.tracks.start, []
+        code, start, table_features = self.code, self.code.tracks.start, []
         team = [other for other in code.everyone if code.team_of[other] == code.team_of[seat]]
         allies = [other for other in team if other != seat]
         for name in dict.fromkeys(self.promises.values()):
-            gauges.append(
-                Gauge("compare", 4, start[name] + seat, {}, start[self.tally or ""] + seat)
+            table_features.append(
+                Feature("compare", 4, start[name] + seat, {}, start[self.tally or ""] + seat)
             )
             if len(set(code.team_of)) < code.players:
-                gauges += [
-                    Gauge("compare", 4, start[name] + who) for who in (seat, (allies or team)[0])
+                table_features += [
+                    Feature("compare", 4, start[name] + who) for who in (seat, (allies or team)[0])
                 ]
         whose = {other: 1 + (other in allies) + 2 * (other == seat) for other in code.everyone}
         for name, slot in self.program.tracks.items():
             is_part = slot.type.kind == "player" and any(self._assignments(self.actions, name))
             if is_part and self._is_common(name):
-                gauges.append(Gauge("track", 4, start[name], whose))
-        return gauges[:MOST_GAUGES]
+                table_features.append(Feature("track", 4, start[name], whose))
+        return table_features[:MOST_TABLE_FEATURES]
 
     def faces(self) -> list[int]:
         """For each card, the first that the rules cannot tell from it."""

@@ -17,12 +17,12 @@ from cardrules.runtime.chance import shuffled
 from cardrules.runtime.moves import IllegalMove, LegalMoves, Move
 
 if TYPE_CHECKING:
-    from cardrules.bots.successive_elimination import Verdict
+    from cardrules.bots.successive_elimination import MoveEstimate
 
 # What each level may spend on one move. A unit of work is about a microsecond on a laptop.
 WORK = {"easy": 12_000, "bot": 600_000, "hard": 6_000_000}
 # What it spends once for each game, on learning to play it.
-STUDY = {"easy": 500_000, "bot": 500_000, "hard": 3_000_000}
+TRAINING_WORK = {"easy": 500_000, "bot": 500_000, "hard": 3_000_000}
 KINDS = ("random", *WORK)
 
 
@@ -92,14 +92,14 @@ def _seed_text(seat: Seat, seed: int) -> str:
 
 def ranking(
     seat: Seat, kind: str, seed: int, tips: bool = True, estimates: bool = False
-) -> list[Verdict]:
+) -> list[MoveEstimate]:
     """Every move on offer, with the one that this kind of player makes first."""
     from cardrules.bots.search import rank
-    from cardrules.bots.study import study_of
+    from cardrules.bots.training import trained_policy_for
 
     legal, known = _legal(seat), knowledge_of(seat)
-    studied = study_of(rulebook_of(seat), known.belief.code, STUDY[kind], tips)
-    return rank(known, legal, studied, WORK[kind], Random(_seed_text(seat, seed)), estimates)
+    trained = trained_policy_for(rulebook_of(seat), known.belief.code, TRAINING_WORK[kind], tips)
+    return rank(known, legal, trained, WORK[kind], Random(_seed_text(seat, seed)), estimates)
 
 
 class _Guest:

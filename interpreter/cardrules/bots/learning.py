@@ -2,7 +2,8 @@
 
 Each term adds up its policy gradient and the squares of that. Its value is their z-score, less a
 threshold. So a term that has not shown itself to matter stays at 0, and the scale of the game's
-`aim` drops out. A term has a value that always holds, and another for each reading of each gauge.
+`aim` drops out. A term has a value that always holds, and another for each reading of each
+feature of the table.
 """
 
 from __future__ import annotations
@@ -16,26 +17,26 @@ from typing import Any, NamedTuple
 
 from cardrules.bots.features import MEASURES, Features
 from cardrules.bots.forecasts import Forecast, scores_for
-from cardrules.bots.policy import PILE_READINGS, UNIT, Habit, Reading
+from cardrules.bots.policy import PILE_READINGS, UNIT, Observation, StepPolicy
 from cardrules.bots.survey import Survey
 from cardrules.bots.terms import DecisionTerms, Term, Terms
 
 THRESHOLD = 0.6
-# The choices of one play share its luck, so their z-scores flatter them until there are many plays.
+# The choices of one play share its luck, so z-scores are too high until there are this many plays.
 ENOUGH_PLAYS = 150
 
 
 class TrainingChoice(NamedTuple):
     """One choice in self-play."""
 
-    reading: Reading
+    reading: Observation
     actions: list[str]
     features: list[tuple[int, int, int]]
     scores: list[int]
     chosen: int
 
 
-class Tally:
+class Gradient:
     """The gradient for each of some weights, and its squares, since the last update."""
 
     def __init__(self, size: int) -> None:
@@ -46,18 +47,20 @@ class Learner:
     def __init__(self, features: Features, terms: DecisionTerms, survey: Survey) -> None:
         self.features, self.terms, self.survey = features, terms, survey
         self.forecasts = {name: Forecast(MEASURES) for name in terms.bids}
-        # By table and term. A table is "always", "hand", "trait", or a gauge with a reading.
+        # By table and term. A table is "always", "hand", "trait", or a feature with a reading.
         self.evidence: dict[tuple[Hashable, Term], list[float]] = defaultdict(lambda: [0.0, 0.0])
         self.values: dict[tuple[Hashable, Term], float] = {}
         self._noted, self._squares = 0, 0.0
-        self._rows: dict[tuple[int, ...], Tally] = {}
-        self._cards: dict[str, Tally] = {}
-        self._hands: dict[int, Tally] = {}
+        self._rows: dict[tuple[int, ...], Gradient] = {}
+        self._cards: dict[str, Gradient] = {}
+        self._hands: dict[int, Gradient] = {}
         # Each measure of a hand is taken from its mean in the survey, and divided by its spread.
         self.centres = self.scales = [0.0] * terms.measures
         if terms.hand and survey.tables:
-            habits = self.habits()
-            hands = [habits[seat].read(zones, values) for seat, zones, values in survey.tables]
+            step_policies = self.step_policies()
+            hands = [
+                step_policies[seat].read(zones, values) for seat, zones, values in survey.tables
+            ]
             columns = list(zip(*(hand.totals for hand in hands), strict=True))
             self.centres = list(map(fmean, columns))
             self.scales = [1 / spread if spread else 0 for spread in map(pstdev, columns)]
@@ -69,7 +72,7 @@ class Learner:
         odds = [exp((score - best) / UNIT) for score in scores]
         share = advantage / fsum(odds)
         self._noted, self._squares = self._noted + 1, self._squares + advantage * advantage
-        row = self._tally(self._rows, reading.gauges, len(self.terms.row))
+        row = self._tally(self._rows, reading.table_features, len(self.terms.row))
         sums, squares, hand = row.sums, row.squares, []
         if self.terms.hand:
             shapes = zip(reading.totals, self.centres, self.scales, strict=True)
@@ -91,8 +94,8 @@ class Learner:
                     tally.squares[measure] += (push * size) ** 2
 
     @staticmethod
-    def _tally(tallies: dict[Any, Tally], key: Hashable, size: int) -> Tally:
-        return tallies.get(key) or tallies.setdefault(key, Tally(size))
+    def _tally(tallies: dict[Any, Gradient], key: Hashable, size: int) -> Gradient:
+        return tallies.get(key) or tallies.setdefault(key, Gradient(size))
 
     def update(self, plays: int) -> int:
         """Takes in what has been noted. Gives the number of terms that it went through."""
@@ -120,7 +123,7 @@ class Learner:
                 self.values[key] = copysign(rate * (score - THRESHOLD), total)
         return done + len(self.evidence)
 
-    def _take_in(self, rows: list[Any], terms: list[Terms], tally: Tally) -> int:
+    def _take_in(self, rows: list[Any], terms: list[Terms], tally: Gradient) -> int:
         done = 0
         for some, total, square in zip(terms, tally.sums, tally.squares, strict=True):
             for key, size in some if total else ():
@@ -137,7 +140,7 @@ class Learner:
             UNIT * fsum(values.get((row, key), 0) * size for key, size in some) for some in terms
         ]
 
-    def habits(self) -> list[Habit]:
+    def step_policies(self) -> list[StepPolicy]:
         """How each seat would play now."""
         terms, always = self.terms, self._weights("always", self.terms.row)
         weights = self._hand_weights(always)
@@ -153,8 +156,12 @@ class Learner:
             self._table(always),
         )
         return [
-            Habit(actions, context, cards_by_context, pile, gauges, rows, hand, weights)
-            for pile, gauges, hand in zip(terms.piles, terms.gauges, terms.hands, strict=True)
+            StepPolicy(
+                actions, context, cards_by_context, pile, table_features, rows, hand, weights
+            )
+            for pile, table_features, hand in zip(
+                terms.piles, terms.table_features, terms.hands, strict=True
+            )
         ]
 
     def _hand_weights(self, always: list[float]) -> dict[int, list[int]]:
@@ -173,16 +180,16 @@ class Learner:
         return weights
 
     def _table(self, always: list[float]) -> list[list[list[int]]]:
-        """A habit's `rows`. What always holds is added to those of the pile."""
+        """A step policy's `rows`. What always holds is added to those of the pile."""
         used, blank = {table for table, _ in self.values}, [0.0] * len(always)
 
-        def row(gauge: int, reading: int) -> list[int]:
-            is_used = (gauge, reading) in used
-            own = self._weights((gauge, reading), self.terms.row) if is_used else blank
-            return list(map(round, own if gauge else map(add, always, own)))
+        def row(feature: int, reading: int) -> list[int]:
+            is_used = (feature, reading) in used
+            own = self._weights((feature, reading), self.terms.row) if is_used else blank
+            return list(map(round, own if feature else map(add, always, own)))
 
-        sizes = [PILE_READINGS, *(gauge.size for gauge in self.terms.gauges[0])]
-        return [[row(gauge, each) for each in range(size)] for gauge, size in enumerate(sizes)]
+        sizes = [PILE_READINGS, *(feature.size for feature in self.terms.table_features[0])]
+        return [[row(feature, each) for each in range(size)] for feature, size in enumerate(sizes)]
 
     def _card_scores(self, name: str) -> list[int]:
         scores = [0.0] * self.features.code.deck_size

@@ -18,7 +18,7 @@ from cardrules.bots.wide_picks import picks_several
 from cardrules.compiler.compiled import Compiled
 from cardrules.engine.state import State
 from cardrules.ir import program as p
-from cardrules.runtime.moves import Move
+from cardrules.runtime.moves import Move, likeness
 
 Line = tuple[Move, ...]
 _SAME: WeakKeyDictionary[Compiled, list[int]] = WeakKeyDictionary()
@@ -88,15 +88,9 @@ def without_copies(legal: list[Move], sample: State) -> dict[Move, list[Move]]:
         for place, card in enumerate(cards):
             follows = place and alike[cards[place - 1]] == alike[card]
             group_of[card] = group_of[cards[place - 1]] if follows else (zone, place)
-    groups: dict[tuple[object, ...], list[Move]] = {}
+    groups: dict[object, list[Move]] = {}
     for move in legal:
-        picks = zip(move.routine.picks, move.values, strict=True)
-        key = (
-            move.action,
-            *(group_of[value] if pick.kind == "card" else value for pick, value in picks),
-        )
-        if picks_several(move):
-            key = (*key[:-1], *sorted((zone_of[card], same[card]) for card in move.values[-1]))
+        key = likeness(move, group_of.__getitem__, lambda card: (zone_of[card], same[card]))
         groups.setdefault(key, []).append(move)
     return {moves[0]: moves for moves in groups.values()}
 

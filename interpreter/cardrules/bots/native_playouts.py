@@ -9,8 +9,16 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from cardrules.bots import playouts, weighing
-from cardrules.bots.playouts import FUEL_PER_WORK, Batch, Outcome, Plan, Player, Results, noise
-from cardrules.bots.policy import ActionScores, CardTable, Gauge, Habit, Policy
+from cardrules.bots.playouts import (
+    FUEL_PER_WORK,
+    Batch,
+    Outcome,
+    Plan,
+    PolicyPlayer,
+    Results,
+    noise,
+)
+from cardrules.bots.policy import ActionScores, CardTable, Feature, Policy, StepPolicy
 from cardrules.bots.weighing import Evidence, Weighing, odds
 from cardrules.knowledge.belief import Belief
 from cardrules.native import Unsupported
@@ -20,7 +28,7 @@ from cardrules.native.memory import NOTHING
 if TYPE_CHECKING:
     from cardrules.native.machine import Machine
 
-_GAUGE_KINDS = ("track", "top", "compare")
+_FEATURE_KINDS = ("track", "top", "compare")
 _NO_SCORES = ActionScores(0, {}, -1, [], (), 0)
 # A score is a sum of weights times counts, and must fit in 64 bits.
 _MOST_WEIGHT = 2**36
@@ -38,7 +46,7 @@ def play_out(batch: Batch) -> Results:
     return results
 
 
-def weigh_deals(given: Weighing, player: Player) -> list[float]:
+def weigh_deals(given: Weighing, player: PolicyPlayer) -> list[float]:
     """The same for `weighing.weigh_deals`."""
     if machine := engines_of(given.belief.code).machine():
         with suppress(Unsupported):
@@ -47,7 +55,7 @@ def weigh_deals(given: Weighing, player: Player) -> list[float]:
 
 
 def played_out_on(machine: Machine, batch: Batch) -> Results:
-    player, width = Player(batch.plan), len(batch.lines)
+    player, width = PolicyPlayer(batch.plan), len(batch.lines)
     most_fuel, replayed = batch.most_work * FUEL_PER_WORK, {}
 
     def replay(number: int) -> None:
@@ -67,7 +75,7 @@ def played_out_on(machine: Machine, batch: Batch) -> Results:
     return Results(rows, player.spent // FUEL_PER_WORK)
 
 
-def weighed_on(machine: Machine, given: Weighing, player: Player) -> list[float]:
+def weighed_on(machine: Machine, given: Weighing, player: PolicyPlayer) -> list[float]:
     replayed = {}
 
     def replay(number: int) -> None:
@@ -87,7 +95,7 @@ def _run(
     function: str,
     fields: list[int],
     room: int,
-    player: Player,
+    player: PolicyPlayer,
     replay: Callable[[int], None],
 ) -> tuple[Sequence[float], int, int]:
     """Gives the floats written, the seeds done, and the playouts in the last of those.
@@ -126,11 +134,14 @@ class Packer:
         return [given.belief.seat, given.first_seed, clues, *kept, belief]
 
     def _clue(self, clue: Evidence) -> tuple[int, ...]:
-        habit, table = self._kept(clue.habit, self._habit), self._tables.state(clue.table)
+        step_policy, table = (
+            self._kept(clue.step_policy, self._step_policy),
+            self._tables.state(clue.table),
+        )
         changes = self._flat(
             (zone, *map(self._list, cards)) for zone, cards in clue.changes.items()
         )
-        return table, habit, self._tables.move(clue.move), clue.is_open, changes
+        return table, step_policy, self._tables.move(clue.move), clue.is_open, changes
 
     def _belief(self, belief: Belief) -> int:
         own_moves = self._tables.moves(belief.moves) if belief.entry else NOTHING
@@ -140,30 +151,33 @@ class Packer:
         policies = self._kept(plan.policies, self._policies)
         fields = plan.moves, plan.stops_at_shuffle, plan.turns, 0, plan.steady, plan.sign
         packed = self._list((policies, *fields, self._kept(noise(), self._list)))
-        self._memory.floats[self._memory.first_cell(packed) + 4] = plan.later
+        self._memory.floats[self._memory.first_cell(packed) + 4] = plan.discount
         return packed
 
     def _policies(self, policies: Sequence[Policy]) -> int:
         return self._list(self._kept(policy, self._policy) for policy in policies)
 
     def _policy(self, policy: Policy) -> int:
-        habits = map(policy.get, range(len(self._tables.code.lowered.steps)))
-        return self._list(self._kept(habit, self._habit) if habit else NOTHING for habit in habits)
+        step_policies = map(policy.get, range(len(self._tables.code.lowered.steps)))
+        return self._list(
+            self._kept(step_policy, self._step_policy) if step_policy else NOTHING
+            for step_policy in step_policies
+        )
 
-    def _habit(self, habit: Habit) -> int:
-        weights = habit.hand_weights
+    def _step_policy(self, step_policy: StepPolicy) -> int:
+        weights = step_policy.hand_weights
         by_slot = (weights.get(slot) for slot in range(max(weights, default=-1) + 1))
         return self._list(
             (
-                self._kept(habit.actions, self._actions),
-                self._gauges(habit.context),
-                self._kept(habit.card_tables, self._card_tables),
-                self._flat(habit.pile),
-                self._gauges(habit.gauges),
-                self._list(self._kept(rows, self._rows) for rows in habit.rows),
-                self._flat(habit.hand),
+                self._kept(step_policy.actions, self._actions),
+                self._table_features(step_policy.context),
+                self._kept(step_policy.card_tables, self._card_tables),
+                self._flat(step_policy.pile),
+                self._table_features(step_policy.table_features),
+                self._list(self._kept(rows, self._rows) for rows in step_policy.rows),
+                self._flat(step_policy.hand),
                 self._list(self._weights(some) if some else NOTHING for some in by_slot),
-                habit.looks_closer,
+                step_policy.looks_closer,
             )
         )
 
@@ -182,10 +196,10 @@ class Packer:
             ]
         return self._list(fields)
 
-    def _gauges(self, gauges: Iterable[Gauge]) -> int:
+    def _table_features(self, table_features: Iterable[Feature]) -> int:
         return self._flat(
-            (_GAUGE_KINDS.index(kind), size, place, self._pairs(table), other)
-            for kind, size, place, table, other in gauges
+            (_FEATURE_KINDS.index(kind), size, place, self._pairs(table), other)
+            for kind, size, place, table, other in table_features
         )
 
     def _card_tables(self, tables: Iterable[CardTable]) -> int:

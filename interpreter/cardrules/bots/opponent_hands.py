@@ -11,7 +11,7 @@ from collections import Counter
 from random import Random
 
 from cardrules.api.match import Knowledge
-from cardrules.bots.playouts import Player
+from cardrules.bots.playouts import PolicyPlayer
 from cardrules.engine.state import State
 from cardrules.knowledge import events
 from cardrules.knowledge.belief import Belief
@@ -46,7 +46,7 @@ def improve(
     sample: State,
     belief: Belief,
     draws: Counter[tuple[int, int, int]],
-    player: Player,
+    player: PolicyPlayer,
     luck: Random,
 ) -> None:
     for (seat, zone, source), count in draws.items():

@@ -13,23 +13,23 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import groupby
 from math import log
 from typing import NamedTuple
 
 from cardrules.base.limits import STEPS
 from cardrules.base.problems import RulesError
-from cardrules.bots.policy import UNIT, Habit, Policy, Reading, applies
+from cardrules.bots.policy import UNIT, Observation, Policy, StepPolicy, applies
 from cardrules.engine.state import State
 from cardrules.knowledge.belief import Belief, resume
 from cardrules.runtime.faults import CAUGHT
-from cardrules.runtime.moves import Move
+from cardrules.runtime.moves import Move, likeness
 from cardrules.runtime.table import Halt
 
 # Work is counted in fuel, and reported in units of this much: about a microsecond of Python.
 FUEL_PER_WORK = 16
 # What these cost, beside the fuel that the rules spend on them.
-DEAL, COPY, MOVE, AIM, HABIT, WEIGH, TIP, FAULT = 640, 24, 40, 40, 56, 10, 8, 10_000
+DEAL, COPY, MOVE, AIM, STEP_POLICY, WEIGH, TIP, FAULT = 640, 24, 40, 40, 56, 10, 8, 10_000
 # Moves tried for their aim at one decision. The rest are passed over.
 WIDEST = 24
 # One move's greed can add or take away no more than this.
@@ -52,7 +52,7 @@ class Plan(NamedTuple):
     # a turn gains counts for `later` times as much as in the one before. A turn ends when somebody
     # else is to move, or in a game for one, after every move.
     turns: int = 0
-    later: float = 1.0
+    discount: float = 1.0
     # Whether each card keeps its noise all through a playout, so that the lines stay more alike.
     steady: bool = False
     # With no `aim`, a seat goes by its lead in `scores`, times this.
@@ -84,7 +84,7 @@ class Results(NamedTuple):
 
 
 def play_out(batch: Batch) -> Results:
-    player, most_fuel = Player(batch.plan), batch.most_work * FUEL_PER_WORK
+    player, most_fuel = PolicyPlayer(batch.plan), batch.most_work * FUEL_PER_WORK
     rows: list[list[Outcome] | None] = []
     while len(rows) < len(batch.seeds) and player.spent < most_fuel:
         rows.append(player.row(batch, len(rows), most_fuel))
@@ -106,7 +106,7 @@ def noise() -> list[int]:
     return [round(-UNIT * log(-log((rank + 0.5) / NOISE_SIZE))) for rank in order]
 
 
-class Player:
+class PolicyPlayer:
     """Plays by a plan, and counts the fuel `spent`."""
 
     def __init__(self, plan: Plan) -> None:
@@ -180,7 +180,7 @@ class Player:
                 total, last, turns = total + weight * (aim - last), aim, turns - 1
                 if is_over or not turns:
                     break
-                weight *= plan.later
+                weight *= plan.discount
             was_mine = state.to_move == seat
             self.make(state, self.choose(state))
         return Outcome(total, weight * won(state, seat))
@@ -210,39 +210,30 @@ class Player:
 
     def choose(self, state: State) -> Move:
         legal = self.moves(state)
-        habit = self.plan.policies[state.to_move or 0].get(state.step)
-        if habit is None:
+        step_policy = self.plan.policies[state.to_move or 0].get(state.step)
+        if step_policy is None:
             return legal[self._at * len(legal) // NOISE_SIZE]
         legal = self.distinct(state, legal)
-        return legal[0] if len(legal) == 1 else legal[self.weigh(habit, state, legal)[0]]
+        return legal[0] if len(legal) == 1 else legal[self.weigh(step_policy, state, legal)[0]]
 
     def distinct(self, state: State, legal: list[Move]) -> list[Move]:
-        """Leaves out each move that is the one before it, but for ending with an alike card."""
+        """Leaves out each move that is the one before it, but for picking an alike card."""
         alike = state.code.always_alike
         if self._has_copies is None:
             self._has_copies = len(set(alike)) < len(alike)
         if not self._has_copies:
             return legal
-        return legal[:1] + [
-            move
-            for before, move in pairwise(legal)
-            if not (
-                move.routine is before.routine
-                and move.values
-                and move.routine.picks[-1].kind == "card"
-                and alike[move.values[-1]] == alike[before.values[-1]]
-                and move.values[:-1] == before.values[:-1]
-            )
-        ]
+        runs = groupby(legal, lambda move: likeness(move, alike.__getitem__, int))
+        return [next(copies) for _, copies in runs]
 
     def weigh(
-        self, habit: Habit, state: State, legal: list[Move]
-    ) -> tuple[int, Reading, list[tuple[int, int, int]], list[int]]:
+        self, step_policy: StepPolicy, state: State, legal: list[Move]
+    ) -> tuple[int, Observation, list[tuple[int, int, int]], list[int]]:
         """The place of the move chosen, with what it was chosen from."""
-        reading = habit.read(state.zones, state.values)
-        features = habit.features(reading, legal)
-        scores = habit.scores(reading, legal, features)
-        self.add_tips_and_greed(habit, state, legal, scores)
+        reading = step_policy.read(state.zones, state.values)
+        features = step_policy.features(reading, legal)
+        scores = step_policy.scores(reading, legal, features)
+        self.add_tips_and_greed(step_policy, state, legal, scores)
         return self.highest(scores, features), reading, features, scores
 
     def highest(self, scores: list[int], features: list[tuple[int, int, int]]) -> int:
@@ -262,14 +253,14 @@ class Player:
         return chosen
 
     def add_tips_and_greed(
-        self, habit: Habit, state: State, legal: list[Move], scores: list[int]
+        self, step_policy: StepPolicy, state: State, legal: list[Move], scores: list[int]
     ) -> None:
-        self.spent += HABIT + WEIGH * len(legal)
-        if not habit.looks_closer:
+        self.spent += STEP_POLICY + WEIGH * len(legal)
+        if not step_policy.looks_closer:
             return
         seat, before, tried = state.to_move or 0, None, 0
         for place, move in enumerate(legal):
-            action = habit.actions[move.action]
+            action = step_policy.actions[move.action]
             for tip in action.tips:
                 scores[place] += tip.score if applies(tip, state, move) else 0
                 self.spent += TIP + STEPS - max(state.fuel, 0)

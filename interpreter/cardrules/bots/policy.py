@@ -6,10 +6,10 @@ in another might score:
 
     context   the tracks `trump` and `led` choose the table that describes each card
     slot      "off suit, costly, would not take the trick", plus the action's first slot
-    row       the sum of one row of weights for each gauge: "a rival has the trick", "I need tricks"
+    row       the sum of a row of weights for each feature: "a rival has the trick", "I need tricks"
     score     row[slot] + row[slot + 1] * the card's level + the card's own score + its tips
 
-`features.py` lays the tables out from the game's own fields, and `study.py` fills in the weights.
+`features.py` lays the tables out from the game's own fields, and `training.py` learns the weights.
 """
 
 from __future__ import annotations
@@ -27,11 +27,11 @@ from cardrules.runtime.moves import Move
 UNIT = 1024
 # A card's level, and a move's place among those of its action, run from -LEVELS to LEVELS.
 LEVELS = 6
-# What the cards on the table can say to the mover: see `Habit.pile`.
+# What the cards on the table can say to the mover: see `StepPolicy.pile`.
 PILE_READINGS = 5
 
 
-class Gauge(NamedTuple):
+class Feature(NamedTuple):
     """Reads a number below `size` from the table. Whatever is missing reads 0.
 
     track    `table[value]`, for the value in slot `place`
@@ -88,10 +88,10 @@ class ActionScores(NamedTuple):
     greed: int
 
 
-class Reading(NamedTuple):
+class Observation(NamedTuple):
     """What the mover sees at one decision."""
 
-    gauges: tuple[int, ...]
+    table_features: tuple[int, ...]
     cards: CardTable
     # The greatest strength on the pile, or -1.
     to_beat: int
@@ -99,18 +99,18 @@ class Reading(NamedTuple):
 
 
 @dataclass
-class Habit:
+class StepPolicy:
     """How one seat plays at one decision."""
 
     actions: Mapping[str, ActionScores]
     # Their readings, as the digits of one number, choose among `card_tables`.
-    context: tuple[Gauge, ...]
+    context: tuple[Feature, ...]
     card_tables: Sequence[CardTable]
     # The zones whose top cards are to be beaten, each with 2 if it is an ally's and 1 if not. The
     # pile reads 0 if all are empty, or else as the first strongest does, plus 2 if none is empty.
     pile: tuple[tuple[int, int], ...]
-    gauges: tuple[Gauge, ...]
-    # For the pile and then each gauge, for each reading, a weight for each slot.
+    table_features: tuple[Feature, ...]
+    # For the pile and then each table feature, for each reading, a weight for each slot.
     rows: Sequence[Sequence[list[int]]]
     # The mover's own zones, each with how many cards from its top are seen.
     hand: tuple[tuple[int, int], ...]
@@ -122,10 +122,10 @@ class Habit:
         self.is_greedy = any(action.greed for action in self.actions.values())
         self.looks_closer = self.is_greedy or any(action.tips for action in self.actions.values())
 
-    def read(self, zones: list[list[int]], values: list[Any]) -> Reading:
+    def read(self, zones: list[list[int]], values: list[Any]) -> Observation:
         context = 0
-        for gauge in self.context:
-            context = context * gauge.size + gauge.read(zones, values)
+        for feature in self.context:
+            context = context * feature.size + feature.read(zones, values)
         cards = self.card_tables[context]
         to_beat, holder, last, strength = -1, 0, 2, cards.strength
         for zone, whose in self.pile:
@@ -133,16 +133,16 @@ class Habit:
                 last = 0
             elif strength[zones[zone][0]] > to_beat:
                 to_beat, holder = strength[zones[zone][0]], whose
-        gauges: tuple[int, ...] = (holder and holder + last,)
-        for gauge in self.gauges:
-            gauges += (gauge.read(zones, values),)
+        table_features: tuple[int, ...] = (holder and holder + last,)
+        for feature in self.table_features:
+            table_features += (feature.read(zones, values),)
         totals = []
         if self.hand_weights:
             hand = [card for zone, seen in self.hand for card in zones[zone][:seen]]
             totals = [sum(map(measure.__getitem__, hand)) for measure in cards.measures]
-        return Reading(gauges, cards, to_beat, totals)
+        return Observation(table_features, cards, to_beat, totals)
 
-    def features(self, reading: Reading, legal: list[Move]) -> list[tuple[int, int, int]]:
+    def features(self, reading: Observation, legal: list[Move]) -> list[tuple[int, int, int]]:
         """For each move, its slot, its level and its card, or -1."""
         (kind, level, strength, _), to_beat = reading.cards, reading.to_beat
         found, name, first, last = [], None, 0, 0
@@ -164,10 +164,10 @@ class Habit:
         return found
 
     def scores(
-        self, reading: Reading, legal: list[Move], features: list[tuple[int, int, int]]
+        self, reading: Observation, legal: list[Move], features: list[tuple[int, int, int]]
     ) -> list[int]:
         """Before tips and greed."""
-        row = self._sums.get(reading.gauges) or self._sum_rows(reading.gauges)
+        row = self._sums.get(reading.table_features) or self._sum_rows(reading.table_features)
         scores, actions = [], self.actions
         for move, (slot, level, card) in zip(legal, features, strict=True):
             score = row[slot] + row[slot + 1] * level
@@ -187,7 +187,7 @@ class Habit:
 
 
 # By decision step. At any other decision, every move scores 0.
-Policy = Mapping[int, Habit]
+Policy = Mapping[int, StepPolicy]
 
 
 def applies(tip: Tip, state: State, move: Move) -> bool:

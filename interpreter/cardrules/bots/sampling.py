@@ -17,7 +17,7 @@ from cardrules.api.match import Knowledge
 from cardrules.base.problems import RulesError
 from cardrules.bots.native_playouts import weigh_deals
 from cardrules.bots.opponent_hands import improve, unseen_draws
-from cardrules.bots.playouts import FUEL_PER_WORK, LUCK_BITS, Plan, Player
+from cardrules.bots.playouts import FUEL_PER_WORK, LUCK_BITS, Plan, PolicyPlayer
 from cardrules.bots.weighing import Evidence, Weighing
 from cardrules.engine.state import State
 from cardrules.knowledge import events
@@ -34,7 +34,7 @@ REPLAY_WORK = 500
 class Sampler:
     def __init__(self, known: Knowledge, plan: Plan, luck: Random) -> None:
         self.belief, self._known, self._luck = known.belief, known, luck
-        self._player = Player(plan)
+        self._player = PolicyPlayer(plan)
         self._pool = range(0)
         self._weights: list[float] = []
         self._improved: list[State] = []
@@ -70,7 +70,7 @@ class Sampler:
         for seed in range(ATTEMPTS):
             with suppress(RulesError):
                 aims.append(
-                    Player(self._player.plan).aim(self.belief.sample(seed), self.belief.seat)
+                    PolicyPlayer(self._player.plan).aim(self.belief.sample(seed), self.belief.seat)
                 )
         return fsum(aims) / max(len(aims), 1)
 
@@ -98,7 +98,7 @@ class Sampler:
         given = Weighing(self.belief, clues, first_seed, LARGEST_POOL, work * FUEL_PER_WORK)
         weights = weigh_deals(given, self._player)
         if len(weights) - weights.count(0) >= SMALLEST_POOL:
-            # A few deals must not carry all the weight, so it is evened out until enough share it.
+            # Tempers the weights until the effective number of deals is large enough.
             while fsum(weights) ** 2 < SMALLEST_POOL / 2 * fsum(each * each for each in weights):
                 weights = list(map(sqrt, weights))
             self._pool = range(first_seed, given.seed(len(weights)), 1 << LUCK_BITS)
@@ -124,9 +124,9 @@ class Sampler:
         mine = code.sight(self.belief.seat)
         for position, move, logged in self.belief.earlier:
             chooser = position.to_move or 0
-            habit = self._player.plan.policies[chooser].get(position.step)
-            # Greed is worked out on the whole table, which cannot be put back.
-            if habit is None or habit.is_greedy:
+            step_policy = self._player.plan.policies[chooser].get(position.step)
+            # A greedy choice rested on the whole table as it was then, which cannot be rebuilt.
+            if step_policy is None or step_policy.is_greedy:
                 continue
             seen = code.sight(chooser)
             hidden = [zone for zone, ours in enumerate(mine) if seen[zone] > ours]
@@ -137,7 +137,7 @@ class Sampler:
             ):
                 # What neither of us could see plays no part, so any card will do for it.
                 zones = [[max(card, 0) for card in zone] for zone in position.places]
-                yield Evidence(resume(position, zones, 0), habit, move, changes)
+                yield Evidence(resume(position, zones, 0), step_policy, move, changes)
 
 
 def _changes(

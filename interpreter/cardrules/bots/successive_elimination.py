@@ -1,7 +1,7 @@
 """Races some lines of play against each other, on the same samples with the same luck.
 
 A line that is clearly behind drops out, so the work goes to the close calls. The policy's own
-liking for a line counts as a few samples, so it decides where the playouts are few, or cannot tell
+prior for a line counts as a few samples, so it decides where the playouts are few, or cannot tell
 the lines apart.
 """
 
@@ -18,26 +18,27 @@ from cardrules.bots.playouts import Batch, Outcome, Plan
 from cardrules.bots.sampling import Sampler
 from cardrules.runtime.moves import Move
 
-MOST_SAMPLES, GLANCE_SAMPLES = 2_000, 16
+MOST_SAMPLES, SHALLOW_SAMPLES = 2_000, 16
 # The work is spent in about this many batches, of at least so much. A batch has at most this many
 # times the samples of all those before it.
 BATCHES, LEAST_BATCH, GROWTH = 8, 12_000, 3
 # How many standard errors behind the leader a move must be to drop out, and on how many samples.
-CLEARLY, FEWEST_SAMPLES = 2.8, 8
-# Moves that have done just the same on this many samples are level. Lots are drawn among those
-# whose likings are within so many factors of e, which is less than a tip's worth.
-LEVEL_AFTER, LEVEL_LIKING = 24, 1
-# Each factor of e in the policy's liking counts as this many samples that the move wins by the
-# usual gap, up to so many factors.
-LIKING, MOST_LIKING = 1.5, 4
+DROP_Z, FEWEST_SAMPLES = 2.8, 8
+# Moves with equal results on this many samples are tied. A tie is broken at random, among the
+# moves whose log priors are within this much of each other. That is less than a tip's worth.
+TIED_AFTER, TIED_PRIOR = 24, 1
+# One unit of log prior counts as this many samples that the move wins by the usual gap. No more
+# than so many units count.
+PRIOR_SAMPLES, MOST_PRIOR = 1.5, 4
 # Standard errors taken off each line, or the wildest gamble would too often lead by luck.
 CAUTION = 0.7
 # What a bet gains rests on how the others answer it, which no number of samples can tell. So where
-# there is betting, each factor of e against a line takes off this share of its standard deviation.
-DOUBT = 0.1
+# there is betting, a line loses this share of its standard deviation for each unit that its log
+# prior is below the best.
+BET_RISK_PENALTY = 0.1
 
 
-class Verdict(NamedTuple):
+class MoveEstimate(NamedTuple):
     """`advice.Advice` says what each field means."""
 
     move: Move
@@ -48,14 +49,16 @@ class Verdict(NamedTuple):
 
 
 class Race:
-    def __init__(self, likings: dict[Line, float], sampler: Sampler, plan: Plan) -> None:
-        self.likings, self.sampler, self.plan = likings, sampler, plan
-        self.outcomes: dict[Line, list[Outcome]] = {line: [] for line in likings}
+    def __init__(self, priors: dict[Line, float], sampler: Sampler, plan: Plan) -> None:
+        self.priors, self.sampler, self.plan = priors, sampler, plan
+        self.outcomes: dict[Line, list[Outcome]] = {line: [] for line in priors}
         # The best first. Those after the first `running` have dropped out.
-        self.order, self.running = list(likings), len(likings)
+        self.order, self.running = list(priors), len(priors)
         self._spent = self._playouts = self._samples = 0
         self._has_bets = has_bets(sampler.belief.code)
-        self._doubts = {line: -DOUBT * self._has_bets * each for line, each in likings.items()}
+        self._bet_penalties = {
+            line: -BET_RISK_PENALTY * self._has_bets * each for line, each in priors.items()
+        }
 
     def run(self, work: int) -> Race:
         while self._spent < work and self._samples < MOST_SAMPLES:
@@ -65,14 +68,14 @@ class Race:
             if samples and not rows_wanted and allowance == left:
                 break
             rows = max(1, min(rows_wanted, GROWTH * samples + FEWEST_SAMPLES))
-            # The first row must be whole if it can be, and its lines are the most liked first.
+            # The first row must be whole if it can be, and its lines are in order of prior.
             self._play(rows, left + (work // 4 if samples else work))
             room = max(2, ceil(len(self.order) ** min(1.0, 1.2 - 1.3 * self._spent / work)))
             if self._samples and not self._sort_and_cut(room):
                 break
             if self._samples > 1 and work - self._spent < work // (2 * BATCHES):
                 break
-        if self._samples >= LEVEL_AFTER and not self.plan.turns:
+        if self._samples >= TIED_AFTER and not self.plan.turns:
             self._draw_lots()
         return self
 
@@ -87,14 +90,14 @@ class Race:
             line
             for line in self.order[: self.running]
             if self.outcomes[line] == self.outcomes[first]
-            and self.likings[first] - self.likings[line] < LEVEL_LIKING
+            and self.priors[first] - self.priors[line] < TIED_PRIOR
         ]
         drawn = level[self.sampler.draw_lot(len(level))]
         self.order.sort(key=lambda line: line != drawn)
 
-    def glance(self, work: int) -> Race:
+    def run_shallow(self, work: int) -> Race:
         """One batch, since with so little work a second would cost more than its playouts."""
-        self._play(FEWEST_SAMPLES if self.sampler.belief.needs_replay else GLANCE_SAMPLES, work)
+        self._play(FEWEST_SAMPLES if self.sampler.belief.needs_replay else SHALLOW_SAMPLES, work)
         if self._samples:
             self._sort_and_cut(len(self.order))
         return self
@@ -124,14 +127,15 @@ class Race:
         usual = fsum(spreads.values()) / max(1, len(lines) - 1)
         if samples == 1:
             usual = (max(totals.values()) - min(totals.values())) / 2
-        liked = {
+        line_priors = {
             line: totals[line]
-            + LIKING * usual * max(self.likings[line], -MOST_LIKING)
-            - _spread(worths[line]) * (CAUTION * sqrt(samples) + self._doubts[line] * samples)
+            + PRIOR_SAMPLES * usual * max(self.priors[line], -MOST_PRIOR)
+            - _spread(worths[line])
+            * (CAUTION * sqrt(samples) + self._bet_penalties[line] * samples)
             for line in lines
         }
-        lines.sort(key=lambda line: (-liked[line], -self.likings[line]))
-        lead, noise = totals[lines[0]], CLEARLY * sqrt(samples)
+        lines.sort(key=lambda line: (-line_priors[line], -self.priors[line]))
+        lead, noise = totals[lines[0]], DROP_Z * sqrt(samples)
         close = [
             line
             for line in lines
@@ -140,29 +144,29 @@ class Race:
         ][:room]
         if self._has_bets:
             # A bluff can win many times running, so the policy's own choice must stay in.
-            close += {max(lines, key=self.likings.__getitem__)}.difference(close)
+            close += {max(lines, key=self.priors.__getitem__)}.difference(close)
         self.order[: self.running] = close + [line for line in lines if line not in close]
         self.running = len(close)
-        return len(close) > 1 and (samples < LEVEL_AFTER or any(map(spreads.get, close)))
+        return len(close) > 1 and (samples < TIED_AFTER or any(map(spreads.get, close)))
 
-    def verdicts(self, before: float | None) -> dict[Line, Verdict]:
+    def results(self, before: float | None) -> dict[Line, MoveEstimate]:
         """The best first. They have estimates if the aim `before` is given."""
         if before is None:
-            return {line: Verdict(line[0]) for line in self.order}
+            return {line: MoveEstimate(line[0]) for line in self.order}
         return {line: self._verdict(line, before) for line in self.order}
 
-    def _verdict(self, line: Line, before: float) -> Verdict:
+    def _verdict(self, line: Line, before: float) -> MoveEstimate:
         """A line that dropped out is judged by its gap to the first, unless that is the noisier."""
         move = line[0]
         best, own = ([aim for aim, _ in self.outcomes[each]] for each in (self.order[0], line))
         if not own:
-            return Verdict(move)
+            return MoveEstimate(move)
         gaps = list(map(sub, best, own))
         margin = 1.96 * _spread(gaps) / sqrt(len(gaps)) if len(gaps) >= FEWEST_SAMPLES else None
         aim = fsum(best) / len(best) - fsum(gaps) / len(gaps)
         if _spread(own) <= _spread(gaps):
             aim = fsum(own) / len(own)
-        return Verdict(move, aim - before, margin, len(own))
+        return MoveEstimate(move, aim - before, margin, len(own))
 
 
 def _worths(outcomes: list[Outcome], prize: float) -> list[float]:

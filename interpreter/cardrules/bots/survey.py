@@ -19,7 +19,7 @@ from typing import Any
 from cardrules.base.problems import RulesError
 from cardrules.bots.features import nodes_under
 from cardrules.bots.forecasts import Peaks
-from cardrules.bots.playouts import FUEL_PER_WORK, Plan, Player
+from cardrules.bots.playouts import FUEL_PER_WORK, Plan, PolicyPlayer
 from cardrules.bots.policy import UNIT
 from cardrules.compiler.compiled import Compiled
 from cardrules.engine.state import Origin, State
@@ -27,8 +27,7 @@ from cardrules.ir import program as p
 from cardrules.runtime.layout import ALL, NONE
 from cardrules.runtime.moves import Move
 
-# The usual gap between the best move's gain and the worst's makes the best e to this power times as
-# likely.
+# The gap in log odds that the usual gap between the best move's gain and the worst's is worth.
 GREED = 20
 # A gain can be foreseen if other hidden cards change it by less than this share of its spread.
 FORESEEN = 0.35
@@ -54,7 +53,7 @@ class Survey:
         self.usual: dict[str, float] = {}
 
 
-class GamePlayer(Player):
+class GamePlayer(PolicyPlayer):
     """Plays whole games from fixed seeds, a stretch at a time, each as far as a playout goes."""
 
     def __init__(self, plan: Plan, work: int) -> None:
@@ -230,6 +229,6 @@ def _is_foreseen(action: p.Routine, twins: list[tuple[float, float]]) -> bool:
 
 
 def _pays(action: p.Routine, gains: list[float]) -> bool:
-    """A pick that mostly costs something now, such as a bet, is made for what comes later."""
+    """A pick that mostly lowers the aim, such as a bet, pays off later: greed would avoid it."""
     losses = sum(gain < 0 for gain in gains)
     return max(gains) > 0 and (not action.picks or 2 * losses < len(gains))

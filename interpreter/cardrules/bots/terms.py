@@ -3,7 +3,7 @@
     raise 4     (raise) × 0.2  +  (raise, step) × how far 4 is above the usual  +  (raise, 4)
     play QS     (play, off suit, loses)  +  (play, loses) × 0.5  +  (play, costly, loses)
 
-`learning.py` finds a value for each term, and adds them up into the tables of a `Habit`.
+`learning.py` finds a value for each term, and adds them up into the tables of a `StepPolicy`.
 """
 
 from __future__ import annotations
@@ -15,17 +15,17 @@ from typing import Any
 
 from cardrules.base import limits
 from cardrules.bots.features import GRADES, KINDS, MEASURES, Context, Features, has_bets
-from cardrules.bots.policy import UNIT, ActionScores, Gauge, Tip
+from cardrules.bots.policy import UNIT, ActionScores, Feature, Tip
 from cardrules.bots.survey import Survey
 from cardrules.ir import program as p
 
-# A liking for a whole action counts for little, or it would be given up before the hands that suit
-# it have been found.
+# The weight of a whole action is scaled down by this. Otherwise training would give the action up
+# before it had found the hands that suit it.
 ACTION = 0.2
 # A term's share of a weight that is multiplied by a level.
 PER_LEVEL = 0.25
 # What a tip is worth: about twenty to one. Where there is betting it is four hundred to one, since
-# people seldom stake much on a whim.
+# a large bet is seldom made against the game's advice.
 TIP_SCORE, BETTING_TIP_SCORE = 3 * UNIT, 6 * UNIT
 # Values of one pick that get weights of their own.
 MOST_VALUES = 32
@@ -51,7 +51,7 @@ class DecisionTerms:
         # The terms of each weight of a row; and by slot, those of each weight of the hand.
         self.row: list[Terms] = []
         self.hand: dict[int, list[Terms]] = {}
-        # By action, what a habit needs of it, and its slots. Some actions bid on a tally.
+        # By action, what a policy needs of it, and its slots. Some actions bid on a tally.
         self.actions: dict[str, ActionScores] = {}
         self.slots: dict[str, range] = {}
         self.bids: list[str] = []
@@ -63,18 +63,20 @@ class DecisionTerms:
         self.hands = [features.hand_of(seat) for seat in seats]
         if not any(self.hands):
             self.hand = {}
-        self.gauges: list[tuple[Gauge, ...]] = [() for _ in seats]
+        self.table_features: list[tuple[Feature, ...]] = [() for _ in seats]
         self.piles: list[tuple[tuple[int, int], ...]] = [() for _ in seats]
         if features.secret_actions.isdisjoint(actions):
             self._watch_the_table()
 
     def _watch_the_table(self) -> None:
-        """Takes up the pile and each gauge, if the survey saw it change at this decision."""
+        """Takes up the pile and each feature, if the survey saw it change at this decision."""
         seats, tables = self._features.code.everyone, self._survey.tables
-        gauges = [self._features.gauges_for(seat) for seat in seats]
-        for alike in zip(*gauges, strict=True):
+        table_features = [self._features.table_features_for(seat) for seat in seats]
+        for alike in zip(*table_features, strict=True):
             if len({alike[seat].read(zones, values) for seat, zones, values in tables}) > 1:
-                self.gauges = [(*own, new) for own, new in zip(self.gauges, alike, strict=True)]
+                self.table_features = [
+                    (*own, new) for own, new in zip(self.table_features, alike, strict=True)
+                ]
         piles = [self._features.pile_for(seat) for seat in seats]
         if any(zones[zone] for seat, zones, _ in tables for zone, _ in piles[seat]):
             self.piles = piles

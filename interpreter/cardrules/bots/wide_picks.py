@@ -38,7 +38,7 @@ def shortlist(
     """`moves` are the most liked first, and `race` puts some in order, the best first."""
     others = [move for move in moves if not picks_several(move)]
     ways = [move for move in moves if picks_several(move)]
-    # The policy's liking says little about which cards, so half of the places go by lot.
+    # The policy's prior says little about which cards, so half of the places go by lot.
     runners = ways[: WIDEST // 2] + luck.sample(ways[WIDEST // 2 :], WIDEST // 2)
     picks = {(pick.action, pick.values): pick for pick in sample.open_picks()}
     raced: set[Move] = set()

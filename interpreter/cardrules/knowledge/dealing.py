@@ -27,6 +27,8 @@ from cardrules.base.masks import cards_in, mask_of
 MOST_NODES = 4_000
 # Changes tried in a walk, for each place. A fair shuffle of 52 cards needs about 3.
 WALK_STEPS = 8
+# When a place is taken from more than these, the last fills the gap: shifting all would be slow.
+MOST_SHIFTED = 256
 
 _64_BITS = 2**64 - 1
 _MULTIPLIER, _INCREMENT = 6364136223846793005, 1442695040888963407
@@ -87,11 +89,18 @@ def deal(ready: Plan, seed: int) -> list[int]:
             if draw < limit:
                 break
         places = empty[group]
-        dealt[places.pop(next(luck) * len(places) >> 32)] = card
+        dealt[_take(places, next(luck))] = card
     places = [place for left in empty for place in left]
     for card, draw in zip(ready.free, luck, strict=False):
-        dealt[places.pop(draw * len(places) >> 32)] = card
+        dealt[_take(places, draw)] = card
     return dealt
+
+
+def _take(places: list[int], draw: int) -> int:
+    at = draw * len(places) >> 32
+    if len(places) > MOST_SHIFTED:
+        places[at], places[-1], at = places[-1], places[at], -1
+    return places.pop(at)
 
 
 def _walk(walk: Walk, seed: int) -> list[int]:

@@ -75,8 +75,8 @@ class Tables:
         for action, performer in lowered.performers.items():
             picks = len(action.picks)
             tips = memory.list(place(tip, picks) for tip in lowered.tips.get(action, ()))
-            ends_with_card = picks > 0 and action.picks[-1].kind == "card"
-            actions += [memory.value(action.name), picks, ends_with_card]
+            card_picks = mask_of(n for n, pick in enumerate(action.picks) if pick.kind == "card")
+            actions += [memory.value(action.name), picks, card_picks]
             actions += [place(performer, picks), tips]
         offers = [place(lowered.offers.get(step)) for step in range(len(lowered.steps))]
         lists = map(memory.list, (map(place, lowered.steps), offers, actions))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
 from cardrules.base import limits
@@ -72,6 +73,24 @@ class LegalMoves(list[Move]):
 
     def __ne__(self, other: object) -> bool:
         return not self == other
+
+
+def likeness(
+    move: Move, kind_of: Callable[[int], Any], kind_among: Callable[[int], Any] | None = None
+) -> Hashable:
+    """Equal for two moves that differ only in which cards of one kind they pick.
+
+    `kind_among` gives the kind of a card in a pick of several, where that differs from `kind_of`.
+    """
+    picks = zip(move.routine.picks, move.values, strict=True)
+    return move.action, *(
+        kind_of(value)
+        if pick.kind == "card"
+        else tuple(sorted(map(kind_among or kind_of, value)))
+        if pick.kind == "cards"
+        else value
+        for pick, value in picks
+    )
 
 
 class IllegalMove(ValueError):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from cardrules.base import limits
 from cardrules.runtime.layout import Layout
-from cardrules.runtime.moves import Move, OpenPick
+from cardrules.runtime.moves import Move, OpenPick, likeness
 from cardrules.wording.narration import Narrator
 
 
@@ -58,11 +58,7 @@ def without_copies(menu: Sequence[Entry], code: Layout) -> list[Entry]:
     """Of the moves that differ only in which alike copies they pick, the first."""
     first: dict[object, Entry] = {}
     for entry in menu:
-        picks = tuple(
-            tuple(sorted(code.alike[card] for card in cards_picked([pick.kind], [value]))) or value
-            for pick, value in zip(entry.move.routine.picks, entry.move.values, strict=True)
-        )
-        first.setdefault((entry.move.action, picks), entry)
+        first.setdefault(likeness(entry.move, code.alike.__getitem__), entry)
     return list(first.values())
 
 

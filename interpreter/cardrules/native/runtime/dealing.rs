@@ -1,4 +1,4 @@
-//! Mirrors `deal` in `engine/dealing.py`, and `Dealer.deal` in `engine/belief.py`.
+//! Mirrors `deal` in `knowledge/dealing.py`, and `Dealer.deal` in `knowledge/belief.py`.
 
 use crate::state::{SAVED_REGISTERS, game, restore};
 use crate::table::sort;
@@ -64,6 +64,8 @@ pub fn mixed(number: u64) -> u64 {
     number ^ number >> 31
 }
 
+const MOST_SHIFTED: usize = 256;
+
 struct Draws(u64);
 
 impl Draws {
@@ -76,12 +78,16 @@ impl Draws {
         ((self.next() * count as u64) >> 32) as usize
     }
 
-    /// Takes one of the places out, and keeps the rest in order.
+    /// Takes one of the places out. Of many, the last fills the gap.
     fn take(&mut self, places: List) -> usize {
         let (items, first) = (places.items_mut(), self.below(places.len()));
         let taken = items[first];
-        for place in first + 1..items.len() {
-            items[place - 1] = unsafe { read_volatile(&items[place]) };
+        if items.len() > MOST_SHIFTED {
+            items[first] = items[items.len() - 1];
+        } else {
+            for place in first + 1..items.len() {
+                items[place - 1] = unsafe { read_volatile(&items[place]) };
+            }
         }
         places.header().count -= 1;
         taken as usize

@@ -4,7 +4,7 @@ use crate::arena::scratch;
 use crate::chance::add_digits;
 use crate::dealing::{Dealer, mixed};
 use crate::numbers::as_float;
-use crate::policy::{Habit, Scored, Tip};
+use crate::policy::{Scored, StepPolicy, Tip};
 use crate::require;
 use crate::state::{self, Move, NOBODY, NOW, formula, fuelled, game, has_won, restore, saved};
 use crate::value::{List, NOTHING, Value};
@@ -16,7 +16,7 @@ const DEAL: Value = 640;
 const COPY: Value = 24;
 const MOVE: Value = 40;
 const AIM: Value = 40;
-const HABIT: Value = 56;
+const STEP_POLICY: Value = 56;
 const WEIGH: Value = 10;
 const TIP: Value = 8;
 const WIDEST: usize = 24;
@@ -27,7 +27,7 @@ pub const LUCK_BITS: u32 = 16;
 
 #[repr(C)]
 struct Plan {
-    /// By seat and then by step, a habit or `nothing`.
+    /// By seat and then by step, a step policy or `nothing`.
     policies: List,
     moves: Value,
     stops_at_shuffle: Value,
@@ -242,10 +242,10 @@ impl Player {
         let legal = self.moves();
         let chosen = match List(List(self.plan.policies.at(to_move())).at(NOW.step.get())) {
             List(NOTHING) => legal[self.at * legal.len() / NOISE_SIZE],
-            habit => match distinct(legal) {
+            step_policy => match distinct(legal) {
                 &[only] => only,
                 legal => {
-                    let scored = self.weigh(habit.record(), legal);
+                    let scored = self.weigh(step_policy.record(), legal);
                     legal[self.highest(scored)]
                 }
             },
@@ -257,13 +257,13 @@ impl Player {
     }
 
     #[inline(always)]
-    pub fn weigh(&mut self, habit: &Habit, legal: &[Move]) -> &'static [Scored] {
+    pub fn weigh(&mut self, step_policy: &StepPolicy, legal: &[Move]) -> &'static [Scored] {
         let room = List::with_room(2 * legal.len()).header().first;
         let scored = unsafe { core::slice::from_raw_parts_mut(room.cast(), legal.len()) };
-        habit.score(legal, scored);
-        self.spent += HABIT + WEIGH * legal.len() as Value;
-        if habit.looks_closer != 0 {
-            self.add_tips_and_greed(habit, legal, scored);
+        step_policy.score(legal, scored);
+        self.spent += STEP_POLICY + WEIGH * legal.len() as Value;
+        if step_policy.looks_closer != 0 {
+            self.add_tips_and_greed(step_policy, legal, scored);
         }
         scored
     }
@@ -285,10 +285,15 @@ impl Player {
     }
 
     #[inline(never)]
-    fn add_tips_and_greed(&mut self, habit: &Habit, legal: &[Move], scored: &mut [Scored]) {
+    fn add_tips_and_greed(
+        &mut self,
+        step_policy: &StepPolicy,
+        legal: &[Move],
+        scored: &mut [Scored],
+    ) {
         let (seat, mut before, mut tried) = (to_move(), None, 0);
         for (&each, Scored { score, .. }) in legal.iter().zip(scored) {
-            let action = habit.action(each);
+            let action = step_policy.action(each);
             for tip in action.tips.records::<Tip>() {
                 *score +=
                     tip.score * fuelled(&mut self.spent, || each.tip_holds(tip.number)) as Value;

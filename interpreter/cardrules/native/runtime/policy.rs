@@ -5,7 +5,7 @@ use crate::state::{Move, game};
 use crate::value::{List, NOTHING, Value, equal};
 
 const LEVELS: Value = 6;
-/// Those of the pile, and of each gauge.
+/// Those of the pile, and of each table feature.
 const MOST_ROWS: usize = 8;
 
 /// Keys and their values, in pairs.
@@ -18,7 +18,7 @@ fn zone(number: Value) -> List {
 }
 
 #[repr(C)]
-struct Gauge {
+struct Feature {
     /// 0 for "track", 1 for "top" and 2 for "compare".
     kind: Value,
     size: Value,
@@ -27,7 +27,7 @@ struct Gauge {
     other: Value,
 }
 
-impl Gauge {
+impl Feature {
     fn read(&self) -> Value {
         let values = game().values;
         match self.kind {
@@ -75,13 +75,13 @@ pub struct ActionScores {
 }
 
 #[repr(C)]
-pub struct Habit {
+pub struct StepPolicy {
     /// By the number of the action.
     actions: List,
     context: List,
     card_tables: List,
     pile: List,
-    gauges: List,
+    table_features: List,
     rows: List,
     hand: List,
     /// By slot. `nothing` for a slot that has none.
@@ -97,7 +97,7 @@ pub struct Scored {
     pub card: Value,
 }
 
-impl Habit {
+impl StepPolicy {
     pub fn action(&self, of: Move) -> &'static ActionScores {
         &self.actions.records()[of.number()]
     }
@@ -105,18 +105,20 @@ impl Habit {
     /// Does the work of `read`, `features` and `scores`.
     #[inline(always)]
     pub fn score(&self, legal: &[Move], scored: &mut [Scored]) {
-        let gauges = self.context.records::<Gauge>().iter();
-        let context = gauges.fold(0, |context, gauge| context * gauge.size + gauge.read());
+        let table_features = self.context.records::<Feature>().iter();
+        let context =
+            table_features.fold(0, |context, feature| context * feature.size + feature.read());
         let table: &CardTable = &self.card_tables.records()[context as usize];
         let cards: &[Card] = table.cards.records();
         let (to_beat, pile) = self.read_pile(cards);
-        let (mut rows, gauges) = ([List(0); MOST_ROWS], self.gauges.records::<Gauge>());
+        let (mut rows, table_features) =
+            ([List(0); MOST_ROWS], self.table_features.records::<Feature>());
         rows[0] = List(List(self.rows[0]).at(pile));
-        for (number, gauge) in gauges.iter().enumerate() {
-            rows[number + 1] = List(List(self.rows[number + 1]).at(gauge.read()));
+        for (number, feature) in table_features.iter().enumerate() {
+            rows[number + 1] = List(List(self.rows[number + 1]).at(feature.read()));
         }
         let weight = |slot: Value, level: Value| -> Value {
-            let pairs = rows[..=gauges.len()].iter().map(|row| &row[slot as usize..][..2]);
+            let pairs = rows[..=table_features.len()].iter().map(|row| &row[slot as usize..][..2]);
             pairs.map(|pair| pair[0] + pair[1] * level).sum()
         };
         let (mut first, mut totals) = (0, None);

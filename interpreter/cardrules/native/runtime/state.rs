@@ -56,7 +56,8 @@ pub struct Game {
 pub struct Action {
     pub name: Value,
     picks: Value,
-    ends_with_card: Value,
+    /// A bit for each pick that is of one card.
+    card_picks: Value,
     performer: Value,
     tips: List,
 }
@@ -136,13 +137,16 @@ impl Move {
         self.action().name == other.action().name && equal(self.picks(), other.picks())
     }
 
-    /// Whether they are the same, but for ending with alike cards.
+    /// Whether they are the same, but for picking alike cards.
     pub fn is_copy_of(self, other: Move) -> bool {
-        let alike = |each: Move| game().alike.at(each.last_pick());
         self.number() == other.number()
-            && self.action().ends_with_card != 0
-            && alike(self) == alike(other)
-            && (0..self.action().picks - 1).all(|place| equal(self.pick(place), other.pick(place)))
+            && (0..self.action().picks).all(|place| {
+                let (ours, theirs) = (self.pick(place), other.pick(place));
+                match self.action().card_picks >> place & 1 {
+                    0 => equal(ours, theirs),
+                    _ => game().alike.at(ours) == game().alike.at(theirs),
+                }
+            })
     }
 
     /// Whether it points into the list of moves that it came from.

@@ -7,7 +7,7 @@ use crate::state::{Move, NOW, game, restore};
 use crate::table::fill;
 use crate::value::{List, Value};
 
-const WHIM: f64 = 0.1;
+const EPSILON: f64 = 0.1;
 const ODDS_STEP: Value = 32;
 
 #[repr(C)]
@@ -28,7 +28,7 @@ struct Weighing {
 #[repr(C)]
 struct Clue {
     table: List,
-    habit: List,
+    step_policy: List,
     chosen: Move,
     is_open: Value,
     changes: List,
@@ -75,7 +75,7 @@ impl Clue {
             );
         }
         let legal = player.moves();
-        let scored = player.weigh(self.habit.record(), legal);
+        let scored = player.weigh(self.step_policy.record(), legal);
         let best = scored.iter().map(|each| each.score).max().unwrap_or(0);
         let (mut alike, mut total) = (0, 0);
         for (&each, scored) in legal.iter().zip(scored) {
@@ -86,6 +86,6 @@ impl Clue {
             alike += own * (stands_for_it || each.is_like(self.chosen)) as Value;
             total += own;
         }
-        (1.0 - WHIM) * (alike as f64 / total as f64) + WHIM / legal.len() as f64
+        (1.0 - EPSILON) * (alike as f64 / total as f64) + EPSILON / legal.len() as f64
     }
 }

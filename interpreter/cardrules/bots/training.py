@@ -35,55 +35,56 @@ LONGEST = 120
 LEAST_SURVEY, MOST_SURVEY = 20_000, 40_000
 # Plays of each deal; updates of the policy; and the least work between two updates.
 PLAYS, ROUNDS, ROUND_WORK = 4, 16, 15_000
-# What a gain in aim counts for when it comes one of the player's choices later.
-LATER = 0.95
-# Beyond play itself: noting a choice, each move that goes by the hand, and making habits.
-NOTE_FUEL, HAND_FUEL, HABITS_FUEL = 240, 60, 16_000
-# Each play counts for at least this much work, so a tiny game is not studied for long.
+# The discount on a gain in aim, for each of the player's choices that comes before it.
+DISCOUNT = 0.95
+# The fuel charged to record a choice, to score a move by the hand, and to rebuild the policy.
+NOTE_FUEL, HAND_FUEL, REBUILD_FUEL = 240, 60, 16_000
+# Each play counts for at least this much work, so a tiny game is not trained for long.
 LEAST_PLAY = 100
-# If the work would run to fewer plays than this, little could be learned, and the study ends early.
+# If the work would run to fewer plays than this, little could be learned, so training stops.
 FEWEST_PLAYS = 60
-STUDIES_KEPT = 16
+POLICIES_KEPT = 16
 
-# A choice, with first the mover's aim at the time, and then what the mover went on to gain.
+# The number is the mover's aim at the choice, until the play ends. Then it is the gain since.
 Noted = tuple[Learner, TrainingChoice, float]
 
 
-class Study(NamedTuple):
+class TrainedPolicy(NamedTuple):
     """All that has been learned of one game."""
 
     plan: Plan
-    # For each seat's short look. The others' greed is dear, and changes little so soon.
+    # For each seat's short playouts. In these the other seats skip their greedy steps, which cost
+    # much work and change little within a few turns.
     short_policies: list[list[Policy]]
-    # The steps at which the aim answers at once, and the usual work of a playout and a move.
+    # The steps at which a move changes `aim` at once, and the usual work of a playout and a move.
     prompt_steps: frozenset[int]
     playout_work: float
     move_work: float
     equilibrium: Equilibrium | None
 
 
-# The latest, by the rules' own text. A game that is loaded again or restored is studied only once.
-_studied: dict[tuple[str, int, int, bool], Study] = {}
+# The latest, by the rules' own text. A game that is loaded again or restored is trained only once.
+_trained: dict[tuple[str, int, int, bool], TrainedPolicy] = {}
 _digests: WeakKeyDictionary[Compiled, str] = WeakKeyDictionary()
 
 
-def study_of(rulebook: Rulebook, code: Compiled, work: int, tips: bool) -> Study:
+def trained_policy_for(rulebook: Rulebook, code: Compiled, work: int, tips: bool) -> TrainedPolicy:
     if code not in _digests:
         text = repr((rules_record(rulebook), list(map(repr, code.entries)), code.deck.cards))
         _digests[code] = sha256(text.encode(errors="replace")).hexdigest()
     key = _digests[code], code.players, work, tips
-    found = _studied.pop(key, None)
+    found = _trained.pop(key, None)
     if found is None:
-        found = study(code, work, tips)
-        # A game that is worth a long study is worth compiling at once.
+        found = train(code, work, tips)
+        # A game that is worth a long training is worth compiling at once.
         engines_of(code).work_in_python += work
-    _studied[key] = found
-    for oldest in list(_studied)[:-STUDIES_KEPT]:
-        _studied.pop(oldest, None)
+    _trained[key] = found
+    for oldest in list(_trained)[:-POLICIES_KEPT]:
+        _trained.pop(oldest, None)
     return found
 
 
-def study(code: Compiled, work: int, tips: bool = True) -> Study:
+def train(code: Compiled, work: int, tips: bool = True) -> TrainedPolicy:
     features = Features(code)
     plan = Plan([{}] * code.players, LONGEST, _stops_at_shuffle(features), sign=_sign(features))
     survey_work = min(max(LEAST_SURVEY, work // 8), MOST_SURVEY)
@@ -102,20 +103,23 @@ def study(code: Compiled, work: int, tips: bool = True) -> Study:
         if decision.actions in learners
     }
     equilibrium = solve(features, plan, work - survey_work)
-    student = _Student(plan, ROUND_WORK if equilibrium else work - survey_work, at_step, features)
-    student.learn(code)
+    trainer = SelfPlayTrainer(
+        plan, ROUND_WORK if equilibrium else work - survey_work, at_step, features
+    )
+    trainer.learn(code)
     prompt = frozenset(
         step
         for step, learner in at_step.items()
         if learner.survey.is_prompt and not learner.forecasts
     )
-    plan, works = student.plan, (student.playout_work, student.move_work)
-    return Study(plan, _short_policies(plan.policies), prompt, *works, equilibrium)
+    plan, works = trainer.plan, (trainer.playout_work, trainer.move_work)
+    return TrainedPolicy(plan, _short_policies(plan.policies), prompt, *works, equilibrium)
 
 
 def _short_policies(policies: Sequence[Policy]) -> list[list[Policy]]:
     plain: list[Policy] = [
-        {step: habit for step, habit in own.items() if not habit.is_greedy} for own in policies
+        {step: step_policy for step, step_policy in own.items() if not step_policy.is_greedy}
+        for own in policies
     ]
     return [[*plain[:seat], own, *plain[seat + 1 :]] for seat, own in enumerate(policies)]
 
@@ -140,7 +144,7 @@ def _sign(features: Features) -> int:
     return -1 if directions == {"lower"} else 1
 
 
-class _Student(GamePlayer):
+class SelfPlayTrainer(GamePlayer):
     def __init__(
         self, plan: Plan, work: int, learners: dict[int, Learner], features: Features
     ) -> None:
@@ -151,12 +155,12 @@ class _Student(GamePlayer):
         self._at_step, self._learners = learners, list(dict.fromkeys(learners.values()))
         # For each seat, its choices in the play under way.
         self._choices: list[list[Noted]] = []
-        self._take_up_habits()
+        self._rebuild_policies()
 
-    def _take_up_habits(self) -> None:
-        habits = {learner: learner.habits() for learner in self._learners}
+    def _rebuild_policies(self) -> None:
+        step_policies = {learner: learner.step_policies() for learner in self._learners}
         policies = [
-            {step: habits[learner][seat] for step, learner in self._at_step.items()}
+            {step: step_policies[learner][seat] for step, learner in self._at_step.items()}
             for seat in range(len(self.plan.policies))
         ]
         self.plan = self.plan._replace(policies=policies)
@@ -172,7 +176,7 @@ class _Student(GamePlayer):
                 continue
             plays += PLAYS
             self.spent = max(self.spent, plays * LEAST_PLAY * FUEL_PER_WORK)
-            # A play that the work ran out in would count against its choices.
+            # A play that was cut short for lack of work is left out: its gains are incomplete.
             if self.spent <= self.most_fuel:
                 _credit(returns)
             if plays >= 2 * PLAYS and plays * self.most_fuel < FEWEST_PLAYS * self.spent:
@@ -186,17 +190,17 @@ class _Student(GamePlayer):
 
     def _update(self, plays: int) -> None:
         self.spent += sum(learner.update(plays) for learner in self._learners) * FUEL_PER_WORK
-        self.spent += HABITS_FUEL * len(self._learners)
-        self._take_up_habits()
+        self.spent += REBUILD_FUEL * len(self._learners)
+        self._rebuild_policies()
 
     def choose(self, state: State) -> Move:
         seat, legal = state.to_move or 0, self.distinct(state, self.moves(state))
         if len(legal) == 1:
             return legal[0]
-        habit = self.plan.policies[seat].get(state.step)
-        if habit is None:
+        step_policy = self.plan.policies[seat].get(state.step)
+        if step_policy is None:
             return super().choose(state)
-        chosen, reading, features, scores = self.weigh(habit, state, legal)
+        chosen, reading, features, scores = self.weigh(step_policy, state, legal)
         choice = TrainingChoice(reading, [move.action for move in legal], features, scores, chosen)
         self._choices[seat].append((self._at_step[state.step], choice, self.aim(state, seat)))
         self.spent += NOTE_FUEL + HAND_FUEL * len(legal) * bool(reading.totals)
@@ -213,7 +217,7 @@ class _Student(GamePlayer):
             prize = max((abs(after - aim) for _, _, aim in choices), default=0) or 1
             gain, found = prize * won(end, seat) / 2, []
             for learner, choice, before in reversed(choices):
-                gain, after = after - before + LATER * gain, before
+                gain, after = after - before + DISCOUNT * gain, before
                 found.append((learner, choice, gain))
                 forecast = learner.forecasts.get(choice.actions[choice.chosen])
                 if forecast and isinstance(end.values, Peaks) and end.to_move is None:
@@ -223,7 +227,7 @@ class _Student(GamePlayer):
 
 
 def _credit(plays: list[list[list[Noted]]]) -> None:
-    """A seat's nth choice is set against its nth in the other plays."""
+    """Credits a seat's nth choice with its gain, less the mean of its nth in the other plays."""
     for seat_plays in zip(*plays, strict=True):
         for place in range(max(map(len, seat_plays))):
             alike = [choices[place] for choices in seat_plays if place < len(choices)]
