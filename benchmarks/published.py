@@ -4,6 +4,9 @@ The whole gallery is published, and served from loopback by a host that compress
 visitor with an empty cache taps Play on Gin as soon as it shows, and then plays `bot` at random. It
 needs `npm install`, for Pyodide.
 
+Then a variant of Gin is edited in the workshop, there and under `serve`. Each edit brings a new
+mistake or mends one, and is timed until the list of problems shows that.
+
     python benchmarks/published.py [VISITS] [MOVES]    # by default 3 and 20
 """
 
@@ -17,7 +20,8 @@ from random import Random
 import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from browser import PHONE, READY, await_turn, chromium, tap_a_move
+from browser import DESKTOP, PHONE, READY, await_turn, chromium, tap_a_move
+from served import killed_afterwards
 from web_host import PYODIDE, hosting
 
 # A bot's time runs from the answer that asks for its move until the one that brings it. That is its
@@ -79,6 +83,38 @@ def visit(site, url, asked, moves):
     )
 
 
+EDIT = """async (number) => {
+  const area = document.querySelector(".editor textarea");
+  const list = document.querySelector(".editor .problems");
+  const name = number % 2 ? "target" : `tagret${number}`;
+  area.value = `${area.value.split("replace")[0]}replace option ${name} = ${number + 1}\\n`;
+  const start = performance.now();
+  area.dispatchEvent(new InputEvent("input"));
+  while (number % 2 ? list.querySelector(".error") : !list.textContent.includes(name)) {
+    await new Promise((resolve) => setTimeout(resolve, 5));
+  }
+  return performance.now() - start;
+}"""
+
+
+def edit(form, first_page):
+    with chromium() as browser:
+        page = browser.new_context(**DESKTOP).new_page()
+        page.set_default_timeout(120_000)
+        page.goto(first_page)
+        page.wait_for_selector(".tile")
+        page.goto(f"{page.url}#/workshop/from/gin")
+        page.click(".naming [type=submit]")
+        page.click("[data-tab=rules]")
+        page.frame_locator("iframe").locator(".card").first.wait_for()
+        times = []
+        # The pauses let the trial table deal again, and some let the check by playing begin.
+        for number, pause in enumerate([300, 800, 3000] * 6):
+            page.wait_for_timeout(pause)
+            times.append(page.evaluate(EDIT, number) / 1000)
+    print(f"an edit, {form}: median {statistics.median(times):.2f} s, longest {max(times):.2f} s")
+
+
 def main(visits=3, moves=20):
     with tempfile.TemporaryDirectory() as site:
         publish = "-m", "cardrules_cli", "publish", "--out", site, "--runtime", PYODIDE
@@ -86,6 +122,9 @@ def main(visits=3, moves=20):
         with hosting(site) as (url, asked):
             for _ in range(visits):
                 visit(Path(site), url, asked, moves)
+            edit("published", url)
+    with tempfile.TemporaryDirectory() as folder, killed_afterwards(Path(folder)) as (url, token):
+        edit("served", f"{url}/#host={token}")
 
 
 if __name__ == "__main__":

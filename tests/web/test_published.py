@@ -3,6 +3,7 @@
 import json
 import time
 from random import Random
+from zipfile import ZipFile
 
 import pytest
 from click.testing import CliRunner
@@ -159,30 +160,110 @@ def test_a_site_whose_python_is_missing_says_so(sites, browser):
         expect(page.locator(".worker-notice")).to_contain_text("Ni all y gêm redeg")
 
 
-def test_a_whole_game_in_firefox_is_still_there_after_a_reload(sites):
+def name_it(page, title):
+    page.get_by_label("What shall we call it?").fill(title)
+    button(page, "Start").click()
+    page.wait_for_selector(".workshop")
+
+
+def test_a_game_made_in_the_workshop_is_kept_and_goes_by_link_and_zip(
+    sites, browser, errors, tmp_path
+):
+    with hosting(sites) as (host, _):
+        url = f"{host}/a%20class/all/"
+        page = visit(browser, url, errors)
+        page.get_by_role("link", name="Make my own cards").click()
+        name_it(page, "Ours")
+        # Only the extra pack can read a sheet that is not in UTF-8.
+        sheet = "Name,Speed,Size\n" + "".join(f"Tŵr y ddraig {n},{n},{9 - n}\n" for n in range(6))
+        old = {"name": "old.csv", "mimeType": "text/csv", "buffer": sheet.encode("utf-16")}
+        page.locator("input[accept*=csv]").set_input_files(old)
+        expect(page.locator(".face-preview")).to_contain_text("Tŵr")
+        picture = {"name": "cat.svg", "mimeType": "image/svg+xml", "buffer": CAT.encode()}
+        page.locator("input[accept^=image]").set_input_files(picture)
+        expect(page.locator(".face-preview image")).to_have_count(1)
+        button(page, "House rules").click()
+        page.locator("[name=round_limit]").fill("7")
+        page.locator("[name=round_limit]").blur()
+        button(page, "Rules").click()
+        expect(page.locator(".layer")).to_contain_text("round_limit = 7")
+        expect(page.locator(".editor .fine")).to_have_text("No problems found.")
+        button(page, "Try it").click()
+        expect(page.frame_locator("iframe").locator(".felt")).to_contain_text("Tŵr")
+        # The table shares the page's Python. The other is the checker.
+        assert len(page.workers) == 2
+        page.reload()
+        button(page, "Share").click()
+        link = page.get_by_label("Link", exact=True).input_value()
+        page.goto(f"{url}#/workshop")
+        with page.expect_download() as download:
+            button(page, "Download all my games").click()
+        download.value.save_as(tmp_path / "work.zip")
+        page.context.close()
+
+        friend = visit(browser, url, errors)
+        friend.goto(f"{url}#/workshop/from/war")
+        name_it(friend, "Ours")
+        friend.goto(link)
+        button(friend, "Add it and play").click()
+        expect(friend.locator("[name=round_limit]")).to_have_value("7")
+        friend.goto(f"{url}#/workshop")
+        friend.locator("input[accept*=zip]").set_input_files(tmp_path / "work.zip")
+        friend.wait_for_selector(".workshop")
+        friend.goto(f"{url}#/")
+        ours = friend.locator(".tile", has=friend.get_by_role("link", name="Ours", exact=True))
+        expect(ours).to_have_count(2)
+        assert ours.filter(has_text="battles").count() == 1
+    with ZipFile(tmp_path / "work.zip") as work:
+        work.extractall(tmp_path)
+    assert cardrules.load(tmp_path / "ours.cardrules").options["round_limit"] == 7
+
+
+@pytest.fixture
+def tab():
     if not firefox.PROGRAM:
         pytest.skip("needs Firefox")
+    with firefox.firefox() as tab:
+        yield tab
+        assert tab.errors == []
 
-    def click(selector):
-        """Waits for the first that matches, and returns its class."""
-        deadline = time.monotonic() + PATIENCE
-        script = f"""(() => {{
-            const found = document.querySelector({json.dumps(selector)});
-            found?.dispatchEvent(new MouseEvent("click", {{ bubbles: true }}));
-            return found && `${{found.getAttribute("class")}}`;
-        }})()"""
-        while (found := tab.evaluate(script)) is None:
-            assert time.monotonic() < deadline, selector
-            time.sleep(0.2)
-        time.sleep(0.4)
-        return found
 
-    with hosting(sites) as (host, _), firefox.firefox() as tab:
-        tab.goto(f"{host}/pets/")
-        click(".quick")
+def until(tab, expression):
+    deadline = time.monotonic() + PATIENCE
+    while not (found := tab.evaluate(expression)):
+        assert time.monotonic() < deadline, expression
+        time.sleep(0.2)
+    return found
+
+
+def click(tab, selector):
+    """Waits for the first that matches, and returns its class."""
+    script = f"""(() => {{
+        const found = document.querySelector({json.dumps(selector)});
+        found?.dispatchEvent(new MouseEvent("click", {{ bubbles: true }}));
+        return found && `${{found.getAttribute("class")}}`;
+    }})()"""
+    found = until(tab, script)
+    time.sleep(BETWEEN_MOVES / 1000)
+    return found
+
+
+def test_in_firefox_a_game_is_changed_tried_played_to_its_end_and_kept(sites, tab):
+    with hosting(sites) as (host, _):
+        url = f"{host}/a%20class/all/"
+        tab.goto(f"{url}#/workshop/from/trumps")
+        click(tab, ".naming [type=submit]")
+        click(tab, "[data-tab=rules]")
+        tab.evaluate("""(() => {
+            const area = document.querySelector(".editor textarea");
+            area.value += "replace option round_limit = 2\\n";
+            area.dispatchEvent(new InputEvent("input"));
+        })()""")
+        until(tab, "document.querySelector('.save-state').textContent === 'Saved'")
+        click(tab, "[data-tab=try]")
+        until(tab, "!!document.querySelector('iframe')?.contentDocument.querySelector('.card')")
+        tab.goto(f"{url}?again")
+        click(tab, ".shelves > :nth-child(2):has(.tiles):not(:has(details)) .quick")
         choices = f".felt:not(.sent) :is(.result, .go-on, {LIVE})"
         choices += ", .felt:not(.sent, :has([aria-pressed])) .legal"
-        assert any("result" in click(choices) for _ in range(30))
-        tab.goto(f"{host}/pets/?again")
-        click(".tables a")
-        assert any("result" in click(".result, .go-on") for _ in range(5)) and tab.errors == []
+        assert any("result" in click(tab, choices) for _ in range(30))

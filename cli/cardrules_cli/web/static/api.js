@@ -1,6 +1,9 @@
 // Who this device is, and its requests to the program behind the page.
 
-import { transport } from "./transport.js";
+import { isPublished, transport } from "./transport.js";
+
+// Published sites can share a host, and so its storage.
+const PREFIX = isPublished ? new URL(".", location.href).pathname : "";
 
 /** Stands in for the browser's storage where that is switched off. @type {Map<string, string>} */
 const unstored = new Map();
@@ -8,7 +11,7 @@ const unstored = new Map();
 /** @param {string} name */
 export function remembered(name) {
   try {
-    return localStorage.getItem(name) ?? unstored.get(name) ?? "";
+    return localStorage.getItem(PREFIX + name) ?? unstored.get(name) ?? "";
   } catch {
     return unstored.get(name) ?? "";
   }
@@ -20,7 +23,7 @@ export function remembered(name) {
  */
 export function remember(name, value) {
   try {
-    localStorage.setItem(name, value);
+    localStorage.setItem(PREFIX + name, value);
   } catch {
     unstored.set(name, value);
   }

@@ -5,9 +5,20 @@ import { fill, h } from "./dom.js";
 /** @param {string} path */
 const json = async (path) => (await fetch(path)).json();
 
+/**
+ * Whether a request plays many games, and changes nothing.
+ * @param {string} name
+ * @param {string} body
+ */
+const isSlowCheck = (name, body) =>
+  ["changes", "workshop-balance"].includes(name) ||
+  (name === "workshop-check" && JSON.parse(body).play);
+
 /** @returns {Transport} */
 function start() {
   const worker = new Worker("static/worker.js", { type: "module" });
+  /** For slow checks, so that they hold up no move and no edit. @type {Worker | null} */
+  let checker = null;
   /** @type {Map<number, (answer: { status: number, text: string }) => void>} */
   const waiting = new Map();
   /** @type {Map<number, { onText: (text: string) => void, onLost: () => void }>} */
@@ -17,8 +28,10 @@ function start() {
   let count = 0;
 
   worker.onerror = () => tell({ state: "failed" });
-  worker.onmessage = ({ data }) => {
-    if (data.state) return tell(data);
+  worker.onmessage = ({ data }) => (data.state ? tell(data) : hear(data));
+
+  /** @param {any} data */
+  function hear(data) {
     for (const [connection, text] of data.sent ?? []) connections.get(connection)?.onText(text);
     for (const connection of data.lost ?? []) {
       connections.get(connection)?.onLost();
@@ -26,13 +39,24 @@ function start() {
     }
     waiting.get(data.id)?.(data);
     waiting.delete(data.id);
-  };
+  }
 
   /** @type {Transport["request"]} */
   const request = (name, body) =>
     new Promise((resolve) => {
       waiting.set(++count, resolve);
-      worker.postMessage({ id: count, call: ["request", name, body] });
+      // The checker reads the files from the browser's storage, so they have to be there.
+      const onlyReads =
+        isSlowCheck(name, body) && document.documentElement.dataset.python === "ready";
+      if (onlyReads && !checker) {
+        checker = new Worker("static/worker.js", { type: "module" });
+        checker.onmessage = ({ data }) => hear(data);
+      }
+      (onlyReads && checker ? checker : worker).postMessage({
+        id: count,
+        call: ["request", name, body],
+        onlyReads,
+      });
     });
 
   return {

@@ -69,16 +69,23 @@ const started = start();
 let queue = started.catch((error) => tell("failed", { detail: String(error) }));
 
 /**
- * @param {unknown[]} call
- * @param {number} [id] Given back with the answer.
+ * `id` is given back with the answer. Other tabs do not wait for a call that `onlyReads`.
+ * @typedef {{ call: unknown[], id?: number, onlyReads?: boolean }} Task
  */
-async function perform(call, id) {
+
+/** @param {Task} task */
+async function perform({ call, id, onlyReads }) {
   const { mirror, run } = await started;
-  // Thinking changes no file, so other tabs need not wait for it.
-  if (call[0] === "think") return run(call);
-  await mirror.alone(async () => {
+  const catchUp = async () => {
     const changed = await mirror.pull();
     if (changed.length) postMessage(await run(["reread", changed]));
+  };
+  if (onlyReads) {
+    await catchUp();
+    return postMessage({ id, ...(await run(call)) });
+  }
+  await mirror.alone(async () => {
+    await catchUp();
     const answer = await run(call);
     tell((await mirror.push()) ? "ready" : "unsaved");
     postMessage({ id, ...answer });
@@ -86,18 +93,15 @@ async function perform(call, id) {
   });
 }
 
-/**
- * @param {unknown[]} call
- * @param {number} [id]
- */
-function enqueue(call, id) {
+/** @param {Task} task */
+function enqueue(task) {
   return (queue = queue
-    .then(() => perform(call, id))
+    .then(() => perform(task))
     .catch((error) => {
       console.error(error);
       // The last line of a Python traceback says what went wrong.
       const detail = String(error).trim().split("\n").pop();
-      if (id) postMessage({ id, status: 500, text: detail });
+      if (task.id) postMessage({ id: task.id, status: 500, text: detail });
       else tell("failed", { detail });
     }));
 }
@@ -108,9 +112,9 @@ function enqueue(call, id) {
  */
 async function think(job, pause) {
   const paused = new Promise((resolve) => setTimeout(resolve, 1000 * pause));
-  await enqueue(["think", job]);
+  await enqueue({ call: ["think", job], onlyReads: true });
   await paused;
-  enqueue(["finish", job]);
+  enqueue({ call: ["finish", job] });
 }
 
-onmessage = ({ data }) => enqueue(data.call, data.id);
+onmessage = ({ data }) => enqueue(data);
