@@ -12,7 +12,7 @@ from random import Random
 import pytest
 
 import cardrules
-from cardrules.analysis.findings import Meter
+from cardrules.analysis.findings import WorkCounter
 from cardrules.analysis.playouts import guided_move
 from cardrules.api.match import knowledge_of, state_of
 from cardrules.bots import kinds
@@ -79,7 +79,7 @@ def test_the_games_are_found():
 @every_game
 def test_a_game_ends_and_no_card_is_made_or_lost(name, which):
     for game, players in tables(name, which):
-        match, luck, meter = game.start(players, seed=players), Random(players), Meter()
+        match, luck, meter = game.start(players, seed=players), Random(players), WorkCounter()
         state, deck = state_of(match), list(range(len(game.cards)))
         for _ in range(LONGEST_GAME):
             assert sorted(card for zone in state.zones for card in zone) == deck

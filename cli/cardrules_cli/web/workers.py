@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from cardrules.base.pool import Pool, WorkerDied, cores
+from cardrules.base.pool import ProcessPool, WorkerDied, cores
 
 T = TypeVar("T")
 
@@ -16,7 +16,9 @@ class Workers:
     """Two pools, so that quick work never queues behind slow work."""
 
     def __init__(self) -> None:
-        self._quick, self._slow = (Pool(min(max(cores(), 2), 4), niceness=5) for _ in range(2))
+        self._quick, self._slow = (
+            ProcessPool(min(max(cores(), 2), 4), niceness=5) for _ in range(2)
+        )
 
     async def run(self, work: Callable[..., T], *arguments: Any, is_slow: bool) -> T:
         pool = self._slow if is_slow else self._quick

@@ -26,7 +26,7 @@ def with_replay(problem: Problem, state: State) -> Problem:
 
 @contextmanager
 def replayable(state: State) -> Iterator[None]:
-    """A fault in working out a value does not know which game it came from."""
+    """Adds the replay to a fault, since one in working out a value comes without it."""
     try:
         yield
     except RulesError as error:
@@ -65,7 +65,7 @@ def _length(problem: Problem) -> int:
     return len(problem.replay["moves"]) if problem.replay else 0
 
 
-class Meter:
+class WorkCounter:
     """Plays, and counts the work, whether or not it ends in a fault."""
 
     def __init__(self) -> None:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from itertools import count
 from random import Random
 
-from cardrules.analysis.findings import Findings, Meter
+from cardrules.analysis.findings import Findings, WorkCounter
 from cardrules.analysis.probes import Probes
 from cardrules.api.rulebook import Rulebook
 from cardrules.base import limits
@@ -26,7 +26,7 @@ GUIDANCE = (0.9, 0.0, 0.5, 0.0, 0.0)
 WIDEST = 24
 # A small game has shown all it has long before the budget is spent.
 MOST_GAMES = 300
-# Play is first searched for a way out after this many decisions, then at four times as many.
+# A game is tested for an endless loop after this many decisions, then at four times as many.
 LONG_GAME = 200
 
 
@@ -37,7 +37,7 @@ def playouts(rulebook: Rulebook, reached: set[str]) -> list[Problem]:
     for players in counts:
         table = _Table(rulebook, players, limits.PLAYOUT_WORK // len(counts), findings)
         work += table.play()
-        # One endless loop can cost more than a table's share, and would at every table.
+        # Stop early: an endless loop would overspend the budget at every number of players.
         if work > limits.PLAYOUT_WORK and findings.problems():
             break
     return findings.problems() or _not_reached(rulebook, reached | findings.reached)
@@ -46,7 +46,7 @@ def playouts(rulebook: Rulebook, reached: set[str]) -> list[Problem]:
 def _not_reached(rulebook: Rulebook, reached: set[str]) -> list[Problem]:
     program, notes = rulebook.program, []
     parts = program.rules.parts
-    # A base's rare endings are its own affair, unless nothing ended the variant at all.
+    # A base game's endings are reported only if no game of the variant ended at all.
     has_ended = any(isinstance(parts.get(name), nodes.Ending) for name in reached)
     for name, part in parts.items():
         is_own = part.span.source is program.rules.source
@@ -74,7 +74,7 @@ def _hard_guard(action: p.Routine, unread: list[p.Value]) -> Problem:
     return Problem("hard-guard", message, next(places, action.span), advice, "warning")
 
 
-def guided_move(state: State, luck: Random, meter: Meter) -> Move:
+def guided_move(state: State, luck: Random, meter: WorkCounter) -> Move:
     """The move that does most for the mover's `aim` at once, with every card in view."""
     legal, seat = state.moves(), state.to_move
     assert seat is not None
@@ -92,7 +92,7 @@ def guided_move(state: State, luck: Random, meter: Meter) -> Move:
 class _Table:
     def __init__(self, rulebook: Rulebook, players: int, budget: int, findings: Findings) -> None:
         self._rulebook, self._players, self._budget = rulebook, players, budget
-        self._findings, self._meter = findings, Meter()
+        self._findings, self._meter = findings, WorkCounter()
         self._probes = Probes(findings, self._meter)
         self._unread: dict[p.Routine, list[p.Value]] = {}
 

@@ -10,7 +10,7 @@ from collections import Counter
 from random import Random
 from typing import Any
 
-from cardrules.analysis.findings import Findings, Meter, replayable
+from cardrules.analysis.findings import Findings, WorkCounter, replayable
 from cardrules.base.problems import Label, Problem, RulesError
 from cardrules.compiler.queries import function_of, refuser
 from cardrules.engine.state import State
@@ -25,7 +25,7 @@ FIRST_TIMES = 3
 
 
 class Probes:
-    def __init__(self, findings: Findings, meter: Meter) -> None:
+    def __init__(self, findings: Findings, meter: WorkCounter) -> None:
         self._findings, self._meter = findings, meter
         self._times: Counter[tuple[int, str]] = Counter()
 
@@ -86,7 +86,7 @@ class Probes:
     def _work_out(
         self, state: State, value: p.Value, parameters: list[p.Variable], picked: list[Any]
     ) -> Any:
-        """None after a fault, which the guards before it may keep play from ever meeting."""
+        """Gives None at a fault. That is not reported, since an earlier guard may prevent it."""
         try:
             with blaming(state.code.program, value.span):
                 function = function_of(state.code, value, *parameters)

@@ -106,7 +106,7 @@ def _review(
             problems += error.problems
     if play:
         problems += _play(Examples(own, files), None if _stops_play(problems) else rulebook)
-    # A playout may have come upon the very fault that reading could only warn of.
+    # A warning is dropped where a playout has found the fault that it warns of.
     faults = {(each.code, each.span) for each in problems if each.severity == "error"}
     problems = [x for x in problems if x.severity == "error" or (x.code, x.span) not in faults]
     return Review(program, distinct(traced(program.rules, problem) for problem in problems))
@@ -116,7 +116,7 @@ def _play(examples: Examples, rulebook: Rulebook | None) -> list[Problem]:
     problems = []
     for problem in filter(None, map(examples.run, examples.program.examples)):
         problems.append(problem)
-        # Each further example, and each playout, could take as long to say the same.
+        # Stop here: the other examples and the playouts could be as slow, and find no more.
         if problem.code == "endless-loop":
             return problems
     if rulebook:
@@ -145,7 +145,7 @@ def _stops_play(problems: Iterable[Problem]) -> bool:
 
 
 def distinct(problems: Iterable[Problem]) -> list[Problem]:
-    """Each problem once, however many games share its file, unless they each have a hand in it."""
+    """Gives a shared file's problem once, unless each game's own lines help to cause it."""
     first: dict[object, Problem] = {}
     for problem in problems:
         spans = [problem.span, *(span for span, why in problem.labels if why != BROUGHT_IN)]

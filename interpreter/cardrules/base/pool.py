@@ -30,7 +30,7 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class Pool:
+class ProcessPool:
     """Workers start as they are needed. They ignore Ctrl-C, and end when this process does."""
 
     def __init__(self, size: int, niceness: int = 0) -> None:

@@ -108,5 +108,5 @@ def check_tips(scope: Scope) -> None:
             if len(checker.problems) == len(problems):
                 routine.tips.append(advice)
             elif tip.span.source is not checker.rules.source:
-                # A variant has changed what the tip rests on, and need not mend its base's advice.
+                # A base game's tip that a variant has broken is dropped, with no error.
                 checker.problems = problems

@@ -1,4 +1,4 @@
-"""Tells one mistake once: at the line that made it, and not at each line that suffers from it."""
+"""Reports a mistake once, at its cause, and not at every line that then fails."""
 
 from __future__ import annotations
 

@@ -78,7 +78,7 @@ class Checker(ABC):
 
     @abstractmethod
     def enter(self, name: str, at: Span) -> bool:
-        """Begins to check a part, unless it would be using itself. `leave` must follow a yes."""
+        """Begins to check a part. False if it uses itself; otherwise call `leave` afterwards."""
 
     @abstractmethod
     def leave(self) -> None: ...
@@ -252,7 +252,7 @@ class Scope:
         return local(self.me, span)
 
     def inherit_needs(self, routine: p.Routine, span: Span) -> tuple[p.Value, ...]:
-        """Takes on a routine's needs, and gives the `me` to hand it, if it wants one."""
+        """Adds a routine's needs to this scope's. Gives the `me` to pass, if it takes one."""
         self.routine.needs |= routine.needs
         self.routine.depth = max(self.routine.depth, routine.depth + 1)
         if routine.me is None:

@@ -13,7 +13,7 @@ from cardrules.runtime.faults import blaming
 from cardrules.runtime.layout import Layout
 from cardrules.runtime.values import Meter
 
-# By the identity of what was compiled, which is kept so that no other can take that identity.
+# Keyed by `id` of the node. The node is stored too, so that its id cannot be reused.
 _MADE: WeakKeyDictionary[Layout, dict[int, tuple[object, Function]]] = WeakKeyDictionary()
 
 

@@ -15,7 +15,7 @@ _ENTRIES = (["game"], ["about", "game"])
 
 
 @dataclass
-class Heading:
+class FileHeading:
     """What the file itself says. Whatever is missing or has a mistake is left empty."""
 
     title: nodes.Title | None = None
@@ -31,9 +31,9 @@ class Heading:
     uses: list[nodes.Use] = field(default_factory=list)
 
 
-def heading(source: Source) -> Heading:
+def heading(source: Source) -> FileHeading:
     """Its spans lie in a copy of the source, in which the other lines are blank."""
-    found = Heading()
+    found = FileHeading()
     for line in parse(Source(source.name, "\n".join(_heading_lines(source))))[0].declarations:
         match line.part if isinstance(line, nodes.Replace) else line:
             case nodes.Title() as title:

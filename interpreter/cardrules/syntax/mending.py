@@ -21,7 +21,7 @@ _NAME = r"[^\W\d]\w*"
 _TARGET = rf"{_NAME}(?:[.\[][\w.\]]+)?"
 _NAMING = "option|zone|track|define|action|phase|ending|before|after|do|choose|remove"
 _NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-# How people write in English, or in other languages, and how the same is said here.
+# Phrases that people bring from English or from programming, with ours for each.
 _HABITS = [
     (r"\bis (above|below|at least|at most|in|not in)\b", r"\1"),
     (r"\b(?:is )?(?:(?:greater|more|higher|bigger) than|over)\b", "above"),

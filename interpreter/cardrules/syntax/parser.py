@@ -237,7 +237,7 @@ def _open_to(parsing: InteractiveParser) -> set[str]:
 
 
 def _mistake(tokens: list[Token], position: int, start: str, guess: bool) -> Problem:
-    """Reads again up to the mistake: once it has failed, Lark has reduced too far to explain."""
+    """Parses again up to the mistake, since a failed Lark parser has lost what it expected."""
     first = next((n + 1 for n in reversed(range(position)) if tokens[n].kind in LAYOUT), 0)
     last = next((n for n in range(position, len(tokens)) if tokens[n].kind in LAYOUT), position)
     line_start = _parsing(start)

@@ -41,7 +41,7 @@ class Plan(NamedTuple):
         return [[play(table, self.seed, game) for game in games] for table in self.tables]
 
 
-class Batch(NamedTuple):
+class PlayedDeals(NamedTuple):
     deals: list[Deal]
     seconds: float
 
@@ -50,7 +50,7 @@ class Workers(Protocol):
     def count(self) -> int:
         """How many batches can be played at once just now."""
 
-    def start(self, plan: bytes, first: int, stop: int) -> Callable[[], Batch]:
+    def start(self, plan: bytes, first: int, stop: int) -> Callable[[], PlayedDeals]:
         """Has `play_batch` called somewhere. What it gives waits for the result."""
 
 
@@ -58,18 +58,18 @@ class Workers(Protocol):
 _loaded = threading.local()
 
 
-def play_batch(plan: bytes, first: int, stop: int) -> Batch:
+def play_batch(plan: bytes, first: int, stop: int) -> PlayedDeals:
     """The plan holds the text of the rules and deck, so a worker reads no file."""
     if getattr(_loaded, "pickled", None) != plan:
         _loaded.plan, _loaded.pickled = pickle.loads(plan), plan
     started = time.perf_counter()
     deals = [_loaded.plan.deal(number) for number in range(first, stop)]
-    return Batch(deals, time.perf_counter() - started)
+    return PlayedDeals(deals, time.perf_counter() - started)
 
 
 def shared_out(plan: Plan, workers: Workers) -> Iterator[Deal]:
     pickled = pickle.dumps(plan)
-    waiting: deque[Callable[[], Batch]] = deque()
+    waiting: deque[Callable[[], PlayedDeals]] = deque()
     sent, size = 0, 1
     while waiting or sent < plan.deals:
         while sent < plan.deals and len(waiting) < BATCHES_AHEAD * workers.count():

@@ -13,7 +13,7 @@ from importlib import import_module
 from importlib.metadata import version
 from typing import Any
 
-from cardrules.analysis.simulation.batches import Batch, WorkersFailed, play_batch
+from cardrules.analysis.simulation.batches import PlayedDeals, WorkersFailed, play_batch
 
 CONNECT_SECONDS = 10
 # How long a cluster may have no worker at all, as it does while its only one restarts.
@@ -60,16 +60,16 @@ class Cluster:
         with self._explained():
             return max(1, sum(self._client.nthreads().values()))
 
-    def start(self, plan: bytes, first: int, stop: int) -> Callable[[], Batch]:
+    def start(self, plan: bytes, first: int, stop: int) -> Callable[[], PlayedDeals]:
         with self._explained():
             order = self._play, self._version, plan, first, stop
             future = self._client.submit(operator.call, *order, pure=False)
 
-        def result() -> Batch:
+        def result() -> PlayedDeals:
             with self._explained():
                 while True:
                     try:
-                        batch: Batch = future.result(timeout=WORKERLESS_SECONDS)
+                        batch: PlayedDeals = future.result(timeout=WORKERLESS_SECONDS)
                         return batch
                     except TimeoutError:
                         if not self._client.nthreads():
@@ -108,7 +108,7 @@ def refuse_other_versions(address: str, versions: dict[str, Any], dask: str) -> 
                 )
 
 
-def play_on_worker(wanted: str, plan: bytes, first: int, stop: int) -> Batch:
+def play_on_worker(wanted: str, plan: bytes, first: int, stop: int) -> PlayedDeals:
     if (found := version("cardrules")) != wanted:
         raise RuntimeError(f"a worker has cardrules {found}")
     return play_batch(plan, first, stop)

@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable
 from concurrent.futures import wait
 
-from cardrules.analysis.simulation.batches import Batch, WorkersFailed, play_batch
-from cardrules.base.pool import Pool, WorkerDied
+from cardrules.analysis.simulation.batches import PlayedDeals, WorkersFailed, play_batch
+from cardrules.base.pool import ProcessPool, WorkerDied
 
 WAIT_SECONDS = 0.1
 
 
-class Processes(Pool):
+class Processes(ProcessPool):
     def count(self) -> int:
         return self.size
 
-    def start(self, plan: bytes, first: int, stop: int) -> Callable[[], Batch]:
+    def start(self, plan: bytes, first: int, stop: int) -> Callable[[], PlayedDeals]:
         future = self.submit(play_batch, plan, first, stop)
 
-        def result() -> Batch:
+        def result() -> PlayedDeals:
             # On Windows before Python 3.14, Ctrl-C is noticed only between waits.
             while not future.done():
                 wait([future], timeout=WAIT_SECONDS)

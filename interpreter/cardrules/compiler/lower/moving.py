@@ -16,7 +16,7 @@ class Moving:
         self.expanded = value.unit.inliner.expanded
 
     def _spend(self, span: Span, per_step: int) -> Lines:
-        """Pays for a look at every zone and card, of which a step buys so many."""
+        """Charges fuel for searching every zone and card, at a step for so many of them."""
         steps = (self.layout.deck_size + len(self.layout.zones.places)) // per_step
         return [s.Spend(Const(steps), span)] if steps > 2 else []
 

@@ -18,7 +18,7 @@ from cardrules.ir import types as t
 from cardrules.ir.operations import OPERATIONS
 
 ITSELF, ITEMS, EVERYWHERE = 1, 2, -1
-# A file whose values feed each other in a longer chain than this has everything tested.
+# Passes made to reach a fixed point. If none is reached, every value is tested for nothing.
 _PASSES = 12
 
 Holder = p.Variable | p.Routine | str
@@ -33,7 +33,7 @@ class Nothings:
         self._blank_scores = not blank_columns.isdisjoint(program.deck.categories)
         self._masks: dict[Holder, int] = {}
         self._otherwise = 0
-        # Whether `among` ever leaves anybody out. An ending's own widens the table again.
+        # Whether any `among` leaves a player out. That of an ending includes everybody.
         self.narrows = any(
             isinstance(line, p.Among) and not (routine.kind == "ending" and line is routine.body[0])
             for routine in program.routines
