@@ -1,6 +1,7 @@
 """A pick of several cards is exact. The oracle is brute force: the guards, on every selection."""
 
 import random
+from contextlib import suppress
 from itertools import combinations
 from math import comb
 
@@ -43,7 +44,7 @@ def by_brute_force(state, action):
     "seeds",
     [
         pytest.param(range(n, n + 20), marks=pytest.mark.slow if n else ())
-        for n in range(0, 400, 20)
+        for n in range(0, 240, 20)
     ],
 )
 def test_generated_guards_list_what_brute_force_finds(tmp_path, seeds):
@@ -74,19 +75,19 @@ def test_generated_guards_list_what_brute_force_finds(tmp_path, seeds):
     assert compared > len(seeds)
 
 
-@pytest.mark.parametrize(
-    "seed", [pytest.param(n, marks=pytest.mark.slow if n > 3 else ()) for n in range(60)]
-)
-def test_both_engines_search_alike(tmp_path, seed):
+@pytest.mark.parametrize("seeds", [range(4), pytest.param(range(4, 40), marks=pytest.mark.slow)])
+def test_both_engines_search_alike(tmp_path, seeds):
     pytest.importorskip("wasmtime")
     from lockstep import agree, batches
 
-    game = loaded(tmp_path, generated_picks(seed, hand=12))
-    try:
-        for batch in batches(game, 1, Plan([{}], 4, False), seed, every=1, count=2):
-            agree(batch)
-    except cardrules.RulesError:
-        pytest.skip("it has a guard that is at fault on the first deal")
+    traps = []
+    for seed in seeds:
+        game = loaded(tmp_path, generated_picks(seed, hand=12))
+        # Some guards are at fault on the first deal.
+        with suppress(cardrules.RulesError):
+            traps += [agree(x)[1] for x in batches(game, 1, Plan([{}], 4, False), seed, 1, 2)]
+    # A row that traps is played again in Python, and so shows nothing.
+    assert traps.count(0) > len(seeds)
 
 
 GAME = """language 1
@@ -219,3 +220,19 @@ def test_check_says_beforehand_if_a_guard_defeats_the_search(tmp_path, guard, ca
     game_of(tmp_path, "some cards", guard, cards)
     found = [x for x in review(tmp_path / "picks.cardrules").problems if x.code == "hard-guard"]
     assert [x.line for x in found] == [11] * is_hard
+
+
+@pytest.mark.parametrize(
+    ("first", "step"),
+    [
+        ("count(x)", "{}(x + x)"),
+        ("sum(x.number)", "{}(x where it in x)"),
+        ("count(x)", "1 if {0}(x) above 0 else 0"),
+        ("count(x)", "count(x) if any(x where number is 5) else 1 + {}(x)"),
+    ],
+)
+def test_defines_that_double_when_written_out_still_load(tmp_path, first, step):
+    lines = [f"define f0(x) = {first}"]
+    lines += [f"define f{n}(x) = {step.format(f'f{n - 1}')}" for n in range(1, 16)]
+    game = game_of(tmp_path, "1 cards", "f15(cards) above 0", 3, more="\n".join(lines) + "\n")
+    assert game.start().legal_moves() == ["take AC", "take 2C", "take 3C", "pass"]

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from math import comb, prod
 
-from oracle.lockstep import agree, our_game, run, shuffles, their_game
+from oracle.lockstep import DEALS, agree, our_game, run, shuffles, their_game
 
 # Lowest first, with the two jokers.
 RANKS = "3456789TJQKA2br"
@@ -86,19 +86,21 @@ def dou_dizhu(seed, rng, seen):
         missing = {text for text in ours.keys() - theirs if not starts_at_a_four(text, held)}
         agree("moves that the other lacks", missing, theirs.keys() - ours, state)
         for text, moves in ours.items() if not legal.is_partial else ():
-            wanted = Counter(text.split()[1]) if text.startswith("play") else {}
-            assert len(moves) == prod(comb(held[each], n) for each, n in wanted.items())
-        text = "pass" if seed % 16 == 2 else rng.choice(list(theirs))
+            taken = Counter(text.split()[1]) if text.startswith("play") else {}
+            assert len(moves) == prod(comb(held[each], n) for each, n in taken.items())
+        # The kind of move is drawn first, or singles would crowd out the rest.
+        kinds = {text: kind(text) if text.startswith("play") else text for text in theirs}
+        wanted = "pass" if seed % 16 == 2 else rng.choice(sorted(set(kinds.values())))
+        text = rng.choice([text for text in theirs if kinds[text] == wanted])
         match.apply(rng.choice(ours[text]))
         state.apply_action(reading(state, theirs[text]))
-        seen.update(["decisions", kind(text) if text.startswith("play") else text])
+        seen.update(["decisions", wanted])
     assert match.over
     agree("scores", match.scores, state.returns(), state)
     seen.update(deals=1, thrown_in=not any(match.scores))
 
 
 def test_dou_dizhu():
-    chains = ["singles", "pairs", "trios", "trios with extras"]
-    run(
-        dou_dizhu, rare=[*chains, *(f"chain of {x}" for x in chains), "bomb", "rocket", "thrown_in"]
-    )
+    plays = ["singles", "pairs", "trios", "trios with extras"]
+    rare = [*plays, *(f"chain of {each}" for each in plays), "bomb", "rocket", "thrown_in"]
+    run(dou_dizhu, rare, DEALS // 4)

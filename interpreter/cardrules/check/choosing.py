@@ -102,7 +102,7 @@ def _goes_with(rules: Rules, action: nodes.Action, line: nodes.Choose) -> bool:
     """Whether an action called `pass` or `done` is the way out of this line.
 
     A base's serves a variant's line only beside the moves that the base offers it with. Its guards
-    and effects are not meant for any other: nobody ends their turn by declining to knock.
+    and effects are not meant for any other: nobody ends their turn by declining an extra move.
     """
     if rules.dialect.lends_ways_out:
         return True

@@ -67,7 +67,11 @@ class Bounds:
     def may_pass(self, test: p.Value, no_repeats: frozenset[Term]) -> p.Value:
         """`no_repeats` are the terms that another test holds at 0."""
         self._steps, self._no_repeats = 0, no_repeats
-        return self._test(test, False)
+        try:
+            return b.limited(self._test(test, False))
+        except b.TooLarge:
+            self.unread.append(test)
+            return b.YES
 
     def _is_spent(self) -> bool:
         self._steps += 1
@@ -417,9 +421,10 @@ class Bounds:
                     return None
                 if not self.varies(value.test):
                     return b.choice(value.test, then, otherwise)
-                either = b.number("max" if upper else "min", then, otherwise)
-                unsure = b.choice(self._test(value.test, False), either, otherwise)
-                return b.choice(self._test(value.test, True), then, unsure)
+                ways = (then, value.test), (otherwise, b.negated(value.test))
+                once, item = b.list_of(t.NUMBER, ZERO), b.fresh(t.NUMBER)
+                bounds = (b.each(once, item, x, self._test(test, False)) for x, test in ways)
+                return b.number("max" if upper else "min", _run_together(t.NUMBER, *bounds))
         return None
 
     def _product(self, name: str, one: p.Value, other: p.Value, upper: bool) -> p.Value | None:
@@ -489,7 +494,7 @@ class Bounds:
     def _parts(self, items: p.Value, surely: bool) -> list[Part] | None:
         found = _whole(items) if not self.varies(items) else self._varying_parts(items, surely)
         for part in found or ():
-            self._unit.nothings.note_loops(part.items)
+            self._unit.nothings.note_loops(b.limited(part.items))
             self._unit.nothings.note_item(part.item.variable, part.items)
         return [] if found is None and surely else found
 
@@ -515,7 +520,7 @@ class Bounds:
 
     def _through(self, each: p.Each, part: Part, surely: bool) -> Part:
         def of_item(value: p.Value) -> p.Value:
-            value = substituted(value, {each.variable: part.value})
+            value = b.limited(substituted(value, {each.variable: part.value}))
             known: p.Value = rebuilt(value, self._shared_by_group)
             return known
 

@@ -11,6 +11,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from cardrules.base.tree import walk
 from cardrules.compiler import stepform as s
 from cardrules.compiler.lower.guards import split
 from cardrules.compiler.lower.picks import trees as b
@@ -70,7 +71,8 @@ def _plain(test: p.Value, holds: bool = True) -> p.Value:
         case p.Operation(name="and" | "or"):
             sides = (_plain(side, holds) for side in test.operands)
             return b.all_of(*sides) if holds == (test.name == "and") else b.any_of(*sides)
-        case p.Conditional():
+        # Its own test is written twice, so one `if` inside another's test is left as it is.
+        case p.Conditional() if not any(isinstance(x, p.Conditional) for x in walk(test.test)):
             then = b.all_of(_plain(test.test), _plain(test.then, holds))
             return b.any_of(then, b.all_of(_plain(test.test, False), _plain(test.otherwise, holds)))
         case p.Operation(name=name) if name in _CONTRARIES and not holds:

@@ -62,7 +62,7 @@ class Search:
         self._fillers: dict[p.Variable, str] = {}
         self._value = _WithCells(unit, self._fillers)
         self._guards = [self._with_cells(test) for test in tests]
-        opened = [self._with_cells(test) for test in b.written_out(tests, self._known)]
+        opened = [self._with_cells(b.written_out(test, self._known)) for test in tests]
         for test in opened:
             unit.nothings.note_loops(test)
         given = {*self._known, *self._fillers}

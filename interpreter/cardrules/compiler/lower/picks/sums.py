@@ -157,7 +157,8 @@ class Sums:
         given = {items.variable: inner[1]}
         test = b.all_of(inner[0], substituted(items.test or b.YES, given))
         value = substituted(items.value, given) if items.value else inner[1]
-        return None if self.varies(test) or self.varies(value) else (test, value)
+        is_large = b.size(test) + b.size(value) > b.MOST_PARTS
+        return None if is_large or self.varies(test) or self.varies(value) else (test, value)
 
     def _field(self, items: p.Value) -> str | None:
         match self._by_card(items):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -15,8 +16,25 @@ from cardrules.ir.substitution import renamed, substituted
 # No fault is ever reported in a value that is built here, so it needs no place in a file.
 NOWHERE = Source("", "").at()
 YES, NO = p.Constant(NOWHERE, t.TRUTH, True), p.Constant(NOWHERE, t.TRUTH, False)
-# Defines are written out to no more than this many parts, and this deep.
+# No tree is built of more parts than this, and defines are written out no deeper.
 MOST_PARTS, DEEPEST = 4_000, 60
+
+
+class TooLarge(Exception):
+    """A tree would have more than MOST_PARTS, so its guard is left to be tried as it stands."""
+
+
+def size(node: Placed) -> int:
+    """Found once for each node, since one that stands in many places counts for each."""
+    if "_size" not in vars(node):
+        vars(node)["_size"] = 1 + sum(map(size, node.children()))
+    return int(vars(node)["_size"])
+
+
+def limited(value: p.Value) -> p.Value:
+    if size(value) > MOST_PARTS:
+        raise TooLarge
+    return value
 
 
 def free(node: Placed) -> frozenset[p.Variable]:
@@ -46,21 +64,24 @@ def replaced(node: Any, is_wanted: Callable[[Any], bool], new: p.Value) -> Any:
     return with_children(node, lambda child: replaced(child, is_wanted, new))
 
 
-def written_out(tests: Iterable[p.Value], given: Collection[p.Variable]) -> list[p.Value]:
+def written_out(test: p.Value, given: Collection[p.Variable]) -> p.Value:
     """With each define written out, but for those that read only the `given` variables."""
     parts = 0
 
     def opened(node: Any, depth: int) -> Any:
         nonlocal parts
-        parts += 1
-        if free(node).issubset(given) or parts > MOST_PARTS or depth > DEEPEST:
-            return node
-        if isinstance(node, p.Use) and node.routine.value:
+        is_given = free(node).issubset(given)
+        parts += size(node) if is_given else 1
+        if parts > MOST_PARTS or depth > DEEPEST:
+            raise TooLarge
+        if not is_given and isinstance(node, p.Use) and node.routine.value:
             arguments = dict(zip(node.routine.parameters, node.arguments, strict=True))
             return opened(substituted(renamed(node.routine.value), arguments), depth + 1)
-        return with_children(node, lambda child: opened(child, depth + 1))
+        return node if is_given else with_children(node, lambda child: opened(child, depth + 1))
 
-    return [opened(test, 0) for test in tests]
+    with suppress(TooLarge):
+        test = opened(test, 0)
+    return test
 
 
 def fresh(type: t.Type) -> p.Local:
