@@ -18,7 +18,7 @@ from cardrules.bots.repetition import onward
 from cardrules.bots.sampling import Sampler
 from cardrules.bots.successive_elimination import MoveEstimate, Race
 from cardrules.bots.training import TrainedPolicy
-from cardrules.bots.wide_picks import RACES, WIDEST, picks_several, shortlist, unlisted_moves
+from cardrules.bots.wide_picks import KEPT, RACES, WIDEST, picks_several, shortlist, unlisted_moves
 from cardrules.engine.state import State
 from cardrules.runtime.moves import LegalMoves, Move
 
@@ -72,12 +72,16 @@ def rank(
         tried = [move for move in tried if priors[move] >= best[move.action] - PRIOR_CUTOFF]
     else:
         sampler.weigh(work // 4)
-        # Heats are of use only if each can try all of its runners.
-        heat = work // (RACES + 2)
-        if sum(map(picks_several, tried)) > WIDEST and heat > WIDEST * trained.playout_work / 2:
+        ways, heat = list(filter(picks_several, tried)), work // (RACES + 2)
+        playouts = int(work / (trained.playout_work / 2 + 1))
+        if len(ways) > WIDEST and playouts > (RACES + 2) * WIDEST:
             work -= RACES * heat
             tried = _after_heats(tried, priors, sample, sampler, trained, heat, luck)
             copies |= {move: [move] for move in tried if move not in copies}
+        elif len(ways) > WIDEST:
+            # With too few playouts for heats, it is better to try some ways well than all once.
+            untried = set(ways[max(playouts // LEAST_PLAYOUTS, KEPT) :])
+            tried = [move for move in tried if move not in untried]
     room = work // (LEAST_PLAYOUTS * max(int(trained.playout_work) // 2, 1))
     lines = lines_to_try(tried, sample, room)
     work -= min(sampler.take_work(), work // 2)
