@@ -56,7 +56,7 @@ async def sit_down(url, host):
     for seat, player in enumerate(players):
         await player.enter(url, table)
         if seat:
-            await player.send("sit", seat=seat, name=f"Player {seat}")
+            await player.send("sit", seat=seat, name=f"Guest {seat}")
     for player in players:
         while getattr(player, "view", {}).get("seat") is None:
             await player.next_view()

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import asyncio
 import json
+import time
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -18,6 +19,9 @@ from cardrules.table.hosting.requests import Json
 from cardrules_cli.web import limits
 from cardrules_cli.web.access import Site
 from cardrules_cli.web.workers import Workers
+
+# Of processor time for one command.
+QUICK_SECONDS = 0.02
 
 
 class Services(NamedTuple):
@@ -54,17 +58,29 @@ class Room:
         self.host, self.table, self._services = host, host.table, services
         # The host puts its jobs here, to be started once its call is over.
         self.jobs: list[Job] = []
+        self._is_quick = False
         self._lock = asyncio.Lock()
         self._thinking: set[asyncio.Task[None]] = set()
 
-    async def call(self, call: Callable[..., Messages], *arguments: object) -> None:
-        """Makes one call to the host, and sends what it gives."""
+    async def call(
+        self, call: Callable[..., Messages], *arguments: object, is_light: bool = False
+    ) -> None:
+        """Makes one call to the host, and sends what it gives.
+
+        A light one needs no disk, and is not worth a thread at a table that has been quick.
+        """
 
         def run() -> list[tuple[object, str, bool]]:
-            return [(to, encoded(each), each["is"] == "closed") for to, each in call(*arguments)]
+            start = time.thread_time()
+            sent = [(to, encoded(each), each["is"] == "closed") for to, each in call(*arguments)]
+            self._is_quick = time.thread_time() - start < QUICK_SECONDS and (
+                self._is_quick or not is_light
+            )
+            return sent
 
         async with self._lock:
-            for outbox, text, is_last in await asyncio.to_thread(run):
+            sent = run() if is_light and self._is_quick else await asyncio.to_thread(run)
+            for outbox, text, is_last in sent:
                 assert isinstance(outbox, Outbox)
                 outbox.post(text)
                 if is_last:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import errno
+import gc
 import logging
 import os
 import socket
@@ -144,5 +145,8 @@ def run(app: Starlette, listener: socket.socket) -> None:
     logging.basicConfig(level=logging.ERROR, handlers=[handler])
     # A thread that is saving makes many system calls, and waits this long for the GIL after each.
     sys.setswitchinterval(0.001)
+    # Views make little garbage in cycles, and each full collection would hold up every table.
+    gc.freeze()
+    gc.set_threshold(20_000)
     _allow_open_files()
     server.run([listener])

@@ -10,6 +10,7 @@ from typing import Any
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from cardrules.base.languages import translatable
+from cardrules.table.hosting.host import only_looks
 from cardrules.table.hosting.requests import MALFORMED, Refusal
 from cardrules_cli.web import limits
 from cardrules_cli.web.refusals import Rate
@@ -88,7 +89,9 @@ async def _listen(socket: WebSocket, room: Room, outbox: Outbox, language: str) 
         try:
             rate.spend()
             # A command that has begun is finished even if the client goes, since it holds the lock.
-            await asyncio.shield(room.call(room.host.handle, outbox, json_object(text)))
+            command = json_object(text)
+            call = room.call(room.host.handle, outbox, command, is_light=only_looks(command))
+            await asyncio.shield(call)
         except Refusal as refusal:
             outbox.post(encoded({"is": "refused", "text": refusal.text(language)}))
 

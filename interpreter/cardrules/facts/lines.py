@@ -60,7 +60,7 @@ def reads_no_secret(program: p.Program, root: Placed) -> bool:
     """It may count a hidden zone, and read the top of one whose top is seen by all."""
     nodes, slots = list(reach(root)), program.zones | program.tracks
     uses = {id(each): x.name for x in nodes if isinstance(x, p.Operation) for each in x.operands}
-    return all(
+    return not any(isinstance(node, p.Can) for node in nodes) and all(
         slots[node.name].visibility.is_public
         or uses.get(id(node)) in ("count", "any", "none")
         or (uses.get(id(node)) == "top" and slots[node.name].visibility.audience == "all")

@@ -52,15 +52,21 @@ class Looks:
         self.confirmed = _overruled(program, "confirm", _resignations(program, nodes))
         self.highlighted = _overruled(program, "highlight", _usual_highlights(program, nodes))
         self.groups = _groups(program)
+        self._group_numbers = {name: at for at, group in enumerate(self.groups) for name in group}
         # By identity, the value of each `add` line: a result tells of what it adds.
         self.amounts_added = {
             id(x.value) for x in nodes if isinstance(x, p.Assign) and x.verb == "add"
         }
         # The tracks that each action sets.
         self.sets = {name: tracks_changed(action) for name, action in program.actions.items()}
-        # By identity, the texts of the statuses that read nothing that is kept from anybody.
+        self.statuses: dict[str, list[p.Status]] = {}
+        for each in program.statuses:
+            self.statuses.setdefault(each.kind, []).append(each)
+        # By identity, the texts of those that read nothing that is kept from anybody.
         self.public_texts = {
-            id(each.text) for each in program.statuses if reads_no_secret(program, each.text)
+            id(each.text)
+            for each in program.statuses
+            if all(reads_no_secret(program, part) for part in (each.text, each.test) if part)
         }
         self.shapes = {name: self._shape(slot) for name, slot in program.zones.items()}
         self.main_hand = _main_hand(program, self.shapes)
@@ -82,7 +88,7 @@ class Looks:
         }
 
     def group_of(self, name: str) -> int | None:
-        return next((at for at, group in enumerate(self.groups) if name in group), None)
+        return self._group_numbers.get(name)
 
     def _shape(self, slot: p.Slot) -> str:
         seen = slot.visibility

@@ -45,7 +45,8 @@ class Buttons:
 
     def as_json(self) -> Json:
         selection = self.selection
-        following, piles = selection.following(), selection.by_pile()
+        piles = selection.by_pile()
+        following = list(dict.fromkeys([*selection.following(), *piles]))
         return {
             "prompt": self._prompt(following),
             "chosen": list(selection.chosen),

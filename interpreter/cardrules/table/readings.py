@@ -11,11 +11,10 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from cardrules.base.problems import RulesError
-from cardrules.engine.state import State
+from cardrules.engine.state import Origin, State
 from cardrules.facts.looks import looks
 from cardrules.ir import program as p
 from cardrules.ir import types as t
-from cardrules.knowledge.belief import resume
 from cardrules.runtime.layout import Layout
 from cardrules.table.viewpoints import Viewpoint
 
@@ -43,23 +42,32 @@ class Readings:
 
     @cached_property
     def _stand_in(self) -> State:
-        now, zones = self._eyes.belief.now, self._eyes.belief.zones
+        zones = self._eyes.belief.zones
         known = {card for zone in zones for card in zone}
         spare = (card for card in range(self._code.deck_size) if card not in known)
-        filled = [[next(spare) if card is None else card for card in zone] for zone in zones]
-        state = resume(now, filled, 0)
+        return self._with([[next(spare) if x is None else x for x in zone] for zone in zones])
+
+    @cached_property
+    def _unfilled(self) -> State:
+        """It is quicker to make, and will do for a line that at most counts the hidden cards."""
+        return self._with(self._eyes.belief.now.places)
+
+    def _with(self, zones: list[list[int]]) -> State:
+        now, state = self._eyes.belief.now, State(self._code, Origin(0))
+        state.zones, state.values, state.to_move = zones, now.values[:], now.to_move
         for track, possible in now.unknown.items():
             state.values[track] = possible[0]
         return state
 
     def _of_kind(self, kind: str) -> list[p.Status]:
-        return [each for each in self._code.program.statuses if each.kind == kind]
+        return self._looks.statuses.get(kind, [])
 
     def _read(self, line: p.Status, seat: int) -> list[Any] | None:
         """None if its test fails. A line may make sense only at some times, such as on a turn."""
+        state = self._unfilled if self._is_public(line) else self._stand_in
         try:
-            if line.test is None or self._stand_in.ask(line.test, line.me, seat):
-                return list(self._stand_in.ask(line.text, line.me, seat))
+            if line.test is None or state.ask(line.test, line.me, seat):
+                return list(state.ask(line.text, line.me, seat))
         except RulesError:
             if line.kind == "status" and self._mover is not None:
                 raise

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
 from itertools import takewhile
 from types import MappingProxyType
 from typing import NamedTuple
@@ -26,6 +27,8 @@ from cardrules.wording.narration import Narrator
 
 # The most cards that are spread out on a pile, when they have been turned onto it together.
 FANNED = 3
+# In place of the value of another player's secret track.
+_UNKNOWN = object()
 
 
 class Pile(NamedTuple):
@@ -110,7 +113,7 @@ class Scenes:
         code = narrator.code
         self._narrator, self._wild, self._looks = narrator, fixed_wild(code), looks(code.program)
         self._tracks = [
-            (track, place, narrator.place(place._replace(owner=None)), owners_of(place, narrator))
+            (track, place, owners_of(place, narrator))
             for track, place in enumerate(code.tracks.places, code.tracks.first)
             if not narrator.is_unlabelled(place.name)
         ]
@@ -119,6 +122,8 @@ class Scenes:
         owners += [*(seats for *_, seats in self._tracks), *(seats for seats, _ in self._zones)]
         owners += [members_of(team, code) for team in code.team_of]
         self._names = {seats: narrator.value(t.PLAYERS, seats) if seats else "" for seats in owners}
+        # Each track's value when it was last drawn, and how it was drawn, if at all.
+        self._last: dict[int, tuple[object, Track | None]] = {}
         self._piles: dict[int, Pile] = {}
         self._piles_wild = self._wild
         # The cards that were shown where they lie and have not moved, as of so many events.
@@ -138,16 +143,13 @@ class Scenes:
         areas = {seats: Area(name, seats, [], []) for seats, name in self._names.items()}
         holes = (hole for text, _ in statuses for hole in text.values)
         said = {hole.name for hole in holes if isinstance(hole, p.Track)}
-        for track, place, label, seats in self._tracks:
-            value, name = known.values[track], place.name
-            position = None if place.position is None else place.position + 1
-            is_pinned = name in self._looks.pinned and value is not None
-            if track in known.unknown:
-                areas[seats].tracks.append(Track(label, "?", name, position))
-            elif is_pinned or (_is_telling(place, value) and (seats or name not in said)):
-                text = narrator.value(place.slot.type, value)
-                text = narrator.gettext("reversed") if name == DIRECTION else text
-                areas[seats].tracks.append(Track(label, text, name, position))
+        for track, place, seats in self._tracks:
+            value = _UNKNOWN if track in known.unknown else known.values[track]
+            last = self._last.get(track)
+            if last is None or last[0] != value:
+                last = self._last[track] = copy(value), self._track(place, value)
+            if last[1] and (seats or place.name not in said or place.name in self._looks.pinned):
+                areas[seats].tracks.append(last[1])
         for name, seats, position, type, value in readings.numbers():
             label, text = narrator.label(name), narrator.value(type, value)
             areas[seats].tracks.append(Track(label, text, name, position))
@@ -164,6 +166,19 @@ class Scenes:
         return Scene(
             list(areas.values()), middle, own, texts, readings.category(), prompts, buttons
         )
+
+    def _track(self, place: Place, value: object) -> Track | None:
+        narrator, is_pinned = self._narrator, place.name in self._looks.pinned
+        if value is _UNKNOWN:
+            text = "?"
+        elif not (_is_telling(place, value) or (is_pinned and value is not None)):
+            return None
+        elif place.name == DIRECTION:
+            text = narrator.gettext("reversed")
+        else:
+            text = narrator.value(place.slot.type, value)
+        position = None if place.position is None else place.position + 1
+        return Track(narrator.place(place._replace(owner=None)), text, place.name, position)
 
     def at_result(self, eyes: Viewpoint) -> Scene:
         """No pile says what it has left over, since the rules' own words may count otherwise."""

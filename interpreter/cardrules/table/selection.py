@@ -62,10 +62,9 @@ class Selection:
         """For each action, legal now or not, the spots that a player could tap and mean it."""
         code = self.state.code
         claims = {action: set[Spot]() for action in self.actions}
-        for way in self.ways:
-            claims[way.action].update(
-                way.spots, map(self.spots.card, way.open.items if way.open else ())
-            )
+        for spot, ways in self._ways_by_spot.items():
+            for way in ways:
+                claims[way.action].add(spot)
         for place, cards in zip(code.zones.places, self._belief.zones, strict=False):
             claimants = [each for each in self.actions if place.name in self.taps[each].origins]
             if claimants and self.seat in (owners_of(place, self.narrator) or (self.seat,)):
@@ -74,10 +73,20 @@ class Selection:
                     claims[action].update(known)
         return claims
 
+    @cached_property
+    def _ways_by_spot(self) -> dict[Spot, list[Way]]:
+        found: dict[Spot, list[Way]] = {}
+        for way in self.ways:
+            for spot in {*way.spots, *map(self.spots.card, way.open.items if way.open else ())}:
+                found.setdefault(spot, []).append(way)
+        return found
+
     def cards(self, chosen: Sequence[Spot]) -> list[int]:
         return [card for spot in chosen if (card := self.spots.card_at(spot)) is not None]
 
     def fitting(self, chosen: Sequence[Spot]) -> list[Way]:
+        if not chosen:
+            return self.ways
         has_card = any(map(is_card, chosen))
         has_zone = any(zone_at(spot) is not None for spot in chosen)
 
@@ -88,7 +97,7 @@ class Selection:
             items = way.open.items if way.open else ()
             return all(self.spots.card_at(spot) in items for spot in extra)
 
-        return list(filter(fits, self.ways))
+        return list(filter(fits, self._ways_by_spot.get(chosen[0], ())))
 
     def _in_a_row(self, action: p.Routine, chosen: Sequence[Spot]) -> bool:
         """Whether the action can be made for each of several cards, one after another."""
@@ -147,7 +156,7 @@ class Selection:
         return piles
 
     def following(self) -> list[Spot]:
-        """What can be tapped to go on towards a legal move."""
+        """What can be selected to go on towards a legal move."""
         found: list[Spot] = []
         for way in self.fitting(self.chosen):
             cards = [spot for spot in way.spots if is_card(spot)]
@@ -160,9 +169,7 @@ class Selection:
             if self.taps[action].repeats and self.chosen and all(map(is_card, self.chosen)):
                 more = self.rehearsal.following(action, self.cards(self.chosen))
                 found += map(self.spots.card, more)
-        return [
-            spot for spot in dict.fromkeys((*found, *self.by_pile())) if spot not in self.chosen
-        ]
+        return [spot for spot in dict.fromkeys(found) if spot not in self.chosen]
 
     # Moving at once
 

@@ -126,6 +126,7 @@ class Session:
         # Each viewer's, with the match that it is of.
         self._viewpoints: dict[int | None, tuple[Match, Viewpoint]] = {}
         self._block: Block | None = None
+        self._block_found_in: Match | None = None
         self._copies: dict[int, PrivateCopy | None] = {}
         # For each seat, how many moves it last made at one go. Undo takes them back together.
         self._batches: dict[int, int] = {}
@@ -335,10 +336,11 @@ class Session:
         return copy.match if copy else self.match
 
     def _copy_for(self, seat: int) -> PrivateCopy | None:
-        block = block_of(self.match)
-        if block != self._block:
-            self._block, self._copies = block, {}
-        if block and seat not in self._copies:
+        if self._block_found_in is not self.match:
+            block, self._block_found_in = block_of(self.match), self.match
+            if block != self._block:
+                self._block, self._copies = block, {}
+        if self._block and seat not in self._copies:
             self._copies[seat] = private_copy(self.match, seat)
         return self._copies.get(seat)
 

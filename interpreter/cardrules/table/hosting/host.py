@@ -123,7 +123,7 @@ class Host:
             is_owner = screen.device.is_owner
             text = error.problems[0].message if is_owner else Refusal(FAULTY).text(language)
             answers = [(name, {"is": "refused", "text": text})]
-        return self._updates() + answers
+        return self._updates(screen.device if only_looks(command) else None) + answers
 
     def finish(self, job: Job, thought: Thought) -> Messages:
         """Takes what a job's `run` gave, unless the table has moved on since."""
@@ -164,11 +164,14 @@ class Host:
             for name, screen in screens.items()
         ]
 
-    def _updates(self) -> Messages:
-        table, messages = self.table, Messages()
+    def _updates(self, only: Device | None = None) -> Messages:
+        """For every screen, or for just those of one device."""
+        table, messages, screens = self.table, Messages(), self.screens
         table.last_used = time.time()
-        views = {name: self._new_view(screen) for name, screen in self.screens.items()}
-        for name, screen in self.screens.items():
+        if only:
+            screens = {name: x for name, x in screens.items() if x.device.digest == only.digest}
+        views = {name: self._new_view(screen) for name, screen in screens.items()}
+        for name, screen in screens.items():
             if (room := room_json(table, screen.device)) != screen.room:
                 messages.append((name, room))
                 screen.room = room
@@ -389,6 +392,11 @@ class Host:
         rulebook, notice = self._hooks.renew(table.record, rulebook_of(session.match), language)
         table.deal(rulebook, session.players, session.language)
         return [(name, {"is": "notice", "text": notice})] if notice else []
+
+
+def only_looks(command: Mapping[str, Any]) -> bool:
+    """Whether it can change only what its own device is shown, and so writes nothing."""
+    return command.get("do") in ("ping", "read", "lift", "hide", "clear")
 
 
 def _texts(command: Mapping[str, Any], name: str) -> list[str]:

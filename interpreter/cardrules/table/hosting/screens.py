@@ -67,7 +67,7 @@ class Screen:
         self._told = self._flown = 0
         self._has_faces: set[int] = set()
         self._named: set[int] = set()
-        self._piles: list[object] = []
+        self._piles: dict[int, object] = {}
 
     @property
     def read(self) -> int:
@@ -214,18 +214,16 @@ class Screen:
         self, views: Views, scene: Scene, eyes: Viewpoint, is_whole: bool
     ) -> list[Json | None]:
         """None for each that is as it was."""
-        language, earlier = self.device.language, self._piles
-        lying = [(pile, area.seats) for area in scene.areas for pile in area.piles]
-        lying.sort(key=lambda each: each[0].zone)
-        self._piles, found = [], list[Json | None]()
-        for at, (pile, seats) in enumerate(lying):
+        found: list[Json | None] = []
+        self._piles = {} if is_whole else self._piles
+        for pile, seats in ((pile, area.seats) for area in scene.areas for pile in area.piles):
             category, sight = views.category_of(pile, eyes), eyes.sight[pile.zone]
-            self._piles.append((pile, category, sight))
-            if is_whole or earlier[at] != self._piles[at]:
-                data = views.pile(pile, seats, sight, language, self._ids)
-                found.append(data | {"category": category} if category else data)
-            else:
+            if self._piles.get(len(found)) == (drawn := (pile, category, sight)):
                 found.append(None)
+                continue
+            self._piles[len(found)] = drawn
+            data = views.pile(pile, seats, sight, self.device.language, self._ids)
+            found.append(data | {"category": category} if category else data)
         return found
 
     def _ids(self, cards: Iterable[int | None]) -> list[str | None]:

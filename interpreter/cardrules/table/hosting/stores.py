@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import dataclass, field, fields
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, Protocol
@@ -70,7 +70,7 @@ class MemoryStore:
         return session_from(json.loads(self.saves[record.id]))
 
     def write(self, record: TableRecord, session: Session | None) -> None:
-        self._kept[record.id] = json.dumps(asdict(record))
+        self._kept[record.id] = json.dumps(vars(record))
         if session:
             self.saves[record.id] = session.saved()
 

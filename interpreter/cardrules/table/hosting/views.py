@@ -7,6 +7,7 @@ is null, with no key that could follow it.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from cardrules.decks.pictures import Picture
@@ -21,13 +22,15 @@ from cardrules.table.hosting.requests import Json
 from cardrules.table.hosting.table import Table
 from cardrules.table.hosting.talk import Ids
 from cardrules.table.marks import kinds_of, mark_words
-from cardrules.table.scene import FANNED, Pile, Scene
+from cardrules.table.scene import FANNED, Pile, Scene, Track
 from cardrules.table.session import Outcome
 from cardrules.table.viewpoints import Viewpoint
 from cardrules.wording.narration import Narrator
 
 # No more cards than this are worth flying across the table at once.
 MOST_FLOWN = 60
+# Playing cards look the same at every table, so each is drawn once.
+_PLAIN_FACES: dict[tuple[str, str], Json] = {}
 
 
 class Views:
@@ -39,8 +42,9 @@ class Views:
         self._picture_url = picture_url
         self._layout = layout = session.narrator().code
         self._looks, actions = looks(layout.program), taps(layout.program)
+        self._track = lru_cache(256)(self._track_json)
         self._faces: dict[str, Faces] = {}
-        self._drawn: dict[tuple[str, int], Json] = {}
+        self._drawn: dict[tuple[str, str], Json] = {}
         rows = {
             x.zone.name for each in actions.values() for x in each.targets if x and not x.is_depth
         }
@@ -70,20 +74,23 @@ class Views:
         return faces.picture(card) if faces else None
 
     def tracks(self, scene: Scene, narrator: Narrator) -> list[Json]:
-        yes = narrator.value(t.TRUTH, True)
         return [
-            {
-                "label": track.label,
-                # Something that is so needs only its label.
-                "text": "" if track.text == yes else track.text,
-                "seats": area.seats,
-                "position": track.position,
-                "group": self._looks.group_of(track.name),
-                "pinned": track.name in self._looks.pinned,
-            }
+            self._track(track, area.seats, narrator.language)
             for area in scene.areas
             for track in area.tracks
         ]
+
+    def _track_json(self, track: Track, seats: tuple[int, ...], language: str) -> Json:
+        is_true = track.text == self.session.narrator(language).value(t.TRUTH, True)
+        return {
+            "label": track.label,
+            # Something that is so needs only its label.
+            "text": "" if is_true else track.text,
+            "seats": seats,
+            "position": track.position,
+            "group": self._looks.group_of(track.name),
+            "pinned": track.name in self._looks.pinned,
+        }
 
     def category_of(self, pile: Pile, eyes: Viewpoint) -> str | None:
         """That of its place in the row, if each place is played in a category of its own."""
@@ -157,19 +164,26 @@ class Views:
         return [other for other, team in enumerate(team_of) if team == own and other != seat]
 
     def face(self, card: int, narrator: Narrator) -> Json:
-        key = narrator.language, card
-        if key not in self._drawn:
-            faces = self.faces(narrator.language)
+        faces, name = self.faces(narrator.language), narrator.card(card)
+        drawn, key = self._drawn, (narrator.language, self._layout.card_ids[card])
+        if faces.is_plain:
+            values = self._layout.deck.cards[card].values
+            drawn = _PLAIN_FACES
+            key = (
+                narrator.language,
+                f"{values['rank']} {values['suit']} {name} {faces.spoken(card)}",
+            )
+        if key not in drawn:
             url = self._picture_url(card) if faces.picture(card) else None
-            self._drawn[key] = {
-                "name": narrator.card(card),
+            drawn[key] = {
+                "name": name,
                 "spoken": faces.spoken(card),
                 "small": faces.face(card, url, small=True),
                 "full": faces.face(card, url),
                 "fields": {} if faces.is_plain else _fields(card, narrator),
                 "text": rules_on(card, narrator) or "",
             }
-        return self._drawn[key]
+        return drawn[key]
 
 
 def _top_of(pile: Pile) -> list[int | None]:
