@@ -216,12 +216,13 @@ class Screen:
         """None for each that is as it was."""
         found: list[Json | None] = []
         self._piles = {} if is_whole else self._piles
-        for pile, seats in ((pile, area.seats) for area in scene.areas for pile in area.piles):
+        lying = [(pile.zone, pile, area.seats) for area in scene.areas for pile in area.piles]
+        for zone, pile, seats in sorted(lying):
             category, sight = views.category_of(pile, eyes), eyes.sight[pile.zone]
-            if self._piles.get(len(found)) == (drawn := (pile, category, sight)):
+            if self._piles.get(zone) == (drawn := (pile, category, sight)):
                 found.append(None)
                 continue
-            self._piles[len(found)] = drawn
+            self._piles[zone] = drawn
             data = views.pile(pile, seats, sight, self.device.language, self._ids)
             found.append(data | {"category": category} if category else data)
         return found
