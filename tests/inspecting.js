@@ -49,15 +49,18 @@
     for (const each of all("[class]", copy)) each.removeAttribute("class");
     return copy;
   };
-  const compared = new WeakMap();
+  const [compared, sources] = [new WeakMap(), new Map()];
+  function parsed(text) {
+    const read = () => new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+    return sources.get(text) ?? sources.set(text, plainly(read())).get(text);
+  }
 
   /** The card whose face is really painted on this element: its id, null for a back, or "?". */
   function faceOn(card) {
     const [svg, id] = [card.querySelector("svg"), card.dataset.card ?? null];
     const face = heard.faces[id ?? "back"];
     if (!svg || !face) return "?";
-    const parsed = (text) => new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
-    const isIt = (text) => plainly(parsed(text)).isEqualNode(plainly(svg));
+    const isIt = (text) => parsed(text).isEqualNode(plainly(svg));
     if (compared.get(svg) !== id && ![face.small, face.full].some(isIt)) return "?";
     compared.set(svg, id);
     return id;
@@ -91,7 +94,10 @@
       told: shown(".words .card").map(faceOn),
       tracks: shown("[data-track]").map((b) => [Number(b.dataset.track), b.textContent]),
       words: document.querySelector(".felt").innerText,
-      everyWord: document.body.textContent,
+      everyWord: all("body *")
+        .flatMap((it) => [...it.childNodes])
+        .map((node) => node.nodeValue ?? "")
+        .join(" "),
     };
   }
 
@@ -226,6 +232,6 @@
         );
     },
     pointFor: (spot) => pointOn(elementFor(spot)),
-    pointAt: (selector) => pointOn(document.querySelector(selector)),
+    pointAt: (selector) => all(selector).slice(0, 1).map(pointOn)[0],
   };
 })();

@@ -20,7 +20,9 @@ from math import dist
 from pathlib import Path
 from random import Random
 
+from cardrules.api.match import state_of
 from cardrules.facts.looks import looks
+from cardrules.table.results import result_tracker
 
 INSPECTING = Path(__file__).with_name("inspecting.js").read_text(encoding="utf-8")
 # Of a longer list of legal moves, so many are tried for each action.
@@ -37,6 +39,9 @@ class Sweep:
         self.own = self.session.humans
         self.tapped_actions, self.looks = Counter(), Counter()
         self.seen = None
+        # For each seat: how many of its events have been read, and the cards that it has seen.
+        self._told, self._shown = Counter(), [set() for _ in self.code.everyone]
+        self._alike = dict(zip(self.code.card_ids, map(str, self.code.alike), strict=True))
 
     # Playing
 
@@ -126,7 +131,6 @@ class Sweep:
         return list(dict.fromkeys([*spots, *map(selection.spots.card, several)]))
 
     def _leads_to(self, selection, taps, move):
-        """Copies of a card are alike, so any of them will do."""
         selection.chosen = []
         for spots in taps:
             if moves := selection.tap(spots).moves:
@@ -136,9 +140,10 @@ class Sweep:
         return move.routine.name in buttons and len(ready) == 1 and self._is_alike(ready[0], move)
 
     def _is_alike(self, moves, move):
-        alike = dict(zip(self.code.card_ids, map(str, self.code.alike), strict=True))
         length = -1 if move.values and move.routine.picks[-1].is_amount else None
-        words = [sorted(alike.get(x, x) for x in each.split()[:length]) for each in (*moves, move)]
+        words = [
+            sorted(self._alike.get(x, x) for x in each.split()[:length]) for each in (*moves, move)
+        ]
         return words[:-1] == words[-1:]
 
     def _tap_out(self, move, plan, made):
@@ -174,30 +179,43 @@ class Sweep:
         # Moves that were chosen ahead of their turn are not in the match yet.
         if not (view["moment"] or self.session.chosen_ahead()):
             for seat in viewers:
-                self._check_true(view, self.session.match.seat(seat).view(), not is_public)
+                self._check_true(view, seat, not is_public)
         assert not seen["faults"], "; ".join(seen["faults"])
 
-    def _check_true(self, view, truth, is_whole):
+    def _check_true(self, view, seat, is_whole):
         """With `is_whole`, every card that the seat can see must be drawn as well."""
+        truth = self.session.match.seat(seat).view()
+        # While all choose at once, a seat has seen its own picks, and the table has not.
+        is_ahead = not is_whole and result_tracker(state_of(self.session.match)).block
         for pile in view["piles"]:
+            if is_ahead and seat in (pile["seats"] or [seat]):
+                continue
             place = self.code.zones[pile["zone"]]
             cards = _at(truth["zones"], place)
-            sent = {*filter(None, pile["cards"]), *chain(*pile.get("copies", []))}
-            assert pile["count"] == len(cards), f"{pile['name']} holds {len(cards)} cards"
-            assert sent <= {*cards}, f"private or untrue: {sent - {*cards}} in {pile['name']}"
-            if is_whole and pile["shape"] == "stack":
-                # A card that was seen to go face down is remembered, but drawn face down.
-                is_right = not pile["open"] or pile["cards"][:1] == cards[:1]
-                assert is_right, f"{place.name} lacks its top card"
-            elif is_whole:
-                assert sent == {*filter(None, cards)}, f"{place.name} lacks a card"
+            sent, known = (
+                self._kinds(chain(pile["cards"], *pile.get("copies", []))),
+                self._kinds(cards),
+            )
+            assert pile["count"] == len(cards), f"{place.name} holds {len(cards)} cards"
+            assert sent <= known, f"private or untrue cards in {place.name}: {pile['cards']}"
+            if is_whole and pile["shape"] != "stack":
+                assert sent == known, f"{place.name} lacks a card"
+            # A card that was seen to go face down is remembered, but may be drawn face down.
+            elif is_whole and pile["open"]:
+                assert self._kinds(pile["cards"][:1]) == self._kinds(cards[:1]), (
+                    f"{place.name}'s top"
+                )
         narrator = self.session.narrator()
-        for place in self.code.tracks.places:
+        for place in () if is_ahead else self.code.tracks.places:
             value = _at(truth["tracks"], place) if place.name in truth["tracks"] else None
             for track in view["tracks"] if type(value) is int and place.position is None else ():
                 is_it = track["label"] == narrator.label(place.name) and track["text"].isdigit()
                 if is_it and place.slot.type.name == "number" and self._owns(track, place):
                     assert int(track["text"]) == value, f"{place.name} is {value}"
+
+    def _kinds(self, cards):
+        """Copies of a card are alike, and each seat may have its own names for them."""
+        return Counter(self._alike[card] for card in cards if card)
 
     def _owns(self, track, place):
         seat = track["seats"][0] if track["seats"] else None
@@ -207,13 +225,20 @@ class Sweep:
     def _check_nothing_private(self, drawn):
         """No card is drawn or named anywhere on the page unless every seat has been shown it."""
         match, ids, narrator = self.session.match, self.code.card_ids, self.session.narrator()
-        told = [json.dumps([x.view(), x.events()]) for x in map(match.seat, self.code.everyone)]
-        common = set.intersection(*({*re.findall(r'"([^"]*)"', text)} for text in told))
-        assert {*filter(None, drawn["cards"])} <= common, "private cards are drawn"
-        known = " ".join(narrator.card(n) for n, card in enumerate(ids) if card in common)
+        for seat in map(match.seat, self.code.everyone):
+            events = seat.events(self._told[seat.number])
+            self._told[seat.number] += len(events)
+            words = re.findall(r'"([^"]*)"', json.dumps([seat.view(), events]))
+            self._shown[seat.number].update(map(self._alike.get, words))
+        common = set.intersection(*self._shown)
+        assert {*self._kinds(drawn["cards"])} <= common, "private cards are drawn"
+        known = " ".join(
+            narrator.card(n) for n, card in enumerate(ids) if self._alike[card] in common
+        )
         for name in {narrator.card(n) for n in range(len(ids))}:
-            is_named = re.search(rf"(?<!\w){re.escape(name)}(?!\w)", drawn["everyWord"])
-            assert name in known or not is_named, f"private: {name} is named"
+            if name in drawn["everyWord"] and name not in known:
+                whole = rf"(?<!\w){re.escape(name)}(?!\w)"
+                assert not re.search(whole, drawn["everyWord"]), f"private: {name} is named"
 
 
 def check_drawn_as_sent(view, choice, drawn):

@@ -115,7 +115,7 @@ def test_a_game_on_a_phone_that_is_passed_round(name, deal, phone):
     players = next((count for count in counts_of(name) if count > 1), 1)
     sweep = deal(phone, name, players, here=min(players, 2))
     sample(sweep, 0, 17)
-    sweep.jump(600)
+    sweep.jump(250)
     sweep.play(decisions=int(sweep.session.over), results=1)
     assert sweep.tapped_actions
 

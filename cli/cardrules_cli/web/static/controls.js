@@ -40,7 +40,7 @@ export function dockOf(felt, choice, extras) {
     );
   }
   if (choice) return choosing(felt, choice, extras);
-  if (view.result) {
+  if (view.result && !view.lifted) {
     const isSeated = seats.some((seat) => seat.holder === "you");
     const another = window === top && h("a.quiet", { href: "#/" }, t("Another game"));
     return dock(
@@ -144,7 +144,7 @@ function optionsOf({ label, values }, { marks, large }) {
   // A guess at the room that its longest word needs. `fitWords` mends it if it is too little.
   const words = buttons.flatMap((button) => button.textContent.split(" "));
   const width = Math.min(
-    Math.max(...words.map((word) => 7 * word.length + 12), 42) + (large ? 26 : 0),
+    Math.max(...words.map((word) => 6.5 * word.length + 10), 42) + (large ? 26 : 0),
     108,
   );
   const named = { role: "group", "aria-label": label, "data-key": `options ${values[0]?.spot}` };

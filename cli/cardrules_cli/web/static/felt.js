@@ -73,7 +73,7 @@ export class Felt {
     }
     if (!this.isWanted(pile)) return "nowhere";
     const isOwned = this.distanceOf(pile) >= 0;
-    if (isOwned && this.#isLaidOut(pile)) return "closed";
+    if ((isOwned || !pile.open) && this.#isLaidOut(pile)) return "closed";
     const isOwn = pile.seats.length === 1 && pile.seats[0] === view.seat;
     if (isOwn && pile.main) return "hand";
     // A top card that only its owner sees is the one to play with.

@@ -48,8 +48,10 @@ export function fitTable(felt, isPlain, crowding) {
     return true;
   }
   // A market that scrolls in any case may as well be easy to read.
-  if (!isPlain && all(felt, ".middle .card").length > MARKET)
-    felt.style.setProperty("--w", `${Math.floor(0.75 * share)}px`);
+  if (!isPlain && all(felt, ".middle .card").length > MARKET) {
+    const room = all(felt, ".middle")[0].clientWidth - 3 * GAP;
+    felt.style.setProperty("--w", `${Math.floor(room / Math.round(room / (0.8 * share))) - GAP}px`);
+  }
   return false;
 }
 

@@ -33,6 +33,7 @@ export class TablePage {
    */
   constructor(page, table) {
     forgetFaces();
+    fill(byId("spoken"));
     const line = new Line(table, this.#receive.bind(this), this.#lineChanged.bind(this));
     this.send = line.send.bind(line);
     this.board = new Board(this.send);
