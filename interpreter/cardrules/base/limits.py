@@ -26,9 +26,8 @@ USUAL_SPARES = 12
 SPARES = 200
 # Things after `in order:`, each of which is a level of one expression.
 ORDERED = 60
-# The secrecy check follows a part in this many settings, and this many secret names at a time.
+# A part is read for secrecy in this many settings, and then for all the rest together.
 TRACED_USES = 64
-TRACED_SECRETS = 64
 EXTENDS_DEPTH = 16
 RULE_FILES = 64
 # After this many, further problems are mostly echoes of the first.

@@ -48,7 +48,7 @@ class Doubts(NamedTuple):
     forks: tuple[OpenFork, ...] = ()
     # The variables that the seat does not know, each with how many moves had been made by then.
     variables: Mapping[p.Variable, int] = {}
-    # How many had been made when it last could not follow some cards.
+    # How many had been made when it last could not follow some cards or secret tracks.
     veiled_at: int | None = None
 
 
@@ -141,7 +141,8 @@ class DoubtingMemory(Memory):
         forks = [x for x in doubts.forks if x is not same]
         forks.append(same._replace(is_running=opened.is_running))
         variables = dict.fromkeys(fork.variables, clock) | dict(doubts.variables)
-        self.doubts = Doubts(tuple(forks), variables, clock if zones else doubts.veiled_at)
+        veiled_at = clock if zones or tracks else doubts.veiled_at
+        self.doubts = Doubts(tuple(forks), variables, veiled_at)
         self._veil({zone: len(true.zones[zone]) for zone in zones}, true.zones)
         for track, possible in opened.tracks.items():
             self.note_secret(track, possible)

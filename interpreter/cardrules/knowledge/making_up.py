@@ -39,7 +39,11 @@ class Outline(NamedTuple):
 
 
 def outline_of(state: State, doubts: Doubts, seat: int, names: Mapping[int, int]) -> Outline:
-    code, step = state.code, 0 if state.outcome else state.step
+    code = state.code
+    is_waiting = (
+        isinstance(code.waiting.lines.get(state.step), p.Together) or state.to_move is not None
+    )
+    step = state.step if is_waiting else 0
     forks = [each for each in doubts.forks if each.fork.actions or each.fork.is_told_by_move]
     # A player can tell which way it went from the moves that they are offered.
     forks = [x for x in forks if not (x.fork.is_told_by_move and seat == state.to_move)]

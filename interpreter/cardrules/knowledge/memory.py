@@ -53,6 +53,8 @@ class Transfer(NamedTuple):
     named_by: int | None
     # Whether seeing them tells what the move picked.
     shows_picks: bool
+    # Whether the rules name them outright, so that alike copies come in their true order.
+    are_from_deck: bool
     # What follows from the way that the cards were chosen.
     clues: Clues
     target: int
@@ -305,6 +307,8 @@ class Memory:
             known = self.seen if is_named else known & self.seen
         elif known:
             self.see([card for card in moved.cards if known >> card & 1])
+            if moved.are_from_deck:
+                self.names = self.names.in_order(moved.cards)
         if not sees_places and not is_named:
             self.mix(moved.cards)
         if moved.clues:

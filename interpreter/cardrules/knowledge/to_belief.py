@@ -25,7 +25,7 @@ from cardrules.knowledge.replaying import Replay
 from cardrules.knowledge.stops import with_slots
 from cardrules.knowledge.tracker import Moment, TogetherBlock, Tracker
 
-# After cards have moved unseen, samples are replayed for this many moves, to place them better.
+# After a line has been veiled, samples are replayed for this many moves, to fit it better.
 VEIL_LASTS = 6
 # The most of the others' choices that a belief gives.
 EARLIER = 12

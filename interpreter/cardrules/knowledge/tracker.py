@@ -295,7 +295,15 @@ class Tracker:
         named_by = None if manner.by_place else self._cards_of(manner.named_by)
         landing = target, tuple(zones[target]), self._is_sorted(target)
         leaving = tuple(cards), mask_of(cards), tuple(sources), tuple(by_zone)
-        return Transfer(*leaving, manner.by_place, named_by, manner.shows_picks, clues, *landing)
+        return Transfer(
+            *leaving,
+            manner.by_place,
+            named_by,
+            manner.shows_picks,
+            manner.are_from_deck,
+            clues,
+            *landing,
+        )
 
     def _cards_of(self, names: frozenset[str] | None) -> int | None:
         """The mask of all that lay in these zones."""

@@ -13,6 +13,8 @@ The code is given nothing else, so its answer cannot depend on anything else.
 from __future__ import annotations
 
 from collections.abc import Container, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple, NoReturn
 
 from cardrules.compiler.compiled import Compiled
@@ -53,35 +55,38 @@ class _Tracks(list[Any]):
         return value
 
 
+@dataclass
 class KnownTable:
-    def __init__(
-        self,
-        true: Snapshot,
-        hidden_cards: int,
-        zones: Container[int],
-        tracks: Container[int],
-        variables: Container[p.Variable],
-    ) -> None:
-        """The seat does not know these cards, zones, tracks and variables."""
-        # A match that has not begun, to count the work.
-        self._code, self._meter = true.code, State(true.code, Origin(0))
-        self._variables = {v: x for v, x in true.variables.items() if v not in variables}
-        self._zones = [
-            UNKNOWN if zone in zones else [Blank() if hidden_cards >> x & 1 else x for x in cards]
+    """The seat does not know these cards, zones, tracks and variables of the true table."""
+
+    _true: Snapshot
+    _cards: int
+    _zones: Container[int]
+    _tracks: Container[int]
+    _variables: Container[p.Variable]
+
+    @cached_property
+    def _table(self) -> tuple[State, list[Any], list[Any]]:
+        """A match that has not begun, to count the work; and the zones and values."""
+        true, hidden = self._true, self._cards
+        zones = [
+            UNKNOWN if zone in self._zones else [Blank() if hidden >> x & 1 else x for x in cards]
             for zone, cards in enumerate(true.zones)
         ]
-        self._values = _Tracks(UNKNOWN if n in tracks else x for n, x in enumerate(true.values))
+        values = _Tracks(UNKNOWN if n in self._tracks else x for n, x in enumerate(true.values))
+        return State(true.code, Origin(0)), zones, values
 
     def work_out(self, value: p.Value) -> Any:
         """UNKNOWN, or else the value, with a `Blank` for each card that is known only by place."""
         variables = free_variables(value)
-        if not all(variable in self._variables for variable in variables):
+        if any(variable in self._variables for variable in variables):
             return UNKNOWN
-        function = function_of(self._code, value, *variables)
-        given = (self._variables[variable] for variable in variables)
+        given = [self._true.variables[variable] for variable in variables]
+        if isinstance(value, p.Local):
+            return given[0]
         try:
-            found = function(self._meter, self._zones, self._values, *given)
-        except (*CAUGHT, TypeError, LookupError, AttributeError):
+            found = function_of(self._true.code, value, *variables)(*self._table, *given)
+        except (*CAUGHT, TypeError, LookupError):
             return UNKNOWN
         return UNKNOWN if any(each is UNKNOWN for each in items_of(found)) else found
 

@@ -9,7 +9,9 @@ from cardrules.api.match import Match, state_of
 from cardrules.base.problems import RulesError
 from cardrules.knowledge import events
 from cardrules.knowledge.belief import Belief
+from cardrules.knowledge.copies import renamed_state
 from cardrules.knowledge.to_belief import belief_of, position_of
+from cardrules.knowledge.working_out import items_of
 from cardrules.runtime.layout import ALL
 from cardrules.table.results import Change, Result, Snapshot, result_tracker
 
@@ -78,8 +80,10 @@ def moment_of(result: Result, now: Viewpoint) -> Moment:
 
 def with_nothing_hidden(eyes: Viewpoint, match: Match, results_read: int) -> Viewpoint:
     """For a designer who is trying a game out: the same moment, with every card face up."""
-    unread = (x for x in result_tracker(state_of(match)).results if x.number > results_read)
-    state = next((result.picture.state for result in unread), state_of(match))
+    tracker = result_tracker(state_of(match))
+    unread = (each.picture for each in tracker.results if each.number > results_read)
+    table = next(unread, tracker)
+    state = renamed_state(table.state, table.memories[eyes.belief.seat].names.changed)
     return eyes._replace(sight=[ALL] * len(eyes.sight), belief=Belief.of_everything(state))
 
 
@@ -91,6 +95,8 @@ def picks_in_secret(match: Match) -> bool:
             after.apply(move)
             for seat in range(match.players):
                 heard = viewpoint(after, seat).events(viewpoint(match, seat).logged)
-                if any(isinstance(e, events.Moved) and e.values != move.values for e in heard[:1]):
+                if any(
+                    isinstance(e, events.Moved) and None in items_of(e.values) for e in heard[:1]
+                ):
                     return True
     return False

@@ -13,6 +13,7 @@ from cardrules.compiler.lower.steps import Steps
 from cardrules.compiler.lower.unit import Unit
 from cardrules.compiler.lower.values import Values
 from cardrules.compiler.stepform import Expr, Return, prim
+from cardrules.facts.openness import openness
 from cardrules.ir import program as p
 from cardrules.runtime.layout import Layout
 
@@ -42,6 +43,7 @@ class Compiler(Unit):
 
     def query(self, value: p.Value | p.Text, parameters: Sequence[p.Variable]) -> str:
         result = self.value.text(value) if isinstance(value, p.Text) else self.value(value)
+        result = s.Const(False) if id(value) in openness(self.program).untold else result
         names = list(map(self.name_of, parameters))
         return self.define("value", names, [Return(result)], value.span)
 

@@ -25,6 +25,8 @@ class HowTaken(NamedTuple):
     pick: p.Variable | None = None
     # Whether seeing them tells what the move picked.
     shows_picks: bool = False
+    # Whether they are named outright, wherever they lie.
+    are_from_deck: bool = False
 
     def either(self, other: HowTaken) -> HowTaken:
         are_named = self.named_by is not None and other.named_by is not None
@@ -33,6 +35,7 @@ class HowTaken(NamedTuple):
             frozenset([*(self.named_by or ()), *(other.named_by or ())]) if are_named else None,
             self.pick if self.pick is other.pick else None,
             self.shows_picks and other.shows_picks,
+            self.are_from_deck and other.are_from_deck,
         )
 
 
@@ -112,7 +115,7 @@ class Openness:
     sources: Sources
     # Values that somebody may be unable to work out. In a text, that is somebody who hears it.
     secret_values: set[int] = field(default_factory=set)
-    # Those in a refusal, a status or a tip. Its one reader is never told them.
+    # Those in a refusal, a status or a tip. They are never told, and such a test never holds.
     untold: set[int] = field(default_factory=set)
     exposures: dict[tuple[Use, Span], Exposure] = field(default_factory=dict)
     # By the value that gives the cards of a `move`, a `swap` or a `show`.

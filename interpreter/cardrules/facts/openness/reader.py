@@ -274,6 +274,8 @@ class _Reader(SimpleLines):
     ) -> Term | None:
         """A test, and a text that one player is given if it holds, or for a guard if it fails."""
         found = self._tells(use, test, [me], flow) if test else None
+        if test and found is None and use != "guard" and self._notes.is_in_play:
+            self._found.untold.add(id(test))
         inside = flow.copy()
         inside.assume(found and found.term, use != "guard")
         for value in text.values:

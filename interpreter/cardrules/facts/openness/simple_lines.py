@@ -311,6 +311,7 @@ class SimpleLines:
             frozenset(each.name for each in found.secrets) if are_read_now else None,
             pick if is_pick else None,
             all(each.kind == "pick" for each in found.secrets) and bool(found.picks),
+            found.lies_in == {Spot(NAMED)} and not found.secrets,
         )
         manner = HowTaken() if flow.way or flow.is_unsure else manner
         self._notes.manner(cards, manner)
