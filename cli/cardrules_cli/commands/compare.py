@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import product
 from math import prod
 from typing import Any
@@ -9,6 +10,9 @@ from typing import Any
 import click
 
 from cardrules.analysis.simulation.comparison import Comparison
+from cardrules.api.match import rulebook_of
+from cardrules.base.problems import printable
+from cardrules.decks.changes import read_change
 from cardrules_cli.arguments import load
 from cardrules_cli.reports.pages import comparison_page
 from cardrules_cli.reports.reporting import play_and_report
@@ -42,7 +46,8 @@ def _sweeps(
     multiple=True,
     metavar="NAME=A,B...",
     callback=_sweeps,
-    help="Try each of these values of an option. If repeated, every combination is tried.",
+    help='Try each of these values of an option, or of a card\'s number: "Giant.cost=3,4".'
+    " If repeated, every combination is tried.",
 )
 @click.option(
     "--deck",
@@ -67,6 +72,7 @@ def command(
     Examples:
       cardrules compare my-game.cardrules my-variant.cardrules
       cardrules compare my-game.cardrules --vary hand_size=5,7,9
+      cardrules compare my-game.cardrules --vary "Old Giant.cost=3,4,5"
       cardrules compare my-game.cardrules --deck old.csv --deck new.csv
     """
     request = Request(**options)
@@ -81,19 +87,28 @@ def command(
         raise click.UsageError(f"that makes {versions:,} versions; {MOST_VERSIONS} is the most")
     if both := sorted(sweeps.keys() & request.settings.keys()):
         raise click.UsageError(f"{both[0]!r} is given to both --set and --vary; keep one")
-    labels, games = [], []
+    labels, games, changes = [], [], []
     for name, deck, values in product(names, decks, product(*sweeps.values())):
         varied = dict(zip(sweeps, values, strict=True))
         words = [name] * (len(names) > 1) + [deck or "its own deck"] * (len(decks) > 1)
         words += [f"{key}={value}" for key, value in varied.items()]
         labels.append(" ".join(words))
+        of_cards = {key: varied.pop(key) for key in sweeps if "." in key}
         try:
             games.append(load(name, request.settings | varied, deck))
+            cards = rulebook_of(games[-1]).program.deck
+            changes.append(tuple(read_change(cards, *each) for each in of_cards.items()))
+        except ValueError as error:
+            raise click.BadParameter(printable(str(error)), param_hint="--vary") from None
         except click.BadParameter as error:
             # Raises in its turn if it is --set that is at fault.
             load(name, request.settings, deck)
             raise click.BadParameter(error.message, param_hint="--vary") from None
     plan = request.plan(games)
+    tables = (
+        replace(table, changes=each) for table, each in zip(plan.tables, changes, strict=True)
+    )
+    plan = plan._replace(tables=tuple(tables))
     comparison = Comparison(plan.tables)
     play_and_report(
         plan,

@@ -147,6 +147,15 @@ def _standings(report: Json) -> Iterator[Chart]:
     if len(report["players"]) > 1:
         rows = [_row(_player(player), player, *fields) for player in report["players"]]
         yield Chart("By player", columns, rows)
+    if decks := [deck["name"] for deck in report["decks"]]:
+        rows = [
+            _row(deck["name"], deck, "win_rate")._replace(
+                extras=tuple(figure(Estimate(**deck["against"].get(x, {})), percent) for x in decks)
+            )
+            for deck in report["decks"]
+        ]
+        note = "The decks took turns in every seat. The last columns are wins against each deck."
+        yield Chart("By deck", [WINS], rows, tuple(decks), note)
 
 
 def _endings(report: Json) -> Chart:
@@ -218,6 +227,16 @@ def _cards(report: Json) -> Iterator[Chart]:
         # How often a card is dealt is only luck, so those that are held go by how they fare.
         ordered = sorted(cards, key=lambda card: -(card["win_rate"]["value"] or 0))
         ordered.sort(key=lambda card: -card["games"] if action else not card["games"])
+        weighed = [card for card in ordered if card["worth"]["low"] is not None]
+        yield Chart(
+            f"What choosing a card for `{action}` is worth",
+            [Column("points added to the chance of winning", points)],
+            [
+                _row(x["name"], x, "worth")
+                for x in sorted(weighed, key=lambda x: -x["worth"]["value"])
+            ],
+            long=True,
+        )
         yield Chart(
             f"Cards chosen for `{action}`" if action else "Cards held",
             [GAMES, WINS._replace(heading=f"first {'chooser' if action else 'holder'} wins")],

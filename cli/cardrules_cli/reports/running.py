@@ -18,6 +18,7 @@ from cardrules.analysis.simulation.seating import Table
 from cardrules.analysis.simulation.wording import FEWEST_DEALS
 from cardrules.base.pool import cores
 from cardrules.base.problems import printable
+from cardrules.ir.program import deck_option
 from cardrules_cli.arguments import set_option
 from cardrules_cli.players import read_players
 
@@ -54,7 +55,13 @@ class Request:
             raise click.UsageError("no one number of players can play all of these games")
         text = ",".join([USUAL_PLAYER] * min(counts)) if self.players is None else self.players
         is_alone = len(games) == 1
-        tables = tuple(Table(game, _named(text, game), self.max_moves, is_alone) for game in games)
+        turns_decks = is_alone and self.settings.keys().isdisjoint(
+            map(deck_option, range(max(counts)))
+        )
+        tables = tuple(
+            Table(game, _named(text, game), self.max_moves, is_alone, turns_decks=turns_decks)
+            for game in games
+        )
         return Plan(tables, self.seed, self.games or USUAL_GAMES)
 
 

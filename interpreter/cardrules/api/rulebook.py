@@ -11,6 +11,7 @@ from cardrules.check.game import check
 from cardrules.check.options import settle
 from cardrules.compiler.compiled import Compiled, compile_game
 from cardrules.compiler.queries import evaluate
+from cardrules.decks.changes import CardChange, with_changes
 from cardrules.decks.deck import Deck
 from cardrules.engine import setup
 from cardrules.engine.state import Origin, State
@@ -24,6 +25,7 @@ class Rulebook:
     """`cards` are an example's own. They take the deck's place, and no `require` applies.
 
     `entries` are the `do` lines of examples, each of which is compiled to run by itself.
+    `changes` are for simulations: a record does not hold them.
     """
 
     def __init__(
@@ -34,11 +36,13 @@ class Rulebook:
         deck_file: Source | None = None,
         cards: Deck | None = None,
         entries: Sequence[p.Do] = (),
+        changes: Sequence[CardChange] = (),
     ) -> None:
         self.program, self.files, self.deck_file = program, files, deck_file
         self.span = program.span
         self.options = settle(program.options, options, self.span)
-        self.deck = cards or setup.final_deck(program, self.options, program.players[-1])
+        deck = cards or setup.final_deck(program, self.options, program.players[-1])
+        self.deck = with_changes(deck, changes)
         self._is_brought = bool(program.deck_lists) and not cards
         self._requires, self._entries = [] if cards else program.requires, entries
         self._cards = setup.with_cards(program, self.deck, self.options)

@@ -21,6 +21,7 @@ from cardrules.analysis.simulation.wording import (
     figure,
     interval,
     joined,
+    largest,
     number,
     percent,
     points,
@@ -123,8 +124,8 @@ class _Pair:
         """A card that is in only one deck can be set only against the rest of that deck."""
         both = self.first, self.other
         for label, one, rest in zip(labels, both, both[::-1], strict=True):
-            for topic, text in outstanding_cards(one, risk / 2, left_out=rest.table.cards):
-                yield Finding(topic, f"Only in {label}: {text[0].lower()}{text[1:]}")
+            for topic, text, size in outstanding_cards(one, risk / 2, left_out=rest.table.cards):
+                yield Finding(topic, f"Only in {label}: {text[0].lower()}{text[1:]}", size)
 
 
 class Comparison:
@@ -164,7 +165,7 @@ class Comparison:
             text = f"No difference between {first} and {label} is clear. More games may show one."
             found += clear or [Finding("differences_unclear", text)]
         found += [
-            Finding(finding["topic"], f"With {each['label']}, {finding['text']}")
+            Finding(finding["topic"], f"With {each['label']}, {finding['text']}", 2)
             for each in versions
             for finding in each["findings"]
             if finding["topic"] == "unfinished"
@@ -175,7 +176,7 @@ class Comparison:
             "deals": whole.deals,
             "versions": versions,
             **rows,
-            "findings": [finding._asdict() for finding in dict.fromkeys(found)],
+            "findings": [finding.as_json() for finding in largest(found)],
         }
 
     def _judged(self, rows_of: Callable[[_Pair], Iterator[_Row]], risk: float) -> list[Json]:
@@ -210,9 +211,10 @@ def _measure_findings(label: str, real: list[Json]) -> Iterator[Finding]:
         way = "up" if change.above(0) else "down"
         moved = f"{way} from {figure(before, style)} to {figure(after, style)}"
         size = interval(change, change_style) + " points" * bool(measure.bounds)
-        yield Finding(
-            "difference", f"With {label}, {called(measure)}: {moved}, a change of {size}."
-        )
+        text = f"With {label}, {called(measure)}: {moved}, a change of {size}."
+        # A share's change counts whole, and any other as a share of the larger value.
+        scale = 1 if measure.bounds else max(abs(before.value or 0), abs(after.value or 0)) or 1
+        yield Finding("difference", text, min(abs(change.value or 0) / scale, 1))
 
 
 def card_heading(row: Json) -> str:
@@ -225,6 +227,7 @@ def card_heading(row: Json) -> str:
 def _listed_findings(label: str, picks: list[Json], cards: list[Json]) -> Iterator[Finding]:
     """One sentence for each action's real changes, the largest first."""
     groups: dict[tuple[str, str], list[str]] = {}
+    sizes: dict[tuple[str, str], float] = {}
     for row in sorted([*picks, *cards], key=lambda row: -abs(row["change"]["value"])):
         if "id" in row:
             group, name = ("card_difference", card_heading(row)), row["name"]
@@ -232,6 +235,7 @@ def _listed_findings(label: str, picks: list[Json], cards: list[Json]) -> Iterat
             group, name = ("pick_difference", f"picks for `{row['action']}`"), f"`{row['text']}`"
         before, after = (percent(row[when]["value"]) for when in ("before", "after"))
         way = "up" if row["change"]["value"] > 0 else "down"
+        sizes.setdefault(group, abs(row["change"]["value"]))
         groups.setdefault(group, []).append(f"{name} {way} from {before} to {after}")
     for (topic, heading), changes in groups.items():
-        yield Finding(topic, f"With {label}, {heading}: {joined(changes)}.")
+        yield Finding(topic, f"With {label}, {heading}: {joined(changes)}.", sizes[topic, heading])

@@ -27,6 +27,10 @@ class Measure(NamedTuple):
         return None if self.name in MEANS else GAP if self.name in GAPS else SHARE
 
 
+def against(deck: str, other: str) -> Measure:
+    return Measure("win_rate", "pairing", f"{deck} {other}")
+
+
 class Parts(NamedTuple):
     """What one deal added to a table's sums. Cards are by action and id."""
 
@@ -56,7 +60,13 @@ def _parts(table: Table, game: Played) -> Iterator[tuple[Measure, float, int]]:
     won, finished = wins(table, game), int(not game.failure)
     for seat, (name, _) in enumerate(table.seated(game.number)):
         rivals = table.rivals[seat]
-        for of, which in (("seat", seat), ("player", name)):
+        who: list[tuple[str, int | str]] = [("seat", seat), ("player", name)]
+        if len(table.pairings) > 1:
+            decks = table.pairing(game.number).decks
+            who.append(("deck", decks[seat]))
+            for rival in rivals:
+                yield against(decks[seat], decks[rival]), won[seat], 1
+        for of, which in who:
             yield Measure("win_rate", of, which), won[seat], 1
             yield Measure("score", of, which), game.scores[seat] if finished else 0, finished
             if rivals:
@@ -106,6 +116,7 @@ class Sums:
         # By action and card.
         self.picked: defaultdict[tuple[str, str], Tally] = defaultdict(lambda: Tally(SHARE))
         self.holder_won: defaultdict[tuple[str, str], Tally] = defaultdict(lambda: Tally(SHARE))
+        self.worth: defaultdict[tuple[str, str], Tally] = defaultdict(Tally)
         self.picks: defaultdict[Pick, Tally] = defaultdict(lambda: Tally(SHARE))
         # By player, action and pick's name: each value's count, and the deals with any of them.
         self.habits: defaultdict[tuple[str, str, str], Counter[Any]] = defaultdict(Counter)
@@ -135,6 +146,8 @@ class Sums:
                 parts[measure] = so_far[0] + total, so_far[1] + count
             self.most_choices = max([self.most_choices, *game.choices])
             self.engines.add(game.engine)
+            for card, worth in game.worth.items():
+                self.worth[card].add((worth, 1))
             if game.failure:
                 self.failures[game.failure[:2]] += 1
                 self.first_failed.setdefault(game.failure[:2], game)

@@ -8,8 +8,9 @@ from hashlib import shake_128
 from random import Random
 from typing import Any, NamedTuple
 
+from cardrules.analysis.simulation.card_worth import FirstChoice, worth_of
 from cardrules.analysis.simulation.seating import PlainPick, Seating, Table
-from cardrules.api.match import Match, state_of
+from cardrules.api.match import Match, knowledge_of, state_of
 from cardrules.base.problems import RulesError, printable
 from cardrules.bots.kinds import WORK, Bot, bot
 from cardrules.native.choice import engine_name
@@ -28,7 +29,10 @@ TEST_LENGTH = 10
 # About the microseconds that a move takes: with no thought at all, with somebody's own bot, and
 # with a bundled one, whose playouts are taken to be compiled.
 MOVE_WORK, GUEST_WORK = 15, 1_000
-THOUGHT = {"random": 0} | {kind: 600 + work // 30 for kind, work in WORK.items()}
+COMPILED_GAIN = 30
+THOUGHT = {"random": 0} | {kind: 600 + work // COMPILED_GAIN for kind, work in WORK.items()}
+# The work that goes on weighing a game's cards, as a share of its own, and the least for one card.
+WEIGHING_SHARE, WEIGHING_WORK = 0.5, 800
 
 
 class Pick(NamedTuple):
@@ -74,6 +78,8 @@ class Played:
     # By player, what a bundled bot picked when it could have picked something else.
     habits: Counter[tuple[str, Pick]] = field(default_factory=Counter)
     control: Control | None = None
+    # By action and card, what its first choice did for the chooser's chance of winning.
+    worth: dict[tuple[str, str], float] = field(default_factory=dict)
     # What the bots' playouts ran on, in the process that played this game.
     engine: str = "python"
     work: int = 0
@@ -92,11 +98,14 @@ def _seed(*parts: object) -> int:
 
 
 def play(table: Table, seed: int, number: int) -> Played:
-    kinds = {kind for _, kind in table.players}
+    table, kinds = table.pairing(number), {kind for _, kind in table.players}
     # Asking has the game compiled, which is wasted unless some bot makes playouts.
     engine = engine_name(table.code) if kinds & WORK.keys() else "python"
-    played = _play(table, table.seated(number), seed, number, table.max_moves)
+    choices: list[FirstChoice] | None = [] if table.weighs_cards else None
+    played = _play(table, table.seated(number), seed, number, table.max_moves, choices)
     played.engine = engine
+    if choices and not played.failure:
+        _weigh_cards(table, choices, played)
     is_tested = number < TESTED_FIRST or (number < TESTED_UNTIL and number % TESTED_EVERY == 0)
     # A `random` at the table is test enough, and somebody's own bot is not made to play more.
     if table.tests_bots and is_tested and kinds <= WORK.keys() and not played.failure:
@@ -111,7 +120,30 @@ def play(table: Table, seed: int, number: int) -> Played:
     return played
 
 
-def _play(table: Table, seated: Seating, seed: int, number: int, max_moves: int) -> Played:
+def _weigh_cards(table: Table, choices: list[FirstChoice], played: Played) -> None:
+    """In a random order, for as long as their share of the game's work lasts."""
+    left, moves = int(played.work * WEIGHING_SHARE), 2 * played.moves
+    Random(played.seed).shuffle(choices)
+    for choice in choices:
+        worth, work = worth_of(table, choice, moves, left * COMPILED_GAIN)
+        if worth is not None:
+            card = table.first_copy[table.code.card_ids[choice.card]]
+            played.worth[choice.move.action, card] = worth
+        work = work // COMPILED_GAIN + WEIGHING_WORK
+        played.work, left = played.work + work, left - work
+        if left <= 0:
+            break
+
+
+def _play(
+    table: Table,
+    seated: Seating,
+    seed: int,
+    number: int,
+    max_moves: int,
+    choices: list[FirstChoice] | None = None,
+) -> Played:
+    """Each card's first choice is added to any `choices`."""
     played = Played(number, _seed("deal", seed, number // table.games_per_deal))
     try:
         match = table.game.start(len(table.players), played.seed)
@@ -119,7 +151,7 @@ def _play(table: Table, seated: Seating, seed: int, number: int, max_moves: int)
         players = [
             _Player(*player, match, seat, first + seat) for seat, player in enumerate(seated)
         ]
-        _play_out(table, match, players, played, max_moves)
+        _play_out(table, match, players, played, max_moves, choices)
         if match.over:
             played.scores = match.scores
             played.winners, played.outcome = match.winners, match.outcome
@@ -136,8 +168,14 @@ def _play(table: Table, seated: Seating, seed: int, number: int, max_moves: int)
 
 
 def _play_out(
-    table: Table, match: Match, players: list[_Player], played: Played, max_moves: int
+    table: Table,
+    match: Match,
+    players: list[_Player],
+    played: Played,
+    max_moves: int,
+    choices: list[FirstChoice] | None,
 ) -> None:
+    chosen: set[str] = set()
     state, card_arguments = state_of(match), table.card_arguments
     unheld = set() if card_arguments else set(range(table.code.deck_size))
     for _ in range(max_moves):
@@ -161,7 +199,15 @@ def _play_out(
         for place in card_arguments.get(move.action, ()):
             picked = move.args[place]
             for card in picked if isinstance(picked, tuple) else [picked]:
-                played.holders.setdefault((move.action, table.first_copy[card]), seat)
+                first = table.first_copy[card]
+                played.holders.setdefault((move.action, first), seat)
+                if choices is not None and first not in chosen and len(legal) > 1:
+                    belief, number = (
+                        knowledge_of(match.seat(seat)).belief,
+                        table.code.card_numbers[card],
+                    )
+                    choices.append(FirstChoice(state.copy(), belief, move, number))
+                chosen.add(first)
         state.play(move)
 
 

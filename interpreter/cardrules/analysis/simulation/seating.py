@@ -3,14 +3,23 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from itertools import cycle, islice, permutations
 from typing import Any, NamedTuple
 
 from cardrules.api.match import Game, rulebook_of
+from cardrules.api.rulebook import Rulebook
 from cardrules.base.bundled import RULE_SUFFIXES
+from cardrules.bots.kinds import WORK
 from cardrules.check.cooperation import is_cooperative
+from cardrules.check.decks import is_standard
 from cardrules.compiler.compiled import Compiled
+from cardrules.decks.changes import CardChange
+from cardrules.ir.program import deck_option
+
+# Each pairing of decks is compiled and studied by itself.
+MOST_PAIRINGS = 30
 
 # For each seat, a name and a kind of bot. One name is one player.
 Seating = tuple[tuple[str, str], ...]
@@ -26,16 +35,75 @@ class PlainPick(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    game: Game
+    loaded: Game
     # As they sit in the first game.
     players: Seating
     max_moves: int
     # Whether some games are played again with `random` in a bot's place, to test the bot.
     tests_bots: bool = False
+    # What differs from the game as it was loaded.
+    changes: tuple[CardChange, ...] = ()
+    options: tuple[tuple[str, object], ...] = ()
+    # Where each seat brings a deck: whether the deals go through every pairing of the decks.
+    turns_decks: bool = False
 
     def __reduce__(self) -> tuple[object, ...]:
         # Leaves the cached properties behind.
-        return Table, (self.game, self.players, self.max_moves, self.tests_bots)
+        return Table, tuple(getattr(self, each.name) for each in fields(self))
+
+    @cached_property
+    def game(self) -> Game:
+        if not (self.changes or self.options):
+            return self.loaded
+        rules = rulebook_of(self.loaded)
+        options = {**rules.options, **dict(self.options)}
+        return Game(
+            Rulebook(rules.program, rules.files, options, rules.deck_file, changes=self.changes)
+        )
+
+    @cached_property
+    def pairings(self) -> list[Table]:
+        """This table with each way of giving different decks to the seats, or else just itself."""
+        names = self.code.program.deck_lists
+        if not self.turns_decks or len(names) < 2:
+            return [self]
+        seats = list(map(deck_option, range(len(self.players))))
+        ways = (zip(seats, cycle(way)) for way in permutations(names, min(len(names), len(seats))))
+        return [
+            replace(self, options=(*self.options, *way), turns_decks=False)
+            for way in islice(ways, MOST_PAIRINGS)
+        ]
+
+    def pairing(self, number: int) -> Table:
+        return self.pairings[number // self.games_per_deal % len(self.pairings)]
+
+    @cached_property
+    def decks(self) -> tuple[str, ...]:
+        """By seat, if each brings one."""
+        seats = range(len(self.players) if self.code.program.deck_lists else 0)
+        return tuple(str(self.game.options[deck_option(seat)]) for seat in seats)
+
+    @cached_property
+    def costs(self) -> dict[str, float]:
+        """By id, if the deck has a column of costs."""
+        deck = self.code.program.deck
+        field = next((x for x, each in deck.fields.items() if "cost" in (each.role, x)), "")
+        costs = {card.id: card.values.get(field) for card in deck.cards}
+        costs |= {
+            card.id: change.value
+            for change in self.changes
+            for card in deck.cards
+            if change[:2] == (card.names[""], field)
+        }
+        return {id: cost for id, cost in costs.items() if isinstance(cost, int | float)}
+
+    @cached_property
+    def weighs_cards(self) -> bool:
+        """Whether to measure what each card is worth. Nobody changes the ace of spades."""
+        are_bots = all(kind in WORK for _, kind in self.players)
+        return (
+            self.tests_bots and are_bots and not is_standard(rulebook_of(self.game).program.rules)
+        )
 
     @cached_property
     def code(self) -> Compiled:
@@ -117,13 +185,20 @@ class Table:
     @cached_property
     def cards(self) -> dict[str, str]:
         """Each card's name, by its id. The first of a card's copies stands for them all."""
-        cards = self.game.cards
-        return {id: cards[id]["name"] for id in self.first_copy.values()}
+        names = {
+            card.id: card.names[""]
+            for card in (*self.code.program.deck.cards, *self.code.deck.cards)
+        }
+        return {id: names[id] for each in self.pairings for id in each.first_copy.values()}
 
     @cached_property
     def first_copy(self) -> dict[str, str]:
         """By id. Cards added by `copies` and `jokers` stand alone: programs look up their rows."""
         ids, own = self.code.card_ids, {card.id for card in self.code.program.deck.cards}
+        if self.decks:
+            # The ids of copies depend on which decks are brought.
+            rows = {card.names[""]: card.id for card in reversed(self.code.program.deck.cards)}
+            return {card.id: rows.get(card.names[""], card.id) for card in self.code.deck.cards}
         firsts = zip(ids, self.code.alike, strict=True)
         return {id: ids[first] if id in own else id for id, first in firsts}
 

@@ -8,8 +8,8 @@ from itertools import accumulate
 from typing import Any
 
 from cardrules.analysis.simulation.findings import findings
-from cardrules.analysis.simulation.intervals import Estimate
-from cardrules.analysis.simulation.measures import Measure, Sums
+from cardrules.analysis.simulation.intervals import Estimate, Tally
+from cardrules.analysis.simulation.measures import Measure, Sums, against
 from cardrules.analysis.simulation.playing import Pick
 from cardrules.analysis.simulation.seating import Table
 
@@ -25,6 +25,7 @@ def as_json(estimate: Estimate) -> Json:
 
 def summary(sums: Sums, seed: int) -> Json:
     table = sums.table
+    decks = table.code.program.deck_lists if len(table.pairings) > 1 else ()
 
     def measured(of: str, which: int | str | None, *names: str) -> Json:
         figures = {name: as_json(sums[Measure(name, of, which)].estimate()) for name in names}
@@ -62,6 +63,16 @@ def summary(sums: Sums, seed: int) -> Json:
             }
             for (name, kind), seats in Counter(table.players).items()
         ],
+        "decks": [
+            {
+                "name": deck,
+                **standing("deck", deck),
+                "against": {
+                    x: as_json(sums[against(deck, x)].estimate()) for x in decks if x != deck
+                },
+            }
+            for deck in decks
+        ],
         "draws": counted(Measure("draws")),
         "shared_wins": counted(Measure("shared_wins")),
         "unfinished": counted(Measure("unfinished")) | {"causes": _causes(sums)},
@@ -93,7 +104,7 @@ def summary(sums: Sums, seed: int) -> Json:
             for pick in picks_in_order(sums)
         ],
         "cards": _cards(sums),
-        "findings": [finding._asdict() for finding in findings(sums)],
+        "findings": [finding.as_json() for finding in findings(sums)],
     }
 
 
@@ -158,6 +169,7 @@ def _cards(sums: Sums) -> list[Json]:
             "games": sums.picked[action, id].total,
             "pick_rate": as_json(sums.pick_rate(action, id).estimate()),
             "win_rate": as_json(sums.holder_won[action, id].estimate()),
+            "worth": as_json(sums.worth.get((action, id), Tally()).estimate()),
         }
         for action in sums.card_actions
         for id, name in sums.table.cards.items()

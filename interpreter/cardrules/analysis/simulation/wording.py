@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from cardrules.analysis.simulation.intervals import Estimate
 
 Style = Callable[[float], str]
 NAMED_AT_MOST = 6
+MOST_FINDINGS = 5
 # Nothing is claimed from fewer: the far tails of an interval could not be trusted.
 FEWEST_DEALS = 20
 
@@ -16,6 +17,15 @@ FEWEST_DEALS = 20
 class Finding(NamedTuple):
     topic: str
     text: str
+    # How much it matters, as about the share of games that it decides.
+    size: float = 0
+
+    def as_json(self) -> dict[str, str]:
+        return {"topic": self.topic, "text": self.text}
+
+
+def largest(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(dict.fromkeys(findings), key=lambda finding: -finding.size)[:MOST_FINDINGS]
 
 
 def percent(share: float) -> str:
