@@ -18,10 +18,10 @@ from cardrules.analysis.simulation.intervals import Estimate, Tally
 from cardrules.analysis.simulation.seating import Table
 from cardrules.api.match import rulebook_of
 from cardrules.base.problems import RulesError
-from cardrules.bots.kinds import STUDY
+from cardrules.bots.kinds import TRAINING_WORK
 from cardrules.bots.native_playouts import play_out
-from cardrules.bots.playouts import Batch, Plan, Player
-from cardrules.bots.study import study_of
+from cardrules.bots.playouts import Batch, Plan, PolicyPlayer
+from cardrules.bots.training import trained_policy_for
 from cardrules.engine.state import State
 from cardrules.knowledge.belief import Belief
 from cardrules.runtime.moves import Move
@@ -63,8 +63,8 @@ def worth_of(table: Table, choice: FirstChoice, moves: int, work: int) -> tuple[
     There is none if the rules leave no other move, or go wrong without the card.
     """
     code = table.code
-    study = study_of(rulebook_of(table.game), code, STUDY["easy"], True)
-    plan = study.plan._replace(moves=moves, stops_at_shuffle=False, turns=0)
+    trained = trained_policy_for(rulebook_of(table.game), code, TRAINING_WORK["easy"], True)
+    plan = trained.plan._replace(moves=moves, stops_at_shuffle=False, turns=0)
     without = choice.state.copy()
     for zone in without.zones:
         if choice.card in zone:
@@ -91,7 +91,7 @@ def worth_of(table: Table, choice: FirstChoice, moves: int, work: int) -> tuple[
 
 def _next_best(plan: Plan, state: State, kind: int) -> Move | None:
     """What the playouts' policy would do, of the moves that name no copy of that kind of card."""
-    code, player = state.code, Player(plan)
+    code, player = state.code, PolicyPlayer(plan)
     copies = {id for id, each in zip(code.card_ids, code.always_alike, strict=True) if each == kind}
     legal = [move for move in player.moves(state) if copies.isdisjoint(move.split()[1:])]
     policy = plan.policies[state.to_move or 0].get(state.step)
