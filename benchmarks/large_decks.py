@@ -45,9 +45,10 @@ def in_the_browser(deck: Path) -> float:
 
         def seconds_after(moves: int) -> float:
             for _ in range(moves):
-                next(device for device in devices if device.view["offers"]).move()
-                for device in devices:
+                next(each for each in devices if each.view["seat"] in each.view["waiting"]).move()
+                for device in devices * 2:
                     device.catch_up()
+                    device.read()
             return time.process_time()
 
         before = seconds_after(2)

@@ -97,7 +97,8 @@ def test_several_texts_keep_their_headings_and_a_text_with_no_name_stands_alone(
     assert from_sheet(sheet).rules_text(0) == "Trade: Give one. Fight: Flee."
     assert from_sheet(sheet).rules_text(1) == "Fight: Bite."
     asking = from_sheet("Text\nName three things that are yellow and round.\nSing.\n")
-    assert list(texts(asking.face(1))) == ["Sing."]
+    assert list(texts(asking.face(1))) == ["Sing."] and asking.spoken(1) == "Sing."
+    assert "Owl" in texts(from_sheet(sheet.replace("Owl", "**Owl**")).face(0))
 
 
 def marked(text):

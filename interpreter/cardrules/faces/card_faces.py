@@ -144,7 +144,9 @@ class Faces:
         ]
         facts = ", ".join([*contents.kinds, *contents.tags, *scores])
         told = self._said(". ".join(filter(None, [facts, contents.rules])))
-        return f"{name}: {told}" if told else name
+        # A name that was made from the card's text would only repeat it.
+        name = self._said(name) if contents.name or self.deck.has_names else ""
+        return ": ".join(filter(None, [name, told]))
 
     def picture(self, card: int) -> Picture | None:
         """None if the card has no picture that can be used."""

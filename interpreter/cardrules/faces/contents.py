@@ -15,7 +15,6 @@ from cardrules.faces.icons import OURS
 from cardrules.faces.roles import KINDS, Roles
 from cardrules.faces.svg import BADGES
 from cardrules.ir import program as p
-from cardrules.syntax import nodes
 from cardrules.syntax.face_line import kinds_in
 from cardrules.wording.narration import Narrator
 
@@ -23,6 +22,7 @@ NO_SCORE = "–"
 # What a sheet puts in a cell to say that the card has no such thing, and that it has.
 NOTHING = {"", "-", "--", "–", "—", "no", "false", "none", "n/a", "na", "nac oes", "dim"}
 YES = {"yes", "true", "y", "x", "✓", "✔", "ie", "oes"}
+COLOUR = ("colour", "color", "lliw")
 # The initial of `The Lady` is L.
 ARTICLE = re.compile(r"^(?:The|An?|Yr?) (?=\w\w)")
 GAP = re.compile(r"\{([^{}]{1,80})\}")
@@ -337,14 +337,12 @@ class DeckContents:
 
     def _look(self, card: Card, roles: dict[str, str]) -> tuple[str, str]:
         colour, badge = self._looks[self._kind_of(card)]
-        columns = (
-            f for f in self.roles.fields if "colour" in (roles[f.name], f.name.replace("or", "our"))
-        )
-        said = [*(str(card.values[field.name]) for field in columns), *self._said(card, "colour")]
+        columns = (name for name in card.values if name in COLOUR or roles.get(name) == "colour")
+        said = [*(str(card.values[name]) for name in columns), *self._said(card, "colour")]
         return next(filter(None, map(colour_in, reversed(said))), colour), badge
 
     def _said(self, card: Card | None, keyword: str) -> Iterator[str]:
-        lines: list[nodes.FaceLine] = self.roles.lines_for(card)
+        lines = self.roles.lines_for(card)
         return (value.text for line in lines if line.keyword == keyword for value in line.values)
 
     def back(self, number: int | None, usual: Back) -> Back:

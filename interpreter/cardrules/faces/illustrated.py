@@ -40,8 +40,9 @@ class Style(NamedTuple):
 
 class IllustratedFace:
     def __init__(self, card: Contents, art: Art | None, style: Style) -> None:
-        self.card, self.art = card, art
         self.shape, self.ink_saving, self.icons, self.lowest_wins = style
+        # A name is always bold, so any markup in it is dropped.
+        self.card, self.art = card._replace(name=spoken(self.marked_up(card.name))), art
         self.wide, self.bottom = self.shape.width - 2 * LEFT, self.shape.height - LEFT
         self.middle = self.shape.width / 2
         self.colour, self.deep = card.colour, deep(card.colour)
