@@ -136,7 +136,7 @@
   const pointOn = (element) => inSight(element, () => roomOn(element, sizeOf(element)));
   const named = (element) => `${element.className} "${element.textContent.slice(-40)}"`;
   const seeThrough = new CSSStyleSheet();
-  seeThrough.replaceSync(".count, .order, .caption, .said > p { pointer-events: auto !important }");
+  seeThrough.replaceSync(".count, .order, .caption { pointer-events: auto !important }");
 
   /** Whatever is covered, off the screen, cut short or too small. */
   function faults() {

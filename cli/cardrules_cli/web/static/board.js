@@ -2,7 +2,7 @@
 // It holds only what the host has no need to know: an amount, a note, and a card being read.
 
 import { remember, remembered } from "./api.js";
-import { cardAt, paintFaces } from "./cards.js";
+import { cardAt, hasTexts, paintFaces } from "./cards.js";
 import { confirmFirst, DOUBLE_TAP } from "./confirm.js";
 import { amountFor, dockOf } from "./controls.js";
 import { all, h } from "./dom.js";
@@ -175,6 +175,7 @@ export class Board {
     element.dataset.cursor = `${view.cursor} ${view.moment?.id}`;
     element.dataset.crowding = String(this.#crowding);
     element.classList.toggle("pictured", !view.plain);
+    element.classList.toggle("has-texts", hasTexts());
     element.classList.toggle("many", this.seats.length > 3);
     element.classList.toggle("sent", this.#unanswered > 0);
     element.classList.toggle("choosing", Boolean(element.querySelector(".own .legal")));
@@ -215,6 +216,7 @@ export class Board {
       this.#enlarge(null);
       if (!within(".near") || button?.dataset.do === "enlarge") return;
     }
+    if (within(".note")) return this.#say("");
     if (button) return this.#do(button.dataset);
     /** @type {Spot[]} */
     const spots = row

@@ -32,6 +32,9 @@ export const faceOf = (card) => (card ? faces.get(card) : undefined);
 export const spokenName = (card) =>
   card === null ? t("a hidden card") : (faceOf(card)?.spoken ?? card);
 
+/** Whether any card seen so far has rules of its own. */
+export const hasTexts = () => [...faces.values()].some((face) => face.text);
+
 /** @param {Spot} spot */
 export const cardAt = (spot) => (spot.startsWith("card:") ? spot.slice("card:".length) : null);
 

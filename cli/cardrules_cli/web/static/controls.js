@@ -109,8 +109,15 @@ function choosing(felt, choice, { note, hintedAction, amounts }) {
     tool("clear", "close", t("Choose again"), choice.chosen.length),
   ];
   const text = faceOf(card)?.text;
+  const isReady =
+    !choice.next.length ||
+    choice.buttons.some((each) => each.moves.some((move) => move.includes(" ")));
   const words = text
-    ? [h("strong", {}, `${faceOf(card)?.name}: `), text]
+    ? [
+        h("strong", {}, `${faceOf(card)?.name}: `),
+        text,
+        !isReady && h("strong", {}, ` ${choice.prompt}`),
+      ]
     : [view.waiting.length > 0 && h("strong.turn.yours", {}, t("Your turn")), ` ${choice.prompt}`];
   // With a selection that no button takes, the reason need not be asked for.
   const isStuck = choice.chosen.length && choice.buttons.every(({ moves }) => !moves.length);

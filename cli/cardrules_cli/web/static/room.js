@@ -19,7 +19,8 @@ export class TablePage {
   /** @type {Room | null} */
   room = null;
   #isUp = true;
-  #isCalled = false;
+  /** What the title says that this device must do. */
+  #call = "";
   #readingTimer = 0;
   /**
    * The newest save of the served files.
@@ -113,33 +114,39 @@ export class TablePage {
   /** @param {View} view */
   #show(view) {
     const was = this.board.view;
-    if (was && was.seat !== view.seat) {
+    if (was?.lifted && !(view.lifted && was.seat === view.seat)) {
       // Nothing that was for one player's eyes may stay for the next.
       closeDialogs();
       for (const secret of [byId("spoken"), byId("toast")]) fill(secret);
     }
+    const isAnswer = this.board.element.matches(".sent");
     learnFaces(view);
     this.#stage(this.board.element, this.side);
     this.board.show(view);
     this.#tell(view);
     if (this.room && (was?.lifted !== view.lifted || was.showsAll !== view.showsAll))
       this.#drawBar(this.room);
-    clearTimeout(this.#readingTimer);
-    // Nobody taps a television, so a screen with no seat goes on by itself.
-    if (view.moment && !isSeated(this.room)) {
-      const letters = view.remarks.reduce((sum, { text }) => sum + text.length, 0);
-      const read = () => this.send("read", { moment: view.moment?.id });
-      this.#readingTimer = setTimeout(
-        read,
-        (2500 + 40 * letters) / Math.sqrt(1 + view.moment.more),
-      );
-    }
-    const wasCalled = this.#isCalled;
-    this.#isCalled = view.waiting.some((seat) => this.room?.seats[seat].holder === "you");
-    if (this.#isCalled && !wasCalled && was) chime();
-    if (view.choice && !was?.choice)
-      speak([this.#isCalled ? t("Your turn") : "", view.choice.prompt, ...view.statuses]);
+    this.#readForOnlookers(view);
+    const isTurn = view.waiting.some((seat) => this.room?.seats[seat].holder === "you");
+    // A result holds the game up as a turn does, so it calls back somebody who is looking elsewhere.
+    const isMissed = view.moment && document.hidden && isSeated(this.room);
+    const call = isTurn ? t("Your turn") : isMissed ? t("Go on") : "";
+    if (call && !this.#call && was && !isAnswer) chime();
+    this.#call = call;
+    if (view.choice && !was?.choice) speak([call, view.choice.prompt, ...view.statuses]);
     this.#drawTitle();
+  }
+
+  /**
+   * Nobody taps a television, so a screen with no seat goes on by itself.
+   * @param {View} view
+   */
+  #readForOnlookers({ moment, remarks }) {
+    clearTimeout(this.#readingTimer);
+    if (!moment || isSeated(this.room)) return;
+    const letters = remarks.reduce((sum, { text }) => sum + text.length, 0);
+    const read = () => this.send("read", { moment: moment.id });
+    this.#readingTimer = setTimeout(read, (2500 + 40 * letters) / Math.sqrt(1 + moment.more));
   }
 
   /** @param {View} view */
@@ -152,7 +159,7 @@ export class TablePage {
   }
 
   #drawTitle() {
-    const turn = this.#isCalled ? `● ${t("Your turn")} · ` : "";
+    const turn = this.#call && `● ${this.#call} · `;
     document.title = `${turn}${this.room?.title} · cardrules`;
   }
 
