@@ -45,6 +45,13 @@ class Hosted:
     def moves(self):
         return self.session.match.record()["moves"]
 
+    def make_any(self, luck):
+        """A legal move at random, even one that no page would be asked for."""
+        seat = self.session.match.to_move
+        self.session.submit(seat, luck.choice(self.session.state_to_move(seat).moves()))
+        for page in self.screens:
+            page.do("ping")
+
     def read(self):
         """Everybody reads the results that wait. Returns the first page's views of them."""
         views, *_ = [page.read() for page in self.pages]

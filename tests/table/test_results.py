@@ -27,10 +27,11 @@ def play(hosted, *moves):
     return views + hosted.read()
 
 
-def play_at_random(hosted, moves, only=lambda move: True):
+def play_at_random(hosted, moves):
     luck, views = Random(1), hosted.read()
-    while moves and (legal := hosted.session.match.legal_moves()):
-        views += play(hosted, str(luck.choice(list(filter(only, legal)) or legal)))
+    while moves and not hosted.session.over:
+        hosted.make_any(luck)
+        views += hosted.read()
         moves -= 1
     return views
 

@@ -4,7 +4,8 @@ from random import Random
 
 import pytest
 
-from cardrules.api.match import Game
+from cardrules.api.match import Game, state_of
+from cardrules.bots.reactions import is_race
 from cardrules.table.buttons import Buttons
 from cardrules.table.players import HUMAN, Player
 from cardrules.table.selection import Selection
@@ -54,7 +55,10 @@ def test_every_legal_move_can_be_made_by_taps(game):
         if session.over:
             break
         legal = list(session.state_to_move(session.match.to_move).moves())
-        for move in luck.sample(legal, min(len(legal), 8)):
+        # A race has only buttons.
+        for move in luck.sample(
+            legal, 0 if is_race(state_of(session.match)) else min(len(legal), 8)
+        ):
             assert made_by_tapping(session, move) == [move]
         session.submit(session.match.to_move, luck.choice(legal))
 

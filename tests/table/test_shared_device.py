@@ -45,6 +45,8 @@ def test_outside_a_lifted_cover_it_has_just_what_an_onlooker_has(game):
         elif page.view["cover"] is not None:
             assert page.choice is None
             page.lift()
+        elif page.choice and page.view["seat"] is None:
+            page.move()
         elif page.choice:
             page.move(str(luck.choice(hosted.session.state_to_move(page.view["seat"]).moves())))
         elif page.view["lifted"]:

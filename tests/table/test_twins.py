@@ -30,7 +30,7 @@ def heard(name, game, seat, record, monkeypatch):
     hosted = Hosted(name, "here", *["guest"] * (match.players - 1))
     player, onlooker = hosted.pages[seat], hosted.come()
     for move in record["moves"]:
-        hosted.host.table.session.submit(match.to_move, move)
+        hosted.session.make_again(match.to_move, move)
         match.apply(move)
         for page in (player, onlooker):
             page.do("ping")

@@ -80,7 +80,7 @@ class Buttons:
         if self._times > 1:
             asked = _("Choose {cards}, in order.") if self._is_ordered else _("Choose {cards}.")
             return asked.format(cards=narrator.count(self._times))
-        if opens and len(self._legal) == 1:
+        if opens and len(selection.ways) == 1 and opens[0].most:
             return _("Choose {cards}.").format(cards=what_to_type(opens[0], narrator))
         needs_a_place = any(zone_at(x) is not None for way in selection.ways for x in way.spots)
         if selection.chosen and needs_a_place and any(zone_at(x) is not None for x in following):
@@ -132,6 +132,11 @@ class Buttons:
         if ready and not selection.chosen:
             return button | {"reason": _("Make your choice first.")}
         if ready:
+            return button | {"reason": _("Choose the rest of the move first.")}
+        lacks_a_card = all(
+            any(is_card(x) and x not in selection.chosen for x in way.spots) for way in fitting
+        )
+        if fitting and has_cards and lacks_a_card:
             return button | {"reason": _("Choose the rest of the move first.")}
         if fitting and not (takes_several and has_cards):
             return button | {"reason": _("Choose a card first.")}

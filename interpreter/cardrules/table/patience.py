@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from cardrules.base.problems import RulesError
 from cardrules.engine.state import State
+from cardrules.facts.lines import reach
 from cardrules.facts.looks import looks
+from cardrules.ir import program as p
 from cardrules.runtime.layout import NONE
 from cardrules.runtime.moves import Move
 from cardrules.table.viewpoints import Viewpoint
@@ -38,7 +40,13 @@ def winning_moves(eyes: Viewpoint) -> list[Move]:
             state = step[1]
     except RulesError:
         return []
-    return moves if state.winners and state.shuffles == 0 else []
+    # Unless every card is home, and only that scores, better moves might have scored more.
+    homes = {
+        place.name for place, cards in zip(code.zones.places, state.zones, strict=False) if cards
+    }
+    scored = {x.name for x in reach(*code.program.scores.trees()) if isinstance(x, p.Place)}
+    is_all_home = len(homes) == 1 and scored == homes
+    return moves if state.winners and state.shuffles == 0 and is_all_home else []
 
 
 def _next_step(state: State) -> tuple[Move, State] | None:

@@ -26,6 +26,7 @@ from cardrules.check.turn_order import MISSES
 from cardrules.engine.state import State
 from cardrules.facts.looks import looks
 from cardrules.ir import program as p
+from cardrules.ir import types as t
 from cardrules.knowledge.doubts import DoubtingMemory
 from cardrules.knowledge.tracker import Tracker, watcher_of
 from cardrules.runtime.moves import Move
@@ -252,7 +253,9 @@ class ResultTracker(Tracker):
             return
         is_added = id(source) in self._looks.amounts_added
         is_reset = value == self.state.code.first_values[track] and not is_added
-        is_pinned = place.name in self._looks.pinned and not is_reset
+        is_pinned = (
+            place.name in self._looks.pinned and place.slot.type == t.NUMBER and not is_reset
+        )
         is_owned = place.slot.owner in ("player", "team")
         is_score = is_pinned or (is_added and is_owned and place.name != MISSES)
         if is_score:

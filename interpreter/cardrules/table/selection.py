@@ -101,7 +101,7 @@ class Selection:
 
     def _in_a_row(self, action: p.Routine, chosen: Sequence[Spot]) -> bool:
         """Whether the action can be made for each of several cards, one after another."""
-        is_several = self.taps[action].repeats and len(chosen) > 1 and all(map(is_card, chosen))
+        is_several = self.taps[action].repeats and len(self.cards(chosen)) == len(chosen) > 1
         return is_several and self.rehearsal.after(action, self.cards(chosen)) is not None
 
     def _may_be(self, chosen: Sequence[Spot]) -> bool:

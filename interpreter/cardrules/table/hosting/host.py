@@ -15,6 +15,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from cardrules.api.match import rulebook_of, state_of
@@ -107,7 +108,9 @@ class Host:
         if screen is None:
             return []
         if all(other.device.digest != screen.device.digest for other in self.screens.values()):
-            self.table.leave(screen.device.digest)
+            # That can set off a rematch, whose deal may meet a fault.
+            with suppress(RulesError):
+                self.table.leave(screen.device.digest)
         return self._updates()
 
     def handle(self, name: Hashable, command: Mapping[str, Any]) -> Messages:
