@@ -237,11 +237,11 @@ def until(tab, expression):
 
 
 def click(tab, selector):
-    """Waits for the first that matches, and returns its class."""
+    """Waits for the first that matches, and returns its tag and classes."""
     script = f"""(() => {{
         const found = document.querySelector({json.dumps(selector)});
         found?.dispatchEvent(new MouseEvent("click", {{ bubbles: true }}));
-        return found && `${{found.getAttribute("class")}}`;
+        return found && `${{found.tagName}} ${{found.getAttribute("class")}}`;
     }})()"""
     found = until(tab, script)
     time.sleep(BETWEEN_MOVES / 1000)
