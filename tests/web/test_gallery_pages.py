@@ -12,7 +12,7 @@ pytest.importorskip("playwright")
 
 from playwright.sync_api import expect  # noqa: E402
 
-from browser import PHONE, await_turn, chromium, open_page  # noqa: E402
+from browser import BETWEEN_MOVES, PHONE, await_turn, chromium, open_page  # noqa: E402
 
 expect.set_options(timeout=60_000)
 
@@ -52,6 +52,11 @@ def test_the_first_page_is_short_and_small_and_a_double_tap_opens_one_table(visi
     assert 10_000 < sum(entry["transferSize"] for entry in loads) < 300_000
     page.go_back()
     expect(page.locator(".tables li")).to_have_count(1)
+    expect(page.locator(".tables li")).to_contain_text("Today")
+    button(page, "Remove").click()
+    page.wait_for_timeout(BETWEEN_MOVES)
+    button(page.locator("dialog"), "Remove").click()
+    expect(page.locator(".tables li")).to_have_count(0)
 
 
 def test_games_are_found_by_words_and_by_menus(visit):

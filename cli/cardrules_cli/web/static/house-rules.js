@@ -4,6 +4,7 @@ import { ask } from "./api.js";
 import { all, fill, h, keepingFocus, typed } from "./dom.js";
 import { complain, download } from "./notices.js";
 import { leaving } from "./routes.js";
+import { isPublished } from "./transport.js";
 import { t } from "./words.js";
 
 // Each deck is tried with the game, which takes a while. Any more of the user's are just listed.
@@ -50,7 +51,9 @@ export class HouseRules {
         this.#deckRow,
         askedFirst.map((option) => this.#row(option)),
         h("button.reset", { onclick: reset }, t("Back to the usual rules")),
-        h("button", { onclick: () => save().catch(complain) }, t("Download as a variant file")),
+        // A variant is of no use to a visitor who cannot have the file that it extends.
+        (!isPublished || setup.isHost) &&
+          h("button", { onclick: () => save().catch(complain) }, t("Download as a variant file")),
       ),
     );
     this.#drawDecks(setup);
