@@ -71,8 +71,9 @@ def wrapped(lines: Iterable[str], console: Console, style: str = "") -> Picture:
 
 class Drawer:
     def __init__(self, view: Display, narrator: Narrator, console: Console) -> None:
+        narrator = view.narrator(narrator)
         self._view, self._narrator, self._console = view, narrator, console
-        self._width = console.width
+        self._width, self._is_detailed = console.width, False
         reached = {option.card for option in view.keys.options}
         keys = {card: key for card, key in view.keys.cards.items() if card in reached}
         self._selected = view.selected.card if view.selected else None
@@ -124,7 +125,7 @@ class Drawer:
         return fitted(Text.assemble(left, rule, right) if rule else left, self._width)
 
     def _first_choice(self) -> int:
-        cards = drawn_cards(self._listed, self._narrator.code) if self._listed else []
+        cards = drawn_cards(self._listed, self._narrator) if self._listed else []
         if self._selected in cards:
             return max(0, cards.index(self._selected) - 1)
         return next((row for row, card in enumerate(cards) if card in self._numbers), 0)
@@ -141,7 +142,7 @@ class Drawer:
 
     def _table(self, roominess: Roominess) -> tuple[Picture, Picture]:
         """The table, and under it the list of cards that may have to be paged."""
-        scene, rows = self._view.scene, Picture()
+        scene, rows, self._is_detailed = self._view.scene, Picture(), roominess.middle_pictures
         if scene is None:
             return rows, []
         if roominess.middle_pictures:
@@ -170,13 +171,13 @@ class Drawer:
     def _listing(self, pile: Pile) -> Picture:
         """In columns, or if they are too many for the screen, in words."""
         title = f"{pile.name} ({pile.size}) {pile.note}".rstrip()
-        rows = self._painter.listing(pile.seen, title, self._numbers)
+        rows = self._painter.listing(pile.seen, title, self._numbers, self._is_detailed)
         if width_of(rows) <= self._width:
             return rows
         marks = {card: f"{number}) " for card, number in self._numbers.items()}
         lines = [
             f" {marks.get(card, '')}{card_in_words(card, self._narrator, count)}"
-            for card, count in stacks_of(pile.seen, self._narrator.code).items()
+            for card, count in stacks_of(pile.seen, self._narrator.kinds).items()
         ]
         return [inked(title, QUIET), *wrapped(lines, self._console)]
 
@@ -194,6 +195,10 @@ class Drawer:
         is_own = self._view.scene is not None and area is self._view.scene.own
         name = [inked(area.name, "bold green" if is_own else "bold")] if area.name else []
         groups = [name, *(self._track(track.label, track.text) for track in area.tracks)]
+        if self._is_detailed and (in_play := [pile for pile in piles if self._is_in_play(pile)]):
+            rest = area._replace(piles=[pile for pile in area.piles if pile not in in_play])
+            lists = (row for pile in in_play for row in self._listing(pile))
+            return [*self._tracks_and_piles(rest, pictures), *lists]
         if pictures and not area.name and piles:
             tracks = [fitted(Text(" ").join(group), self._width) for group in groups if group]
             for track in tracks:
@@ -203,6 +208,11 @@ class Drawer:
         if pictures:
             return self._words(groups) + self._piles(piles, pictures=True)
         return self._words([*groups, *(self._in_brief(pile, is_own) for pile in piles)])
+
+    def _is_in_play(self, pile: Pile) -> bool:
+        """Whether it is spread out for all to see, and some card's rules or marks must be read."""
+        has_rules = self._narrator.code.deck.has_rules_text or pile.marks
+        return bool(has_rules and pile.is_public and pile.seen and pile.shown_as != "pile")
 
     def _piles(self, piles: Sequence[Pile], pictures: bool) -> Picture:
         if pictures:

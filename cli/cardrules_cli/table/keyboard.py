@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -11,12 +12,15 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition
+from prompt_toolkit.input import create_input
 from prompt_toolkit.input.typeahead import clear_typeahead
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.keys import Keys
 from prompt_toolkit.shortcuts import CompleteStyle
 
 from cardrules.base.problems import printable
 from cardrules.table.typed_moves import folded
+from cardrules_cli.console import drop_early_keys
 
 
 class _Starts(Completer):
@@ -38,6 +42,20 @@ class Arrow(NamedTuple):
 
     step: int
     typed: str
+
+
+def key_within(seconds: float) -> str | None:
+    """The first key that is pressed in this time. One that was pressed beforehand is forgotten."""
+    drop_early_keys()
+    keys, end = create_input(), time.monotonic() + seconds
+    with keys.raw_mode():
+        while time.monotonic() < end:
+            for press in keys.read_keys():
+                if press.key == Keys.ControlC:
+                    raise KeyboardInterrupt
+                return press.data
+            time.sleep(0.01)
+    return None
 
 
 class Keyboard:

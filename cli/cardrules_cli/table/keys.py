@@ -17,7 +17,6 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, count, islice, product
 from typing import NamedTuple
 
-from cardrules.runtime.layout import Layout
 from cardrules.runtime.moves import OpenPick
 from cardrules.table.faces import has_pips
 from cardrules.table.menu import Entry, is_listed, without_copies
@@ -79,11 +78,11 @@ class Keys(NamedTuple):
 def keys_for(
     legal: Sequence[Entry], picks: Sequence[OpenPick], scene: Scene, narrator: Narrator
 ) -> Keys:
-    code, menu = narrator.code, without_copies(legal, narrator.code)
+    menu = without_copies(legal, narrator.kinds)
     offered = cards_on_offer(legal, picks)
     areas = filter(None, (scene.own, scene.middle, *scene.others))
     piles = [pile for area in areas for pile in area.piles if offered.intersection(pile.seen)]
-    cards = [card for pile in piles for card in drawn_cards(pile, code)]
+    cards = [card for pile in piles for card in drawn_cards(pile, narrator)]
     others = [entry for entry in spelt_entries(menu, picks) if is_keyed(entry, cards)]
     options = [_option_for(card, legal, picks, narrator) for card in cards if card in offered]
     options += [Option(entry.move, entry.text, None, entry.number) for entry in others]
@@ -126,9 +125,9 @@ def cards_on_offer(menu: Sequence[Entry], picks: Sequence[OpenPick]) -> set[int]
     return {card for cards in (*(entry.cards for entry in menu), *unlisted) for card in cards}
 
 
-def drawn_cards(pile: Pile, code: Layout) -> list[int]:
+def drawn_cards(pile: Pile, narrator: Narrator) -> list[int]:
     """Playing cards are drawn one by one. Of other cards, alike copies are drawn as one."""
-    return pile.seen if has_pips(code.deck) else list(stacks_of(pile.seen, code))
+    return pile.seen if has_pips(narrator.code.deck) else list(stacks_of(pile.seen, narrator.kinds))
 
 
 def spelt_entries(menu: Sequence[Entry], picks: Sequence[OpenPick]) -> list[Entry]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import starmap, zip_longest
 from math import ceil, sqrt
+from textwrap import wrap
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -122,8 +123,13 @@ class Painter:
         pieces[0] = Text.assemble(inked(f"{pile.name}:", QUIET), " ", pieces[0])
         return [*pieces, inked(pile.note, ACCENT)] if pile.note else pieces
 
-    def listing(self, cards: Sequence[int], title: str, numbers: Mapping[int, str]) -> Picture:
-        """A heading, then a row for each card with its number in the menu, if it has one."""
+    def listing(
+        self, cards: Sequence[int], title: str, numbers: Mapping[int, str], in_full: bool = False
+    ) -> Picture:
+        """A heading, then a row for each card with its number in the menu, if it has one.
+
+        `in_full` puts the rules under their cards, if they would be cut short beside them.
+        """
         stacks = self._stacks(cards)
         cards = [card for card, _ in stacks]
         names = [inked(title, QUIET), *(inked(self._name(*stack), "bold") for stack in stacks)]
@@ -146,7 +152,8 @@ class Painter:
             [rules_on(card, self.narrator) for card in cards],
             self.width - width_of(listing) - 2,
         )
-        if any(texts) and spare >= _LEAST_TEXT:
+        is_under = in_full and max(map(cell_len, texts), default=0) > spare
+        if any(texts) and spare >= _LEAST_TEXT and not is_under:
             told = [fitted(inked(text, QUIET), spare) for text in ("", *texts)]
             listing = side_by_side([listing, told], 2)
         for row, card in zip(listing[1:], cards, strict=True):
@@ -154,7 +161,14 @@ class Painter:
                 row.stylize("dim not bold")
             if card == self.selected:
                 row.stylize(SELECTED)
-        return listing
+        return self._with_rules_under(listing, texts) if is_under else listing
+
+    def _with_rules_under(self, listing: Picture, texts: list[str]) -> Picture:
+        rows, indent = listing[:1], " " * 8
+        for row, text, following in zip(listing[1:], texts, [*texts[1:], ""], strict=True):
+            lines = wrap(text, self.width - len(indent)) if text != following else []
+            rows += [row, *(inked(indent + line, QUIET) for line in lines)]
+        return rows
 
     def _places(self, row: Pile) -> Picture:
         if row.shown_as == "column":
@@ -191,7 +205,7 @@ class Painter:
         """Each card to draw, with how many alike copies it stands for."""
         if self.has_pips:
             return [(card, 1) for card in cards]
-        return list(stacks_of(cards, self.narrator.code).items())
+        return list(stacks_of(cards, self.narrator.kinds).items())
 
     def _name(self, card: int, copies: int) -> str:
         return self.narrator.card(card) + f" ×{copies}" * (copies > 1)

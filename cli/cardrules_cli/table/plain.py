@@ -47,6 +47,14 @@ class PlainScreen:
     def ask(self, prompt: str, completions: Sequence[str] = ()) -> str:
         return read_line(prompt)
 
+    def race(self, prompt: str, seconds: float) -> str | None:
+        if not self.is_live:
+            return read_line(prompt) or None
+        from cardrules_cli.table.keyboard import key_within
+
+        click.echo(printable(prompt))
+        return key_within(seconds)
+
     def wipe(self) -> None:
         if self.is_live:
             drop_early_keys()
@@ -80,6 +88,7 @@ def write(lines: Sequence[str]) -> None:
 
 def in_words(view: Display, narrator: Narrator) -> Iterator[str]:
     """The whole table and the menu, with nothing left out."""
+    narrator = view.narrator(narrator)
     if scene := view.scene:
         for area in (*scene.others, scene.middle, scene.own):
             if area and (area.tracks or area.piles):
@@ -138,7 +147,7 @@ def _area(area: Area, narrator: Narrator) -> Iterator[str]:
         else:
             count = narrator.count(pile.size)
             yield f"  {pile.name}: {', '.join(filter(None, [count, pile.note]))}"
-            for card, copies in stacks_of(pile.seen, narrator.code).items():
+            for card, copies in stacks_of(pile.seen, narrator.kinds).items():
                 yield f"    {card_in_words(card, narrator, copies)}"
         yield from (f"    {line}" for line in facts_in_words(pile, narrator))
 

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 
 from cardrules import IllegalMove, Move
 from cardrules.api.match import rulebook_of, state_of
+from cardrules.bots.reactions import is_race
 from cardrules.table.faces import rules_on
 from cardrules.table.menu import entry_for, is_listed, menu_of, without_copies
 from cardrules.table.save_files import SaveFile
 from cardrules.table.scene import stacks_of
 from cardrules.table.session import Session
 from cardrules.table.typed_moves import Ambiguous
+from cardrules.table.unasked import is_forced_pass, race_ending, race_moves
 from cardrules_cli.table.autosave import Autosave
 from cardrules_cli.table.compact import compact
 from cardrules_cli.table.keys import keys_for, narrowed
@@ -68,7 +70,7 @@ class PlayLoop:
             seat = self._session.match.to_move
             if seat is None:
                 return False
-            moves = self._human_moves(seat) if seat in self._humans else [self._bot_move()]
+            moves = self._moves_of(seat)
         except _Undone:
             return True
         self._session.submit_several(seat, moves)
@@ -76,6 +78,34 @@ class PlayLoop:
             self._session.finish_patience()
         self._autosave.keep()
         return True
+
+    def _moves_of(self, seat: int) -> list[Move]:
+        state = state_of(self._session.match)
+        if self._humans and is_race(state):
+            return [self._race()]
+        # Where several share the screen, not to hand it over would show that they have no answer.
+        if self._humans == [seat] and is_forced_pass(state):
+            return state.moves()
+        return self._human_moves(seat) if seat in self._humans else [self._bot_move()]
+
+    def _race(self) -> Move:
+        """Each call that a person can make has a digit. If there is only one, any key makes it."""
+        session, narrator, _ = self._session, self._narrator, self._narrator.gettext
+        state = state_of(session.match)
+        calls = [move for seat in self._humans for move in race_moves(state, seat)]
+        bots = [seat for seat in state.code.everyone if seat not in self._humans]
+        seconds, unless = race_ending(session.match, bots)
+        self._clear_away()
+        scene = session.view(self._humans[0] if len(self._humans) == 1 else None).scene
+        self._show(Display(self._news.for_room(), compact(scene, narrator)))
+        keyed = {str(entry.number): entry for entry in menu_of(calls, narrator)}
+        prompt = "  ".join(f"{key}) {entry.text}" for key, entry in keyed.items()) + " "
+        if len(calls) == 1:
+            prompt = _("Press any key for “{move}”, or wait. ").format(move=keyed["1"].verb)
+        key = self._screen.race(prompt, seconds) if calls else None
+        if key is not None and len(calls) == 1:
+            return calls[0]
+        return keyed[key].move if key in keyed else unless
 
     def _bot_move(self) -> Move:
         try:
@@ -94,12 +124,17 @@ class PlayLoop:
             else:
                 self._clear_away()
         view = session.view(seat)
-        menu, scene = without_copies(view.menu, narrator.code), compact(view.scene, narrator)
-        keys = keys_for(view.menu, view.picks, scene, narrator)
+        scene = compact(view.scene, narrator)
+        marking = Display(scene=view.scene).narrator(narrator)
+        legal = menu_of([entry.move for entry in view.menu], marking)
+        menu, keys = (
+            without_copies(legal, marking.kinds),
+            keys_for(legal, view.picks, scene, marking),
+        )
         whole = Display(self._news.for_seat(seat), scene, menu, keys=keys, picks=view.picks)
         self._show(whole)
         while True:
-            text = self._ask(f"{narrator.player(seat)}> ", [entry.text for entry in menu])
+            text = self._ask(f"{narrator.player(seat)}> ", [entry.text for entry in view.menu])
             is_narrowed = self._view.menu is not menu
             if not text and len(menu) == 1 and is_live and all(map(is_listed, view.picks)):
                 return [menu[0].move]
@@ -128,7 +163,8 @@ class PlayLoop:
 
     def _narrow(self, whole: Display, moves: list[Move]) -> None:
         """Offers just the moves that may have been meant."""
-        menu = without_copies(menu_of(moves, self._narrator), self._narrator.code)
+        marking = whole.narrator(self._narrator)
+        menu = without_copies(menu_of(moves, marking), marking.kinds)
         numbers = {entry.move: entry.number for entry in whole.menu}
         last = max(numbers.values())
         menu = [e._replace(number=numbers.get(e.move, last + e.number)) for e in menu]
@@ -236,7 +272,7 @@ class PlayLoop:
 
     def _about_cards(self, name: str) -> list[str]:
         narrator, lines = self._narrator, []
-        for card in stacks_of(self._reader.cards(name), narrator.code):
+        for card in stacks_of(self._reader.cards(name), narrator.kinds):
             about = narrator.code.deck.cards[card].about
             story = about.get(narrator.language) or about.get("")
             story = None if rules_on(card, narrator) else story

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from cardrules.runtime.moves import OpenPick
+from cardrules.table.marks import MarkingNarrator
 from cardrules.table.menu import Entry
 from cardrules.table.scene import Scene
 from cardrules.wording.narration import Narrator
@@ -30,6 +31,14 @@ class Display(NamedTuple):
     # Where the arrow keys have got to.
     selected: Option | None = None
 
+    def narrator(self, plain: Narrator) -> Narrator:
+        """One that names each card with the marks that it has in this scene."""
+        scene = self.scene
+        areas = filter(None, (*scene.others, scene.middle, scene.own)) if scene else ()
+        piles = [pile for area in areas for pile in area.piles]
+        marks = {card: own for pile in piles for card, own in pile.marks.items()}
+        return MarkingNarrator(plain, (pile.seen for pile in piles), marks)
+
 
 class Screen(Protocol):
     narrator: Narrator
@@ -50,6 +59,9 @@ class Screen(Protocol):
 
     def ask(self, prompt: str, completions: Sequence[str] = ()) -> str:
         """Raises `EOFError` at the end of input."""
+
+    def race(self, prompt: str, seconds: float) -> str | None:
+        """The key that is pressed in this time, if any. From a pipe, a line that is not empty."""
 
     def wipe(self) -> None:
         """Leaves nothing for the next person to find, nor any key that was pressed too soon."""

@@ -74,6 +74,13 @@ class TerminalScreen:
             )
             self._draw()
 
+    def race(self, prompt: str, seconds: float) -> str | None:
+        from cardrules_cli.table.keyboard import key_within
+
+        self._draw()
+        self._write(printable(prompt))
+        return key_within(seconds)
+
     def wipe(self) -> None:
         drop_early_keys()
         if self._keyboard:

@@ -98,6 +98,8 @@ def without_copies(legal: list[Move], sample: State) -> dict[Move, list[Move]]:
 def _same_to_the_rules(code: Compiled) -> list[int]:
     """For each card, the first that play treats just the same, as when suits count for nothing."""
     program, names, named = code.program, set[object](), set[str]()
+    if program.marks:
+        return code.always_alike
     routines = [*(x for x in program.routines if x.name not in program.columns), program.aim]
     for node in walk(*(tree for each in routines if each for tree in each.trees())):
         if isinstance(node, p.Field | p.Constant):
@@ -106,7 +108,10 @@ def _same_to_the_rules(code: Compiled) -> list[int]:
         named.update(node.ids if isinstance(node, p.NamedCards) else ())
     for meld in program.melds.values():
         names.update(meld.same, [meld.consecutive, "wild"])
-    columns = [code.column(x) for x in (*code.deck.fields, *program.columns) if x in names]
+    derived = {name: None for card in code.deck.cards for name in card.derived}
+    columns = [
+        code.column(x) for x in (*code.deck.fields, *program.columns, *derived) if x in names
+    ]
     singled = {code.alike[code.card_numbers[id]] for id in named if id in code.card_numbers}
     firsts: dict[object, int] = {}
     keys = (

@@ -126,7 +126,7 @@ def _described(name: str, narrator: Narrator, is_typed: bool) -> str:
 
 
 def _cards(narrator: Narrator) -> list[tuple[str, str]]:
-    kinds = stacks_of(range(narrator.code.deck_size), narrator.code)
+    kinds = stacks_of(range(narrator.code.deck_size), narrator.kinds)
     return [
         (narrator.card(card) + f" ×{copies}" * (copies > 1), text)
         for card, copies in kinds.items()

@@ -28,8 +28,12 @@ def fields_of(card: int, narrator: Narrator) -> list[tuple[str, str, str]]:
         label = narrator.label(name) + " ↓" * field.lower_wins
         if name == "name" or field.role == "notes":
             continue
-        if isinstance(value, int | float):
+        if isinstance(value, bool):
+            found.append((name, label, narrator.gettext("yes") if value else "–"))
+        elif isinstance(value, int | float):
             found.append((name, label, narrator.number(value, name)))
+        elif field.kind == "words":
+            found.append((name, label, ", ".join(map(narrator.label, str(value).split())) or "–"))
         elif field.kind != "text":
             found.append((name, label, narrator.label(value) if value else "–"))
     return found
@@ -37,13 +41,14 @@ def fields_of(card: int, narrator: Narrator) -> list[tuple[str, str, str]]:
 
 def rules_on(card: int, narrator: Narrator) -> str:
     """A card's rules text in plain words. A story is not rules."""
-    return _faces(narrator).rules_text(card)
+    return _faces(narrator.unmarked).rules_text(card)
 
 
 _faces = lru_cache(32)(Faces)
 
 
 def telling_fields(card: int, narrator: Narrator) -> list[tuple[str, str, str]]:
-    """As `fields_of`, but a card with rules of its own leaves out what is 0 or nothing for it."""
-    values, has_rules = narrator.code.deck.cards[card].values, bool(rules_on(card, narrator))
+    """As `fields_of`, but where cards have rules, each leaves out what is 0 or nothing for it."""
+    deck = narrator.code.deck
+    values, has_rules = deck.cards[card].values, deck.has_rules_text or rules_on(card, narrator)
     return [field for field in fields_of(card, narrator) if values[field[0]] or not has_rules]

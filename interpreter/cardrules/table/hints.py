@@ -35,7 +35,7 @@ def hint_for(seat: Seat, seed: int, narrator: Narrator) -> Hint:
 
 def distinct(ranked: list[Advice], narrator: Narrator) -> list[Advice]:
     """Of the moves that differ only in which alike copies they pick, the first."""
-    entries = without_copies([entry_for(each.move, narrator) for each in ranked], narrator.code)
+    entries = without_copies([entry_for(each.move, narrator) for each in ranked], narrator.kinds)
     moves = {entry.move for entry in entries}
     return [each for each in ranked if each.move in moves]
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from functools import cached_property
+
 from cardrules.engine.marks import Mark, marks_on
 from cardrules.ir import types as t
 from cardrules.knowledge.belief import Belief
@@ -22,6 +25,34 @@ def kinds_of(code: Layout, marks: dict[int, list[Mark]]) -> list[int]:
     first: dict[tuple[int, str], int] = {}
     keys = ((kind, repr(marks.get(card))) for card, kind in enumerate(code.alike))
     return [first.setdefault(key, card) for card, key in enumerate(keys)] if marks else code.alike
+
+
+class MarkingNarrator(Narrator):
+    """For a table of words at one moment. It names a card with its marks: "Pwyll [damage 2]".
+
+    Copies are alike only if they also lie in one zone, and have the same marks.
+    """
+
+    def __init__(
+        self, plain: Narrator, zones: Iterable[Iterable[int]], marks: dict[int, list[Mark]]
+    ) -> None:
+        super().__init__(plain.code, plain.language, plain.names)
+        self._plain, self._marks = plain.unmarked, marks
+        self._zone_of = {card: zone for zone, cards in enumerate(zones) for card in cards}
+
+    @cached_property
+    def kinds(self) -> list[int]:
+        first: dict[tuple[int, int | None], int] = {}
+        kinds = enumerate(kinds_of(self.code, self._marks))
+        return [first.setdefault((kind, self._zone_of.get(card)), card) for card, kind in kinds]
+
+    @property
+    def unmarked(self) -> Narrator:
+        return self._plain
+
+    def card(self, card: int | None) -> str:
+        words = mark_words(self._marks.get(card, []), self._plain) if card is not None else []
+        return self._plain.card(card) + f" [{', '.join(words)}]" * bool(words)
 
 
 def mark_words(marks: list[Mark], narrator: Narrator) -> list[str]:

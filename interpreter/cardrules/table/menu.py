@@ -7,7 +7,6 @@ from math import comb
 from typing import Any, NamedTuple
 
 from cardrules.base import limits
-from cardrules.runtime.layout import Layout
 from cardrules.runtime.moves import Move, OpenPick, likeness
 from cardrules.wording.narration import Narrator
 
@@ -54,11 +53,11 @@ def cards_picked(kinds: Sequence[str], values: Sequence[Any]) -> list[int]:
     return [card for cards in picked for card in cards]
 
 
-def without_copies(menu: Sequence[Entry], code: Layout) -> list[Entry]:
+def without_copies(menu: Sequence[Entry], kinds: Sequence[int]) -> list[Entry]:
     """Of the moves that differ only in which alike copies they pick, the first."""
     first: dict[object, Entry] = {}
     for entry in menu:
-        first.setdefault(likeness(entry.move, code.alike.__getitem__), entry)
+        first.setdefault(likeness(entry.move, kinds.__getitem__), entry)
     return list(first.values())
 
 

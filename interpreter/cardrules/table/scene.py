@@ -288,10 +288,10 @@ def fixed_wild(code: Layout) -> int | None:
     return sum(1 << card for card in evaluate(code, wild))
 
 
-def stacks_of(cards: Sequence[int], code: Layout) -> dict[int, int]:
+def stacks_of(cards: Sequence[int], kinds: Sequence[int]) -> dict[int, int]:
     """Alike copies as one: the first of each kind, and how many there are."""
     first: dict[int, int] = {}
-    return dict(Counter(first.setdefault(code.alike[card], card) for card in cards))
+    return dict(Counter(first.setdefault(kinds[card], card) for card in cards))
 
 
 def card_words(pile: Pile, name: Callable[[int], str]) -> list[str]:

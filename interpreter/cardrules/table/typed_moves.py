@@ -13,11 +13,13 @@ from cardrules.base.decimals import exact
 from cardrules.base.languages import available
 from cardrules.base.problems import printable
 from cardrules.decks.standard import SUIT_SIGNS
+from cardrules.engine.marks import marks_on
 from cardrules.engine.state import State
 from cardrules.ir import program as p
 from cardrules.ir import types as t
 from cardrules.runtime.moves import IllegalMove, Move
-from cardrules.table.menu import entry_for, is_listed, what_to_type
+from cardrules.table.marks import MarkingNarrator
+from cardrules.table.menu import entry_for, is_listed, menu_of, what_to_type, without_copies
 from cardrules.wording.move_text import legal_move, move_of, shape_of
 from cardrules.wording.narration import Narrator
 
@@ -112,7 +114,7 @@ class MoveReader:
         for has_verb in (True, False):
             some = [reading for reading in readings if reading.has_verb == has_verb]
             if moves := self._meant(state, some):
-                return self._only(moves)
+                return self._only(state, moves)
         self._refuse_numbers(words, offered, by_number)
         return legal_move(state, self._spelt_out(text, readings, offered), self._narrator)
 
@@ -265,9 +267,11 @@ class MoveReader:
             raise IllegalMove(message.format(last=len(legal)))
         return legal[number - 1]
 
-    def _only(self, moves: list[Move]) -> Move:
-        # Two copies of a card read the same, and either will do.
-        texts = list(dict.fromkeys(entry_for(move, self._narrator).text for move in moves))
+    def _only(self, state: State, moves: list[Move]) -> Move:
+        """Of two copies of a card either will do, unless they lie apart or are marked apart."""
+        picked = {card for move in moves for card in entry_for(move, self._narrator).cards}
+        narrator = MarkingNarrator(self._narrator, state.zones, marks_on(state, picked))
+        texts = [each.text for each in without_copies(menu_of(moves, narrator), narrator.kinds)]
         if len(texts) > 1:
             listed = ", ".join(texts[:_LISTED] + ["…"] * (len(texts) > _LISTED))
             raise Ambiguous(

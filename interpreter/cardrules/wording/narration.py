@@ -30,6 +30,16 @@ class Narrator:
         wordings = code.program.wordings
         self._wordings = [wordings[key] for key in (language, "en", "") if key in wordings]
 
+    @property
+    def kinds(self) -> list[int]:
+        """For each card, the first that a table need not tell from it."""
+        return self.code.alike
+
+    @property
+    def unmarked(self) -> Narrator:
+        """One that names each card as it is printed."""
+        return self
+
     def title(self) -> str:
         return self._label("game") or self.code.program.title
 

@@ -32,7 +32,7 @@ def drawn(match, narrator, since=0, width=80):
     news = Teller(narrator).lines(viewpoint(match, seat), since)
     table, legal = scene(match, seat, narrator), menu_of(match.legal_moves(), narrator)
     picks = state_of(match).open_picks()
-    keys, menu = keys_for(legal, picks, table, narrator), without_copies(legal, narrator.code)
+    keys, menu = keys_for(legal, picks, table, narrator), without_copies(legal, narrator.kinds)
     view = Display(news, table, menu, picks=picks, keys=keys)
     console = Console(file=StringIO(), width=width, height=24)
     return Drawer(view, narrator, console).drawing([], None).rows
