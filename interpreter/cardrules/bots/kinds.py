@@ -78,7 +78,9 @@ def _at_random(seat: Seat, legal: LegalMoves, seed: str) -> Move:
 
 def _is_race(seat: Seat) -> bool:
     now = knowledge_of(seat).belief.now
-    return now.code.decisions[now.step].manner == "race"
+    # Inside `together`, a seat is not told the step.
+    decision = now.code.decisions.get(now.step)
+    return bool(decision and decision.manner == "race")
 
 
 def _first_call(seat: Seat, seed: int) -> Move:

@@ -122,6 +122,10 @@ class Decision(NamedTuple):
     # As `Choose.manner`.
     manner: str
 
+    def is_declined_by(self, action: p.Routine) -> bool:
+        """Whether a move of this action only declines to answer, or says that nobody raced."""
+        return self.manner != "turn" and action is self.actions[-1]
+
 
 class Waiting(NamedTuple):
     """Where play can be left waiting, and which slots remember how it goes on."""

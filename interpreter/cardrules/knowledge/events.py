@@ -22,6 +22,16 @@ class Moved(NamedTuple):
     action: str
     kinds: tuple[str, ...]
     values: tuple[Any, ...]
+    # That of the decision, as in `Choose.manner`; or "silent" for a move that only declines to
+    # answer or to race.
+    manner: str = "turn"
+
+    @property
+    def as_made(self) -> Moved:
+        """In a race, the move of the player who was first, and not of the one who reports it."""
+        if self.manner != "race":
+            return self
+        return Moved(self.values[0], self.action, self.kinds[1:], self.values[1:])
 
 
 class CardsWent(NamedTuple):

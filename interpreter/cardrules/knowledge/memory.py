@@ -450,7 +450,7 @@ def _as_heard(move: events.Moved, told: dict[int, int]) -> events.Moved:
         elif value is not None and kind == "card":
             value = told.get(value)
         values.append(value)
-    return events.Moved(*move[:3], tuple(values))
+    return move._replace(values=tuple(values))
 
 
 def _in_part(known: list[int], count: int) -> events.Seen:

@@ -482,7 +482,10 @@ class Tracker:
     def _announce(self, seat: int, action: p.Routine, values: tuple[Any, ...]) -> None:
         """Tells each seat as much of the move as it is to hear, and what the move proves."""
         found, picks = self.openness, list(zip(action.picks, values, strict=True))
-        whole = events.Moved(seat, action.name, tuple(pick.kind for pick in action.picks), values)
+        decision = self.state.code.decisions[self.state.step]
+        manner = "silent" if decision.is_declined_by(action) else decision.manner
+        kinds = tuple(pick.kind for pick in action.picks)
+        whole = events.Moved(seat, action.name, kinds, values, manner)
         told = (None if pick.variable in found.secret_picks else value for pick, value in picks)
         heard = whole._replace(values=tuple(told)) if found.secret_picks else whole
 

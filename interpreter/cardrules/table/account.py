@@ -17,7 +17,6 @@ from cardrules.runtime.layout import ALL, NONE
 from cardrules.runtime.watcher import UNTOLD
 from cardrules.table.menu import cards_picked
 from cardrules.table.scene import Pile, fixed_wild, owners_of, pile_of
-from cardrules.table.unasked import silent_actions
 from cardrules.table.viewpoints import Viewpoint
 from cardrules.wording.narration import Narrator
 
@@ -36,7 +35,7 @@ class Teller:
         opened: list[Event] = []
         if isinstance(move := turn[0], events.Moved):
             told, opened, turn = self._move(move, turn[1:])
-            yield from [] if move.action in silent_actions(self._code) else [told]
+            yield from [] if move.manner == "silent" else [told]
         for run in _deals(_merged(turn)):
             spoken = {card for event in opened + run for card in _cards_said(event)}
             yield from filter(None, (self._line(event, eyes, spoken) for event in run))

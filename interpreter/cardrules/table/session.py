@@ -39,7 +39,6 @@ from cardrules.table.playing_ahead import Block, PrivateCopy, block_of, moves_in
 from cardrules.table.results import result_tracker
 from cardrules.table.scene import Scene, Scenes
 from cardrules.table.typed_moves import MoveReader
-from cardrules.table.unasked import silent_actions
 from cardrules.table.undoing import after_moves, has_heard_news, has_learnt_a_card, movers
 from cardrules.table.viewpoints import (
     Moment,
@@ -285,7 +284,8 @@ class Session:
         self._make(seat, self._legal(state_of(self._match_for(seat)), move, None))
 
     def _make(self, seat: int, chosen: Move) -> None:
-        if chosen.action not in silent_actions(state_of(self.match).code):
+        state = state_of(self.match)
+        if not state.code.decisions[state.step].is_declined_by(chosen.routine):
             self._batches[seat] = 1
         if seat != self.match.to_move and (copy := self._copy_for(seat)):
             copy.play(chosen)

@@ -6,11 +6,8 @@ table passes for somebody who has no answer. A `race` is one decision, "who was 
 
 from __future__ import annotations
 
-from functools import lru_cache
-
 from cardrules.api.match import Match, state_of
 from cardrules.bots import reactions
-from cardrules.compiler.compiled import Compiled
 from cardrules.engine.state import State
 from cardrules.runtime.moves import Move
 
@@ -19,17 +16,6 @@ def is_forced_pass(state: State) -> bool:
     """Whether the player to move is asked for an answer, and has none."""
     is_asked = state.to_move is not None and state.code.decisions[state.step].manner == "answer"
     return is_asked and len(state.moves()) == 1
-
-
-@lru_cache(16)
-def silent_actions(code: Compiled) -> set[str]:
-    """Those that only ever decline to answer or to race. They are left out of the story."""
-    ways_out, others = set[str](), set[str]()
-    for decision in code.decisions.values():
-        names = [action.name for action in decision.actions]
-        ways_out.update(names[-1:] if decision.manner != "turn" else ())
-        others.update(names[:-1] if decision.manner != "turn" else names)
-    return ways_out - others
 
 
 def race_moves(state: State, seat: int) -> list[Move]:

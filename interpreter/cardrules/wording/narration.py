@@ -230,7 +230,8 @@ class Narrator:
     def event(self, event: events.Event) -> str:
         _, zones = self.gettext, self.code.zones
         match event:
-            case events.Moved(seat, action, kinds, values):
+            case events.Moved():
+                seat, action, kinds, values, _manner = event.as_made
                 return f"{self.player(seat)}: {self.move(action, kinds, values)}"
             case events.CardsWent(cards, sources, target):
                 is_from_one = len(sources) == 1 and sources[0] < len(zones.places)

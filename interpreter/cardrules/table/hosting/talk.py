@@ -12,7 +12,6 @@ from cardrules.table.account import Teller, cards_spoken_of, moves_cards, shown_
 from cardrules.table.hosting.requests import Json
 from cardrules.table.readings import Readings
 from cardrules.table.scene import owners_of
-from cardrules.table.unasked import silent_actions
 from cardrules.table.viewpoints import Moment, Viewpoint
 from cardrules.wording.narration import Narrator
 
@@ -80,8 +79,7 @@ def _gains(moment: Moment, narrator: Narrator) -> Iterator[Json]:
 def talk_json(eyes: Viewpoint, since: int, narrator: Narrator) -> Json:
     """`since` is where the last result ended: its words have been read."""
     every = islice(reversed(eyes.log), min(max(eyes.logged - since, 0), LOOK_BACK))
-    silent = silent_actions(narrator.code)
-    latest = [x for x in every if not (isinstance(x, events.Moved) and x.action in silent)]
+    latest = [x for x in every if not (isinstance(x, events.Moved) and x.manner == "silent")]
     return {
         "moment": None,
         "remarks": [{"text": text, "groups": []} for text in _remarks(latest, eyes, narrator)],
@@ -129,7 +127,7 @@ def _calls(latest: Sequence[Event], narrator: Narrator) -> list[Json]:
         moves = [move for move in last if moves_cards(narrator.code.program, move.action)]
     return [
         {"seat": move.seat, "text": narrator.move(move.action, move.kinds, move.values)}
-        for move in reversed(moves)
+        for move in (each.as_made for each in reversed(moves))
         if not any("card" in kind for kind in move.kinds)
     ]
 
