@@ -145,6 +145,15 @@ def test_each_front_has_its_own_category_and_last_rounds_category_is_not_marked(
     ]
 
 
+def test_the_end_gives_the_endings_own_words_and_the_last_result_counts_what_was_won():
+    hosted = everybody("trumps", round_limit=1)
+    [view] = play(hosted, "call ofn")
+    assert sorted(numbers(view, "cards")) == ["23", "25"] and view["statuses"] == ["Round 1 of 1."]
+    end = hosted.pages[0].view
+    assert end["result"]["reason"] == "That was the last round, so most cards wins."
+    assert end["category"] is None and not numbers(end, "category")
+
+
 def test_a_result_survives_a_reload_and_a_restart_and_a_double_tap_skips_none():
     store = MemoryStore()
     hosted = Hosted("rhyfela", "here", "guest", store=store)

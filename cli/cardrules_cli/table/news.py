@@ -46,7 +46,7 @@ class News:
             for lines in self._overheard.values():
                 lines += fresh
             shown = {event.zone for event in moment.events() if isinstance(event, events.Shown)}
-            scene = session.scenes(seat).at_result(moment.eyes)
+            scene = session.scenes(seat).at_result(moment)
             yield self.for_room(), laid_out(scene, shown, session.narrator())
         self._waiting += self._fresh(ROOM)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Any
 
 from cardrules.base.tree import walk
@@ -26,9 +26,19 @@ class Teller:
         self._narrator, self._code = narrator, narrator.code
         program = narrator.code.program
         self._speaks = any(_does(routine, p.Say) for routine in program.routines)
+        # The events last told, with their lines. The next viewer has mostly seen just the same.
+        self._last: tuple[list[Event], list[str]] = [], []
 
     def lines(self, eyes: Viewpoint, since: int = 0) -> list[str]:
-        return [line for turn in _turns(eyes.events(since)) for line in self._turn(turn, eyes)]
+        happened = eyes.events(since)
+        is_private = any(
+            isinstance(x, events.CardsWent) and self._receivers(x, eyes) for x in happened
+        )
+        if not is_private and happened == self._last[0]:
+            return self._last[1][:]
+        lines = [line for turn in _turns(happened) for line in self._turn(turn, eyes)]
+        self._last = self._last if is_private else (happened, lines[:])
+        return lines
 
     def _turn(self, turn: list[Event], eyes: Viewpoint) -> Iterator[str]:
         """One move, and all that follows from it."""
@@ -100,11 +110,23 @@ class Teller:
 
     def _receivers(self, went: events.CardsWent, eyes: Viewpoint) -> tuple[int, ...]:
         """Those who get new cards, if the one who is looking sees them in private."""
+        if eyes.sight[went.target] != ALL or self._is_open(went.target):
+            return ()
         owners = owners_of(self._code.zones[went.target], self._narrator)
         givers = {owners_of(self._code.zones[zone], self._narrator) for zone in went.sources}
-        is_private = eyes.sight[went.target] == ALL and not self._is_open(went.target)
         is_own = eyes.seat in owners or (eyes.seat is None and NONE not in eyes.sight)
-        return owners if is_private and is_own and givers != {owners} else ()
+        return owners if is_own and givers != {owners} else ()
+
+
+def why_it_ended(outcome: str, eyes: Viewpoint, narrator: Narrator) -> str:
+    """What the ending itself said; or else its rule, or its name."""
+    endings = (
+        x for x in narrator.code.program.routines if x.kind == "ending" and x.name == outcome
+    )
+    own = {id(x.text) for each in endings for x in walk(*each.body) if isinstance(x, p.Say)}
+    last = takewhile(lambda event: not isinstance(event, events.Moved), reversed(eyes.log))
+    said = [narrator.event(x) for x in last if isinstance(x, events.Said) and id(x.text) in own]
+    return " ".join(said[::-1]) or narrator.about(outcome) or narrator.label(outcome).capitalize()
 
 
 def moves_cards(program: p.Program, action: str) -> bool:

@@ -16,7 +16,7 @@ from cardrules.facts.looks import looks
 from cardrules.ir import program as p
 from cardrules.ir import types as t
 from cardrules.runtime.layout import Layout
-from cardrules.table.viewpoints import Viewpoint
+from cardrules.table.viewpoints import Moment, Viewpoint
 
 # A text with the values for its gaps.
 Words = tuple[p.Text, list[Any]]
@@ -125,6 +125,8 @@ class Readings:
     def category(self) -> str | None:
         """The one that matters now. A track's is out of date while somebody is to set it anew."""
         code, now = self._code, self._eyes.belief.now
+        if now.outcome is not None:
+            return None
         lines = [x for x in self._of_kind("highlight") if x.name in self._looks.highlighted]
         for line in reversed(lines):
             [category] = self._read(line, self._eyes.seat or 0) or [None]
@@ -137,6 +139,17 @@ class Readings:
             if name in code.tracks.start and not is_stale:
                 return now.values[code.tracks.start[name]] or None
         return None
+
+
+def gains(moment: Moment) -> Iterator[tuple[Any, Number]]:
+    """A player's numbers that go up once a result's cards are cleared, each with what it was."""
+    if moment.after is None:
+        return
+    before = {each[:3]: each.value for each in Readings(moment.eyes, None).numbers()}
+    for now in Readings(moment.after, None).numbers():
+        was = before.get(now[:3], now.value)
+        if now.seats and now.position is None and now.type == t.NUMBER and now.value > was:
+            yield was, now
 
 
 def members_of(team: int, code: Layout) -> tuple[int, ...]:

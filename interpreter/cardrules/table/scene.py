@@ -21,8 +21,8 @@ from cardrules.knowledge import events
 from cardrules.melds.solver import TooManyMelds
 from cardrules.runtime.layout import ALL, NONE, TOP, Layout, Place
 from cardrules.table.marks import marks_of
-from cardrules.table.readings import Readings, members_of
-from cardrules.table.viewpoints import Viewpoint
+from cardrules.table.readings import Readings, gains, members_of
+from cardrules.table.viewpoints import Moment, Viewpoint
 from cardrules.wording.narration import Narrator
 
 # The most cards that are spread out on a pile, when they have been turned onto it together.
@@ -143,6 +143,9 @@ class Scenes:
         areas = {seats: Area(name, seats, [], []) for seats, name in self._names.items()}
         holes = (hole for text, _ in statuses for hole in text.values)
         said = {hole.name for hole in holes if isinstance(hole, p.Track)}
+        if not (category := readings.category()):
+            # Last round's category would be taken for this round's.
+            said.update(self._looks.highlighted)
         for track, place, seats in self._tracks:
             value = _UNKNOWN if track in known.unknown else known.values[track]
             last = self._last.get(track)
@@ -163,9 +166,7 @@ class Scenes:
             for kind in ("prompt", "button")
         )
         texts = [narrator.text(*each) for each in statuses]
-        return Scene(
-            list(areas.values()), middle, own, texts, readings.category(), prompts, buttons
-        )
+        return Scene(list(areas.values()), middle, own, texts, category, prompts, buttons)
 
     def _track(self, place: Place, value: object) -> Track | None:
         narrator, is_pinned = self._narrator, place.name in self._looks.pinned
@@ -180,13 +181,16 @@ class Scenes:
         position = None if place.position is None else place.position + 1
         return Track(narrator.place(place._replace(owner=None)), text, place.name, position)
 
-    def at_result(self, eyes: Viewpoint) -> Scene:
-        """No pile says what it has left over, since the rules' own words may count otherwise."""
+    def at_result(self, moment: Moment) -> Scene:
+        """Its numbers agree with its words: what is won is counted, and no deadwood is."""
+        won = {(now.name, now.seats): self._narrator.number(now.value) for _, now in gains(moment)}
 
         def plain(area: Area) -> Area:
-            return area._replace(piles=[x._replace(note="") if x.note else x for x in area.piles])
+            piles = [x._replace(note="") if x.note else x for x in area.piles]
+            tracks = [x._replace(text=won.get((x.name, area.seats), x.text)) for x in area.tracks]
+            return area._replace(piles=piles, tracks=tracks)
 
-        scene = self.now(eyes)
+        scene = self.now(moment.eyes)
         others, own = list(map(plain, scene.others)), scene.own and plain(scene.own)
         return scene._replace(others=others, middle=plain(scene.middle), own=own)
 

@@ -119,15 +119,17 @@ class Screen:
         moment = session.moment(sight.viewer, sight.read) if sight.unread else None
         eyes = moment.eyes if moment else now
         outcome = None if moment else session.result()
+        result = outcome and outcome_json(outcome, eyes, narrator)
         drawn = with_nothing_hidden(eyes, session.match, sight.read) if sight.shows_all else eyes
-        scene = self._scene(drawn, sight)
+        scene = self._scene(drawn, sight, moment)
         self.sight, self._named, self._showing = sight, set(), moment.number if moment else 0
         self._choose(scene, sight, before, views)
         if moment:
             talk = moment_json(moment, session.results() - moment.number, narrator, self._ids)
         else:
             talk = talk_json(eyes, session.end_of_results(sight.viewer), narrator)
-            talk["remarks"] = [x for x in talk["remarks"] if x["text"] not in scene.statuses]
+            said = [*scene.statuses, result and result["reason"]]
+            talk["remarks"] = [each for each in talk["remarks"] if each["text"] not in said]
         news = self._news(views, eyes, moment, sight)
         view = {
             "is": "view",
@@ -142,7 +144,7 @@ class Screen:
             "category": scene.category,
             "fields": views.fields(),
             "waiting": sight.waiting,
-            "result": outcome and outcome_json(outcome, narrator),
+            "result": result,
             "cover": sight.cover,
             "lifted": self.lifted is not None,
             "showsAll": sight.shows_all,
@@ -168,12 +170,12 @@ class Screen:
         self._named.update(self.buttons.selection.cards(self.buttons.targets))
         return self.buttons.as_json()
 
-    def _scene(self, eyes: Viewpoint, sight: Sight) -> Scene:
+    def _scene(self, eyes: Viewpoint, sight: Sight, moment: Moment | None) -> Scene:
         """A fault in a status must not hide the table."""
         session = self._table.session
         scenes = session.scenes(sight.viewer, self.device.language)
-        if sight.unread:
-            return scenes.at_result(eyes)
+        if moment:
+            return scenes.at_result(moment._replace(eyes=eyes))
         if sight.seat is not None and sight.seat in sight.waiting:
             try:
                 return scenes.now(eyes, session.state_to_move(sight.seat))

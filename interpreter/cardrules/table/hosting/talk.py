@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice, takewhile
 
-from cardrules.ir import types as t
 from cardrules.knowledge import events
 from cardrules.knowledge.events import Event
 from cardrules.table.account import Teller, cards_spoken_of, moves_cards, shown_piles
 from cardrules.table.hosting.requests import Json
-from cardrules.table.readings import Readings
+from cardrules.table.readings import gains
 from cardrules.table.scene import owners_of
 from cardrules.table.viewpoints import Moment, Viewpoint
 from cardrules.wording.narration import Narrator
@@ -54,7 +53,11 @@ def moment_json(moment: Moment, more: int, narrator: Narrator, ids: Ids) -> Json
         if not narrator.is_unlabelled((place := code.tracks[change.track]).name)
         and change.before != change.after
     ]
-    changes += _gains(moment, narrator)
+    changes += [
+        {"label": narrator.label(now.name), "seats": now.seats}
+        | {"from": narrator.number(was), "to": narrator.number(now.value)}
+        for was, now in gains(moment)
+    ]
     rolled = [event for event in happened if isinstance(event, events.Rolled)]
     return {
         "moment": {"id": moment.number, "shown": shown, "changes": changes, "more": more},
@@ -62,18 +65,6 @@ def moment_json(moment: Moment, more: int, narrator: Narrator, ids: Ids) -> Json
         "calls": [],
         "rolls": [narrator.value(event.type, event.value) for event in rolled],
     }
-
-
-def _gains(moment: Moment, narrator: Narrator) -> Iterator[Json]:
-    """A player's numbers that go up once the cards are cleared, such as a count of cards won."""
-    if moment.after is None:
-        return
-    before = {each[:3]: each.value for each in Readings(moment.eyes, None).numbers()}
-    for name, seats, position, type, value in Readings(moment.after, None).numbers():
-        was = before.get((name, seats, position), value)
-        if seats and position is None and type == t.NUMBER and value > was:
-            ends = {"from": narrator.value(type, was), "to": narrator.value(type, value)}
-            yield {"label": narrator.label(name), "seats": seats} | ends
 
 
 def talk_json(eyes: Viewpoint, since: int, narrator: Narrator) -> Json:

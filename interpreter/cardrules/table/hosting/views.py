@@ -17,6 +17,7 @@ from cardrules.facts.taps import taps
 from cardrules.ir import types as t
 from cardrules.knowledge import events
 from cardrules.runtime.layout import NONE
+from cardrules.table.account import why_it_ended
 from cardrules.table.faces import fields_of, rules_on
 from cardrules.table.hosting.requests import Json
 from cardrules.table.hosting.table import Table
@@ -205,7 +206,7 @@ def _fields(card: int, narrator: Narrator) -> dict[str, tuple[str, str]]:
     return {name: (label, text) for name, label, text in fields_of(card, narrator)}
 
 
-def outcome_json(outcome: Outcome, narrator: Narrator) -> Json:
+def outcome_json(outcome: Outcome, eyes: Viewpoint, narrator: Narrator) -> Json:
     # With no `scores` line they are 1 and 0, which would be taken for points.
     marks = ["★" * (seat in outcome.winners) for seat in narrator.code.everyone]
     has_scores = narrator.code.program.scores
@@ -213,5 +214,5 @@ def outcome_json(outcome: Outcome, narrator: Narrator) -> Json:
         "winners": outcome.winners,
         "scores": list(map(narrator.number, outcome.scores)) if has_scores else marks,
         "text": narrator.event(events.Ended(outcome.outcome, tuple(outcome.winners))),
-        "reason": narrator.about(outcome.outcome) or narrator.label(outcome.outcome).capitalize(),
+        "reason": why_it_ended(outcome.outcome, eyes, narrator),
     }
