@@ -304,7 +304,7 @@ class Memory:
                 sees_places = False
         known = moved.mask if is_named and not moved.by_place else moved.mask & ~self.hidden
         if len(moved.cards) == len(self.set_of):
-            known = self.seen if is_named else known & self.seen
+            known &= self.seen
         elif known:
             self.see([card for card in moved.cards if known >> card & 1])
             if moved.are_from_deck:
@@ -322,7 +322,9 @@ class Memory:
             self.see(moved.cards)
         else:
             self.look(moved.target, moved.landed)
-            known |= moved.mask & ~self.hidden & self.seen
+            # When the whole deck is gathered up, it is enough to tell what was in sight.
+            if len(moved.cards) < len(self.set_of):
+                known |= moved.mask & ~self.hidden & self.seen
         if moved.cards:
             self._tell_picks(moved.cards, known if moved.shows_picks else 0)
             seen = self._as_seen(moved.cards, known)
