@@ -151,7 +151,7 @@ function optionsOf({ label, values }, { marks, large }) {
   // A guess at the room that its longest word needs. `fitWords` mends it if it is too little.
   const words = buttons.flatMap((button) => button.textContent.split(" "));
   const width = Math.min(
-    Math.max(...words.map((word) => 6.5 * word.length + 10), 42) + (large ? 26 : 0),
+    Math.max(...words.map((word) => 6.5 * word.length + 10), 39) + (large ? 26 : 0),
     108,
   );
   const named = { role: "group", "aria-label": label, "data-key": `options ${values[0]?.spot}` };

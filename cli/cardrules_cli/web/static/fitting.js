@@ -36,6 +36,9 @@ export const MOST_CROWDED = PLAIN.length - 1;
 export function fitTable(felt, isPlain, crowding) {
   const share = Math.min(felt.clientWidth / 4.2, Math.max(felt.clientHeight / 6.6, 80));
   const { hand, least } = (isPlain ? PLAIN : PICTURED)[crowding];
+  // A prompt gets all the room that it needs. What a tap brings later lies over the table.
+  felt.style.setProperty("--prompt", "0px");
+  felt.style.setProperty("--prompt", `${all(felt, ".prompt")[0]?.offsetHeight ?? 0}px`);
   fitHand(felt, hand * felt.clientHeight);
   if (fitCards(felt, share * (isPlain ? 1 : 3), least)) {
     // A hand that must be read takes whatever room the middle has left.
