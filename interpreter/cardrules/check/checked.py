@@ -31,6 +31,8 @@ class Checked(p.Program):
         self.mentions: list[Mention] = []
         # The `let`s whose text is used as cards, and so leaves no trace in the program.
         self.read_as_cards: set[Span] = set()
+        # What `effects/` has noticed that is no error, for the lints.
+        self.warnings: list[Problem] = []
         # Whether some `turns` can come to a `reverse` or a `skip`.
         self.has_turn_order = False
         # Where each word is declared.

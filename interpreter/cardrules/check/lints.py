@@ -14,6 +14,7 @@ from cardrules.check.outdated_texts import outdated_texts
 from cardrules.check.reach import reach_problems
 from cardrules.check.ties import tie_problems
 from cardrules.ir import program as p
+from cardrules.ir import types as t
 from cardrules.syntax import nodes
 
 _TO_USE = {
@@ -34,6 +35,7 @@ def lints(program: Checked, options: Mapping[str, p.OptionValue] | None = None) 
         problems += [*_unused_parts(program), *reach_problems(program), *outdated_texts(program)]
         problems += [*_short_deals(program, options or {}), *_idle_jokers(program, options or {})]
         problems += [*_lone_copies(program, options or {}), *face_problems(program)]
+        problems += [*program.warnings, *_texts_on_no_card(program)]
     return sorted(problems, key=lambda problem: (problem.severity != "error", problem.line))
 
 
@@ -94,6 +96,28 @@ def _lone_copies(program: Checked, options: Mapping[str, p.OptionValue]) -> Iter
                 advice = "to take in every copy, test the card's fields instead, or name each"
                 yield Problem("unknown-card", message, cards.span, advice, "warning")
                 break
+
+
+def _texts_on_no_card(program: Checked) -> Iterator[Problem]:
+    """`card.school is "Fier"` can never hold."""
+    decks = program.deck, *(deck for _, deck in program.other_decks)
+    cards = [card for deck in decks for card in (*deck.cards, *deck.left_out)]
+    for node in walk(*(tree for routine in program.routines for tree in routine.trees())):
+        is_test = isinstance(node, p.Operation) and node.name in _TESTS_OF_A_CARD
+        sides = node.children() if is_test else []
+        for field in (x for x in sides if isinstance(x, p.Field) and x.type == t.TEXT):
+            texts = {str(card.values[field.name]) for card in cards if field.name in card.values}
+            given = (x for side in sides if texts for x in _with_items(side))
+            for text in (x for x in given if isinstance(x, p.Constant) and x.type == t.TEXT):
+                if (written := str(text.value)) not in {"", *texts}:
+                    meant = closest(written, texts)
+                    advice = f'did you mean "{meant}"?' if meant else "copy it from the deck"
+                    message = f'no card has the `{field.name}` "{written}"'
+                    yield Problem("unknown-card", message, text.span, advice, "warning")
+
+
+def _with_items(value: Placed) -> list[Placed]:
+    return value.children() if isinstance(value, p.Operation) and value.name == "list" else [value]
 
 
 def _idle_jokers(program: Checked, options: Mapping[str, p.OptionValue]) -> Iterator[Problem]:

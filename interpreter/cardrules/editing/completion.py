@@ -109,20 +109,25 @@ def _names(
             yield from _bundled(bundled.libraries())
         case ["deck"] | ["replace", "deck"]:
             yield from _bundled(["standard", *bundled.decks()])
-        case ["track", *_, ":"]:
+        case ["deck", *_, "else"]:
+            yield from _bundled(bundled.decks())
+        case ["track", *_, ":" | "of"]:
             fields = (each for each in known.values() if each.type == t.word(each.name))
             yield from map(_item, fields)
             yield from _words(KINDS)
             yield from (_item(each) for each in known.values() if each.kind == "option")
         case ["card", *_, ":"] if block == "card" and "order" not in line:
-            yield from _words(["number", "text"])
+            yield from _words(["number", "text", "effects", "yes"])
+        case ["card", *_, ":", "yes", "or"]:
+            yield from _words(["no"])
         case [*_, "shown", "as"]:
             yield from _words(SHAPES)
         case ["meld", *_, "any"] | ["meld", *_, "up", "to", _]:
             yield from (_item(each) for each in known.values() if each.kind == "card field")
         case [*subject, "."]:
             owners = _owners(subject, known)
-            members = (each for each in known.values() if each.owner in owners)
+            members = [each for each in known.values() if each.owner in owners]
+            members += [known["deck"]] * ("player" in owners and "deck_1" in known)
             yield from (_item(each, declare_above=heading) for each in members)
         case _:
             kinds = _kinds(line, block)
@@ -146,6 +151,10 @@ def _soft_words(line: list[str], block: str) -> tuple[str, ...]:
             return "some", "any", "up"
         case [*_, "by" | "then"] | ["ranking", _, ":"]:
             return "first", "last"
+        case ["choose"] | ["may", "choose"]:
+            return "some", "any", "up"
+        case ["after"]:
+            return ("effects",)
         case [] | ["about"] if block == "text":
             return ("game", "players") if line else ("game",)
     return ()
@@ -160,8 +169,18 @@ def _kinds(line: list[str], block: str) -> tuple[str, ...]:
             return ("phase",)
         case [*_, "can"]:
             return _OFFERS
-        case ["choose", *_] | ["may", "choose", *_] if "until" not in line:
+        case ["choose", *_] | ["may", "choose", *_] if not {"until", "from", "("} & set(line):
             return _OFFERS
+        case ["others" | "race", *_]:
+            return _OFFERS
+        case ["when" | "instead", *_] if block == "effects" and "if" not in line:
+            return ("zone",) if {"moves", "while"} & set(line) else ("phase", "action")
+        case ["add" | "subtract" | "set", *_, "until"]:
+            return "phase", "action"
+        case [*_, "while" | "work", "in"]:
+            return ("zone",)
+        case ["effects"]:
+            return ("card field",)
         case ["choice", _, *_] | ["replace", "choice", _, *_]:
             return _OFFERS
         case [*_, "chose"]:

@@ -16,6 +16,7 @@ from cardrules.check.checked import Checked, Mention
 from cardrules.check.merging import is_setting
 from cardrules.editing.reparsing import reparse
 from cardrules.ir import program as p
+from cardrules.ir import types as t
 from cardrules.loading.files import Files, Kind
 from cardrules.syntax import nodes
 
@@ -84,8 +85,9 @@ class Draft:
                     links.insert(0, self._link(reference, "game"))
                 case nodes.Use(reference=reference):
                     links.append(self._link(reference, "library"))
-                case nodes.Deck(reference=reference):
-                    links.append(self._link(reference, "deck"))
+                case nodes.Deck(reference=reference, others=others):
+                    named = [*(other.reference for other in others), reference]
+                    links += [self._link(each, "deck") for each in named]
         return links
 
     def _link(self, reference: nodes.Name | nodes.Quoted, kind: Kind) -> Link:
@@ -97,8 +99,13 @@ class Draft:
 
 def _variables(mentions: list[Mention]) -> dict[tuple[str, str], p.Variable]:
     """Each variable, keyed by its name and its line's text, since line numbers shift with edits."""
-    variables = (each.meaning for each in mentions if isinstance(each.meaning, p.Variable))
-    return {
-        (variable.name, variable.span.source.lines[variable.span.line - 1]): variable
-        for variable in sorted(variables, key=lambda variable: variable.type.kind != "any")
-    }
+    variables = [each.meaning for each in mentions if isinstance(each.meaning, p.Variable)]
+    found: dict[tuple[str, str], p.Variable] = {}
+    mixed = set()
+    for variable in sorted(variables, key=lambda variable: variable.type.kind != "any"):
+        key = variable.name, variable.span.source.lines[variable.span.line - 1]
+        if key in found and {found[key].type, variable.type} == {t.CARD, t.PLAYER}:
+            mixed.add(key)
+        found[key] = variable
+    # A target that can be a card or a player has the parts of both.
+    return found | {key: p.Variable(key[0], t.ANY, found[key].span) for key in mixed}

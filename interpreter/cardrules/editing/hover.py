@@ -11,7 +11,11 @@ from cardrules.ir import types as t
 
 def summary(meaning: Meaning) -> str:
     """Such as "track per player: a number"."""
-    kind = meaning.kind + (f" per {meaning.owner}" if meaning.owner in ("player", "team") else "")
+    has_owner = meaning.owner in ("player", "team") or (meaning.kind, meaning.owner) == (
+        "track",
+        "card",
+    )
+    kind = meaning.kind + f" per {meaning.owner}" * has_owner
     return kind if meaning.type in (None, t.ANY) else f"{kind}: {meaning.type}"
 
 

@@ -10,7 +10,7 @@ from cardrules.base.problems import Span
 from cardrules.base.tree import walk
 from cardrules.check import builtins
 from cardrules.check.checked import Checked
-from cardrules.check.choosing import DONE, PASS
+from cardrules.check.choosing import DECLINE, DONE, NOBODY, PASS
 from cardrules.check.decks import wanted_fields
 from cardrules.check.merging import is_setting, kind_of
 from cardrules.check.names import option_type
@@ -27,9 +27,25 @@ _PRONOUNS = {
     "me": _ACTING,
     "my": _ACTING,
     "it": (t.ANY, "The thing being looked at."),
+    "spares": (t.CARDS, "The zone in which copies wait to be created."),
     "up_next": (t.PLAYER, "Whose turn is next, after any `reverse` or `skip`."),
 }
-_MOVES = {PASS: "The move that `may choose` adds.", DONE: "The move that `until done` adds."}
+_MOVES = {
+    PASS: "The move that `may choose` adds.",
+    DONE: "The move that `until done` adds.",
+    DECLINE: "The move that gives no answer, where the rules have a `pass` of their own.",
+    NOBODY: "The move that ends a race in which nobody called.",
+}
+_CARD_FIELDS = {
+    "name": (t.word("name"), "The same for all of a card's copies."),
+    "holder": (t.PLAYER, "The player in whose open zone it lies."),
+    "owner": (t.PLAYER, "The player who brought it."),
+    "created": (t.TRUTH, "Whether `create` brought it in."),
+}
+_IN_EFFECTS = {
+    "this": (t.CARD, "The card whose effect this is."),
+    "actor": (t.PLAYER, "The player who was acting when it happened."),
+}
 
 
 class Meaning(NamedTuple):
@@ -62,6 +78,8 @@ def built_in() -> Iterator[Meaning]:
         yield Meaning(name, "built-in", type, about)
     for name, about in _MOVES.items():
         yield Meaning(name, "built-in move", None, about)
+    for name, (type, about) in _CARD_FIELDS.items():
+        yield Meaning(name, "card field", type, about, owner="card")
     yield Meaning("team", "built-in", t.TEAM, "The player's team.", owner="player")
     yield Meaning("members", "built-in", t.PLAYERS, "The team's players.", owner="team")
 
@@ -72,6 +90,10 @@ def _of_deck(draft: Draft) -> Iterator[Meaning]:
         for name, field in program.deck.fields.items():
             kind = "card field" if name in declared else "deck column"
             yield Meaning(name, kind, _field_type(program, name), field.unit, owner="card")
+        for name in program.options.keys() - program.rules.parts:
+            yield Meaning(name, "option", None, "The deck that this seat brings.")
+        for name in program.words.keys() - program.word_names - {"name"}:
+            yield from (Meaning(word, "word") for word in program.words[name].words)
         for name, words in program.word_names.items():
             for word in words:
                 is_written = word.span.text == word.text
@@ -82,12 +104,13 @@ def _of_deck(draft: Draft) -> Iterator[Meaning]:
 
 def _field_type(program: Checked, name: str) -> t.Type:
     kind = program.deck.fields[name].kind
-    return t.word(name) if kind == "word" else t.Type(kind)
+    return {"word": t.word(name), "words": t.list_of(t.word(name))}.get(kind, t.Type(kind))
 
 
 def _of_part(draft: Draft, part: nodes.Part) -> Meaning:
     name, kind, program = part.name.text, kind_of(part), draft.program
-    owner = "card" if kind == "card field" else getattr(part, "owner", "table")
+    is_of_cards = kind == "card field" or isinstance(part, nodes.CardTrack)
+    owner = "card" if is_of_cards else getattr(part, "owner", "table")
     about = (program and _description(program, program.rules.key(part.name))) or _comment_above(
         part.span
     )
@@ -131,7 +154,7 @@ def variables(draft: Draft, cursor: Span) -> dict[str, Meaning]:
     """Those in reach, found from tokens, since the declaration being typed seldom parses."""
     source = cursor.source
     lines = [scan(source, number) for number in range(lines_around(cursor).start, cursor.line + 1)]
-    found = _hooked(draft, lines[0])
+    found, unwritten = _hooked(draft, lines[0]), dict[str, tuple[t.Type, str]]()
     depth = lines[-1][0].span.column if lines[-1] else cursor.column
     for tokens in reversed(lines):
         if tokens and tokens[0].kind != "COMMENT" and tokens[0].span.column <= depth:
@@ -139,17 +162,28 @@ def variables(draft: Draft, cursor: Span) -> dict[str, Meaning]:
             is_beside = tokens[0].span.column == depth and tokens is not lines[-1]
             depth = tokens[0].span.column
             for token in _declared(tokens):
-                if tokens[0].text in ("let", "roll") or not is_beside:
+                if tokens[0].text in ("let", "roll", "choose", "may") or not is_beside:
                     found.append(token.span)
-    named = [_variable(draft, span) for span in found]
-    if _is_in_effect(lines[0], cursor):
-        named.insert(0, Meaning("card", "variable", t.CARD, "The card that is played."))
+            words = [token.text for token in tokens]
+            if words[0] == "others":
+                unwritten["answered"] = t.TRUTH, "Whether an answer stands."
+            elif words[0] in ("when", "instead") and not is_beside and depth > 1:
+                found += _told_by(draft, words[1:4])
+                unwritten |= (
+                    {"card": (t.CARD, "The card that has moved.")} if "moves" in words else {}
+                )
+    if _is_in(lines[0], "when", cursor):
+        unwritten["card"] = t.CARD, "The card that is played."
+    elif _is_in(lines[0], "effects", cursor):
+        unwritten |= _IN_EFFECTS
+    named = [Meaning(name, "variable", *about) for name, about in unwritten.items()]
+    named += [_variable(draft, span) for span in found]
     return {meaning.name: meaning for meaning in named}
 
 
-def _is_in_effect(heading: list[Token], cursor: Span) -> bool:
+def _is_in(heading: list[Token], keyword: str, cursor: Span) -> bool:
     words = [token.text for token in heading[:2] if token.text != "replace"]
-    return words[:1] == ["when"] and heading[0].span.line < cursor.line
+    return words[:1] == [keyword] and heading[0].span.line < cursor.line
 
 
 def _variable(draft: Draft, span: Span) -> Meaning:
@@ -161,10 +195,16 @@ def _variable(draft: Draft, span: Span) -> Meaning:
 def _hooked(draft: Draft, heading: list[Token]) -> list[Span]:
     """The parameters or picks of the part that a `before`, an `after` or a `tip` names."""
     match [token.text for token in heading[:2]]:
-        case ["before" | "after" | "tip", name] if part := draft.parts.get(name):
-            picked = [pick.name for pick in getattr(part, "picks", ())]
-            return [each.span for each in getattr(part, "parameters", picked)]
+        case ["before" | "after" | "tip", name]:
+            return _told_by(draft, [name])
     return []
+
+
+def _told_by(draft: Draft, words: list[str]) -> list[Span]:
+    """The parameters or picks of the first part among these words."""
+    part = next(filter(None, map(draft.parts.get, words)), None)
+    picked = [pick.name for pick in getattr(part, "picks", ())]
+    return [each.span for each in getattr(part, "parameters", picked)]
 
 
 def _declared(tokens: list[Token]) -> Iterator[Token]:
@@ -177,6 +217,7 @@ def _declared(tokens: list[Token]) -> Iterator[Token]:
         else:
             is_parameter = before in ("(", ",") and after in (",", ")")
         is_new = (before, after) in (("let", "="), ("for", "in"), ("roll", "from"))
+        is_new = is_new or ("choose" in texts[:2] and after == "from")
         if token.kind == "WORD" and (is_new or (in_heading and is_parameter)):
             yield token
 
@@ -192,13 +233,18 @@ def under(draft: Draft, cursor: Span) -> tuple[Span, Meaning] | None:
     if mentions and not any(touches(effect.name.span, token.span) for effect in effects):
         _, meant, type = max(mentions, key=lambda each: each.type not in (None, t.ANY))
         if isinstance(meant, p.Variable):
-            return token.span, Meaning(meant.name, "variable", type, "", meant.span)
+            # A trigger's variables are declared by its event.
+            found = variables(draft, cursor).get(token.text)
+            if found and meant.span.text != token.text:
+                return token.span, found._replace(type=type)
+            return token.span, Meaning(token.text, "variable", type, "", meant.span)
         meaning = _of_part(draft, meant)
         return token.span, meaning._replace(type=type.plain if type else meaning.type)
     read = next((line for line in draft.tree.declarations if touches(line.span, cursor)), None)
     if read and not _is_name(read, token):
         return None
-    known = of_game(draft) | ({} if read else variables(draft, cursor))
+    in_reach = variables(draft, cursor)
+    known = of_game(draft) | {name: x for name, x in in_reach.items() if not (read and x.declared)}
     if read and any(
         isinstance(node, nodes.Call) and node.name.span == token.span for node in walk(read)
     ):

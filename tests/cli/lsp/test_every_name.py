@@ -43,6 +43,8 @@ def declaring(node):
             return walk(node)
         case nodes.Remove(holder=None):
             return [node.name]
+        case nodes.Create():
+            return [node.card]
         case nodes.Texts():
             return [node.language]
     return []

@@ -13,6 +13,7 @@ So both engines, and all that reads a program, need to know nothing of effects.
 | `events`, `moves` | `when` and `instead of`; noticing cards come and go |
 | `card_tracks`, `lasting` | `track … per card`; `while in` and `until … ends` |
 | `playing` | `carry out` |
+| `slips` | Warnings |
 | `cards` | `create`, and a card's `name`, `owner` and `holder` |
 """
 
@@ -29,6 +30,7 @@ from cardrules.check.effects.moves import MoveWatch
 from cardrules.check.effects.playing import Playing
 from cardrules.check.effects.queue import Queue
 from cardrules.check.effects.scripts import read_scripts
+from cardrules.check.effects.slips import slips
 from cardrules.check.effects.zones import Zones
 from cardrules.check.scope import Checker
 from cardrules.ir import program as p
@@ -59,6 +61,7 @@ class Effects:
         self.queue.finish()
         self.cards.finish()
         program = self._checker.program
+        program.warnings += slips(self._checker)
         own = [name for name, track in program.tracks.items() if track.is_internal]
         program.wordings[""].labels.update(dict.fromkeys([*own, *self._checker.unlabelled], ""))
         if self.scripts or self.card_tracks.kept or self.lasting.routines:

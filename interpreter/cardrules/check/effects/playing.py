@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from cardrules.base.problems import Span
 from cardrules.check.builder import Builder
 from cardrules.check.effects.queue import IN_EFFECT, checked_effect, context
 from cardrules.check.scope import Checker, Scope
@@ -16,8 +15,7 @@ class Playing:
     def __init__(self, checker: Checker) -> None:
         self._checker = checker
         self._blocks = [part for part in checker.parts.values() if isinstance(part, nodes.Effect)]
-        # For each column that is carried out, the hidden one of its effects' numbers in the queue.
-        self._numbers: dict[str, str] = {}
+        self.columns_run: set[str] = set()
 
     def carry_out(self, scope: Scope, line: nodes.CarryOut) -> list[p.Statement]:
         """`carry out card` is for the `when … is played` blocks, and then the first column."""
@@ -35,7 +33,8 @@ class Playing:
 
     def _queued(self, scope: Scope, b: Builder, card: p.Local, column: str) -> list[p.Statement]:
         queue = self._checker.effects.queue
-        number = p.Field(b.span, t.NUMBER, card, self._numbers.setdefault(column, f"{column}.run"))
+        self.columns_run.add(column)
+        number = p.Field(b.span, t.NUMBER, card, f"{column}.run")
         player = scope.actor(b.span) if scope.me else b.blank(t.PLAYER)
         lines = [*queue.add(b, number, card, player), *queue.run(scope, b.span)]
         return b.when(b.test("above", number, b.number(0)), lines)
@@ -53,14 +52,6 @@ class Playing:
                 number = effects.queue.number(effect, is_trigger=False)
                 for card in script.cards:
                     card.derived[f"{column}.run"] = number
-
-    def never_run(self) -> list[tuple[str, Span]]:
-        """Each column that no `carry out` names, with the first of its lines."""
-        found: dict[str, Span] = {}
-        for column, cell in (x for script in self._checker.effects.scripts for x in script.cells):
-            if cell.lines and column not in self._numbers:
-                found.setdefault(column, cell.lines[0].span)
-        return list(found.items())
 
     def _played(self, scope: Scope, b: Builder, card: p.Local) -> list[p.Statement]:
         """Runs each block that the card is a subject of. At the stated depth, it does nothing.
