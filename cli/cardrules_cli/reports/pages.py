@@ -27,6 +27,13 @@ STOPPED = {
     "interrupted": "Interrupted: this is the report so far.",
     "workers_failed": "The run broke off: this is the report so far.",
 }
+VERDICTS = {
+    "too_few_games": "That is too few games to tell. Give more with --games.",
+    "fair": "No card, seat or deck is clearly unfair, so there is nothing to change.",
+    "none_found": "None of the changes that were tried cures this.",
+    "not_confirmed": "That seemed to work, but did not hold on fresh deals. Try more --games.",
+    "confirmed": "That held on fresh deals. No file has been changed.",
+}
 WINS = Column("wins", percent, share=True)
 GAMES = Column("share of games", percent, share=True)
 # A pick with more values than this is shown in ranges, or by its two ends.
@@ -74,6 +81,26 @@ def comparison_page(report: Json) -> Page:
         charts,
         [finding["text"] for finding in report["findings"]],
     )
+
+
+def tuning_page(report: Json) -> Page:
+    before, after = report["before"], report["after"]
+    charts = [
+        chart._replace(title=f"{chart.title}, {when}")
+        for when, each in (("as it is", before), ("with the changes, on fresh deals", after))
+        for chart in (_standings(each) if each else ())
+    ]
+    tried = "; ".join(each["change"] for each in report["tried"])
+    said = [fault["text"] for fault in report["faults"]] + list(map(_advised, report["changes"]))
+    said += [VERDICTS[report["verdict"]]]
+    said += [f"Still: {fault['text']}" for fault in report["remaining"] if after]
+    about = _about(before | {"stopped": None}, before["players"], tried and f"Tried: {tried}.")
+    return Page(before["game"], about, charts, said)
+
+
+def _advised(change: Json) -> str:
+    what = f"`{change['name']}` of {change['card']}" if change["card"] else f"`{change['name']}`"
+    return f"Change {what} from {change['from']} to {change['to']}."
 
 
 def _deck(report: Json) -> str:

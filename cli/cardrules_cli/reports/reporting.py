@@ -40,15 +40,11 @@ def play_and_report(
         found: Json = report() | {"stopped": ending.stopped}
         if found["games"]:
             try:
-                _show(found, page, request.as_json)
+                show(found, page, request)
             finally:
                 # Also when a pager has been closed on the report.
                 if request.csv:
                     rows.save(request.csv)
-                if request.html:
-                    from cardrules_cli.reports.html import as_html
-
-                    files.write(request.html, [as_html(page(found))])
     if ending.error:
         raise click.ClickException(ending.error)
     if ending.stopped == "interrupted":
@@ -60,10 +56,17 @@ def play_and_report(
         raise SystemExit(1)
 
 
-def _show(found: Json, page: Callable[[Json], Page], as_json: bool) -> None:
-    if as_json:
-        click.echo(json.dumps(found, indent=2))
-    else:
-        from cardrules_cli.reports.terminal import draw
+def show(found: Json, page: Callable[[Json], Page], request: Request) -> None:
+    """Prints the report, and writes any web page."""
+    try:
+        if request.as_json:
+            click.echo(json.dumps(found, indent=2))
+        else:
+            from cardrules_cli.reports.terminal import draw
 
-        draw(page(found))
+            draw(page(found))
+    finally:
+        if request.html:
+            from cardrules_cli.reports.html import as_html
+
+            files.write(request.html, [as_html(page(found))])

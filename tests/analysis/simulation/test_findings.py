@@ -56,7 +56,7 @@ def test_a_lead_that_only_just_clears_its_plain_interval_is_called_doubtful(tabl
     # 61 wins in 100 is 2.2 standard errors: past 1.96, but not the 2.24 that two comparisons need.
     for deal in range(100):
         sums.add([Played(2 * deal + game, 0, [int(deal >= 61)], [0, 0]) for game in (0, 1)])
-    seats = findings(sums)[0]
+    [seats] = [finding for finding in findings(sums) if finding.topic.startswith("seat")]
     assert seats.topic == "seats_unclear" and "may be luck" in seats.text
 
 

@@ -44,7 +44,7 @@ def test_a_players_advantage_is_not_taken_for_a_seats():
         (1, 90, 2),
         (2, 0, 1),
     ]
-    assert topics(found)[:2] == ["seats_unclear", "player_advantage"]
+    assert topics(found)[0] == "player_advantage" and "seats_unclear" in topics(found)
 
 
 def test_a_shared_win_counts_for_each_and_a_win_for_all_is_a_draw():
@@ -102,7 +102,8 @@ replace play:
         assert len(cards) == 2 and sum(card["games"] for card in cards) == 100
         assert all(holds(card["pick_rate"], 0.5) for card in cards)
         assert {card["win_rate"]["value"] for card in cards} == {wins}
-    assert "card_picks" in topics(found) and "card_results" not in topics(found)
+    # The rules force which two cards are chosen, and who wins.
+    assert not {"card_picks", "card_results"} & set(topics(found))
 
 
 def test_games_past_the_move_limit_are_counted():

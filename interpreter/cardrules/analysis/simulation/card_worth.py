@@ -14,7 +14,7 @@ from collections.abc import Iterator, Mapping
 from statistics import linear_regression, median
 from typing import NamedTuple
 
-from cardrules.analysis.simulation.intervals import Estimate, Tally
+from cardrules.analysis.simulation.intervals import Tally
 from cardrules.analysis.simulation.seating import Table
 from cardrules.api.match import rulebook_of
 from cardrules.base.problems import RulesError
@@ -50,11 +50,13 @@ class Excess(NamedTuple):
     action: str
     card: str
     usual: float
-    worth: Estimate
+    # The standard deviation of the cards' worths, about what is usual for each.
+    spread: float
+    worth: Tally
 
     @property
     def size(self) -> float:
-        return (self.worth.value or 0) - self.usual
+        return self.worth.total / self.worth.count - self.usual
 
 
 def worth_of(table: Table, choice: FirstChoice, moves: int, work: int) -> tuple[float | None, int]:
@@ -101,30 +103,37 @@ def _next_best(plan: Plan, state: State, kind: int) -> Move | None:
 
 
 def excesses(table: Table, worth: Mapping[tuple[str, str], Tally], risk: float) -> list[Excess]:
-    """The cards that are clearly worth more than the rest, the furthest out first."""
-    known = {key: tally for key, tally in worth.items() if tally.deals >= FEWEST_DEALS}
+    """The cards that are clearly worth more than the rest."""
+    found = all_excesses(table, worth)
+    return [
+        each
+        for each in found
+        if each.size > max(DEVIATIONS * each.spread, LEAST_EXCESS)
+        and each.worth.estimate(risk / len(found)).above(each.usual + each.spread)
+    ]
+
+
+def all_excesses(table: Table, worth: Mapping[tuple[str, str], Tally]) -> list[Excess]:
+    """Of every card that has been measured enough, the largest first."""
+    known = {key: tally for key, tally in sorted(worth.items()) if tally.deals >= FEWEST_DEALS}
     found: list[Excess] = []
-    for action in dict.fromkeys(action for action, _ in sorted(known)):
-        tallies = {card: tally for (other, card), tally in sorted(known.items()) if other == action}
+    for action in dict.fromkeys(action for action, _ in known):
+        tallies = {card: tally for (other, card), tally in known.items() if other == action}
         if len(tallies) >= FEWEST_CARDS:
-            found += _outliers(action, tallies, table.costs, risk / len(known))
+            found += _for_action(action, tallies, table.costs)
     return sorted(found, key=lambda excess: -excess.size)
 
 
-def _outliers(
-    action: str, tallies: dict[str, Tally], costs: Mapping[str, float], risk: float
+def _for_action(
+    action: str, tallies: dict[str, Tally], costs: Mapping[str, float]
 ) -> Iterator[Excess]:
     values = {card: tally.total / tally.count for card, tally in tallies.items()}
     prices = [costs.get(card, 0) for card in values]
-    # A dear card should be worth more, but a cheap one is never excused.
-    slope = (
-        max(linear_regression(prices, list(values.values()))[0], 0) if len(set(prices)) > 2 else 0
-    )
+    # A dear card should be worth more. If cheap ones are, that is a fault and no excuse.
+    has_line = len(set(prices)) > 2
+    slope = max(linear_regression(prices, list(values.values()))[0], 0) if has_line else 0
     rests = {card: value - slope * costs.get(card, 0) for card, value in values.items()}
     middle = median(rests.values())
     spread = _SPREAD * median(abs(rest - middle) for rest in rests.values())
     for card, rest in rests.items():
-        usual = values[card] - rest + middle
-        is_far = rest - middle > max(DEVIATIONS * spread, LEAST_EXCESS)
-        if is_far and tallies[card].estimate(risk).above(usual + spread):
-            yield Excess(action, card, usual, tallies[card].estimate())
+        yield Excess(action, card, values[card] - rest + middle, spread, tallies[card])

@@ -124,7 +124,7 @@ class _Pair:
         """A card that is in only one deck can be set only against the rest of that deck."""
         both = self.first, self.other
         for label, one, rest in zip(labels, both, both[::-1], strict=True):
-            for topic, text, size in outstanding_cards(one, risk / 2, left_out=rest.table.cards):
+            for topic, text, size, _ in outstanding_cards(one, risk / 2, left_out=rest.table.cards):
                 yield Finding(topic, f"Only in {label}: {text[0].lower()}{text[1:]}", size)
 
 

@@ -32,9 +32,13 @@ _UNFINISHED, _BAD_AIM, _REMARK = 2, 0.04, 0.02
 
 
 def findings(sums: Sums) -> list[Finding]:
+    return largest(all_findings(sums))
+
+
+def all_findings(sums: Sums) -> list[Finding]:
     found = list(_unfinished(sums))
     if sums.whole.deals < FEWEST_DEALS:
-        return largest([*found, too_few(sums.whole.deals)])
+        return [*found, too_few(sums.whole.deals)]
     contested = len(set(sums.table.sides)) > 1
     families: list[Callable[[Sums, float], Iterator[Finding]]] = []
     families += [_seats] * contested
@@ -46,7 +50,7 @@ def findings(sums: Sums) -> list[Finding]:
     for family in families:
         found += family(sums, RISK / len(families))
     found += [finding._replace(size=_BAD_AIM) for finding in aim_findings(sums)]
-    return largest([*found, *_counts(sums), *_never_picked(sums)])
+    return [*found, *_counts(sums), *_never_picked(sums)]
 
 
 def too_few(deals: int) -> Finding:
@@ -109,7 +113,7 @@ def _advantages(sums: Sums, of: str, names: dict[int | str, str], risk: float) -
             name = names[which]
             text = f"{name[0].upper()}{name[1:]} {verdict}: it {facts}."
             # A lead of 10 points is a win in 5 more games in 100.
-            yield Finding(f"{of}_advantage", text, abs(gap.value or 0) / 2)
+            yield Finding(f"{of}_advantage", text, abs(gap.value or 0) / 2, which)
         else:
             text = f"No {of} is clearly ahead. The best, {names[which]}, {facts}."
             if gap.above(0):
@@ -126,13 +130,14 @@ def _cards(sums: Sums, risk: float) -> Iterator[Finding]:
 def _strong_cards(sums: Sums, risk: float) -> Iterator[Finding]:
     for excess in excesses(sums.table, sums.worth, risk):
         name, has_cost = sums.table.cards[excess.card], excess.card in sums.table.costs
-        gain = f"{figure(excess.worth, points)} points ({interval(excess.worth, points)})"
+        worth = excess.worth.estimate()
+        gain = f"{figure(worth, points)} points ({interval(worth, points)})"
         text = (
             f"{name} is too strong{' for its cost' * has_cost}. Choosing it for `{excess.action}`"
             f" changes the chance of winning by {gain}, against {points(excess.usual)} for an"
-            " ordinary card. `cardrules tune` looks for a cure."
+            " ordinary card."
         )
-        yield Finding("strong_card", text, excess.size)
+        yield Finding("strong_card", text, excess.size, excess.card)
 
 
 def outstanding_cards(sums: Sums, risk: float, left_out: Container[str] = ()) -> list[Finding]:

@@ -84,10 +84,14 @@ class Table:
         return tuple(str(self.game.options[deck_option(seat)]) for seat in seats)
 
     @cached_property
-    def costs(self) -> dict[str, float]:
+    def cost_field(self) -> str:
+        fields = self.code.program.deck.fields
+        return next((name for name, each in fields.items() if "cost" in (each.role, name)), "")
+
+    @cached_property
+    def costs(self) -> dict[str, int | float]:
         """By id, if the deck has a column of costs."""
-        deck = self.code.program.deck
-        field = next((x for x, each in deck.fields.items() if "cost" in (each.role, x)), "")
+        deck, field = self.code.program.deck, self.cost_field
         costs = {card.id: card.values.get(field) for card in deck.cards}
         costs |= {
             card.id: change.value

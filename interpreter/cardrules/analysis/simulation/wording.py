@@ -19,6 +19,8 @@ class Finding(NamedTuple):
     text: str
     # How much it matters, as about the share of games that it decides.
     size: float = 0
+    # The card's id, the seat or the deck, if it is about one.
+    subject: int | str | None = None
 
     def as_json(self) -> dict[str, str]:
         return {"topic": self.topic, "text": self.text}
