@@ -90,8 +90,10 @@ def dou_dizhu(seed, rng, seen):
             assert len(moves) == prod(comb(held[each], n) for each, n in taken.items())
         # The kind of move is drawn first, or singles would crowd out the rest.
         kinds = {text: kind(text) if text.startswith("play") else text for text in theirs}
+        # Such cards may still be on offer there, but as fewer trios with extras.
+        kinds = {x: y for x, y in kinds.items() if x == y or not starts_at_a_four(x, held)}
         wanted = "pass" if seed % 16 == 2 else rng.choice(sorted(set(kinds.values())))
-        text = rng.choice([text for text in theirs if kinds[text] == wanted])
+        text = rng.choice([text for text in kinds if kinds[text] == wanted])
         match.apply(rng.choice(ours[text]))
         state.apply_action(reading(state, theirs[text]))
         seen.update(["decisions", wanted])
