@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from cardrules.runtime.moves import OpenPick
 from cardrules.table.faces import has_pips
-from cardrules.table.menu import Entry, is_listed, without_copies
+from cardrules.table.menu import Entry, without_copies
 from cardrules.table.scene import Pile, Scene, stacks_of
 from cardrules.table.typed_moves import folded
 from cardrules.wording.narration import Narrator
@@ -121,7 +121,7 @@ def _picked_in_parts(menu: Sequence[Entry]) -> list[Entry]:
 
 
 def cards_on_offer(menu: Sequence[Entry], picks: Sequence[OpenPick]) -> set[int]:
-    unlisted = (pick.items for pick in picks if not is_listed(pick))
+    unlisted = (pick.items for pick in picks if not pick.is_listed)
     return {card for cards in (*(entry.cards for entry in menu), *unlisted) for card in cards}
 
 
@@ -136,7 +136,7 @@ def spelt_entries(menu: Sequence[Entry], picks: Sequence[OpenPick]) -> list[Entr
     typed = {
         pick.action.name
         for pick in picks
-        if not is_listed(pick) or counts[pick.action.name] > _MOST_WAYS_LISTED
+        if not pick.is_listed or counts[pick.action.name] > _MOST_WAYS_LISTED
     }
     return [entry for entry in menu if entry.move.action not in typed]
 
@@ -162,7 +162,7 @@ def _option_for(
     card: int, legal: Sequence[Entry], picks: Sequence[OpenPick], narrator: Narrator
 ) -> Option:
     entries = [entry for entry in legal if card in entry.cards]
-    is_open = any(card in (*pick.items, *pick.values[:1]) for pick in picks if not is_listed(pick))
+    is_open = any(card in (*pick.items, *pick.values[:1]) for pick in picks if not pick.is_listed)
     if len(entries) == 1 and entries[0].cards == [card] and not is_open:
         return Option(entries[0].move, entries[0].text, card, None)
     return Option(narrator.code.card_ids[card], narrator.card(card), card, None)

@@ -8,7 +8,7 @@ from cardrules import IllegalMove, Move
 from cardrules.api.match import rulebook_of, state_of
 from cardrules.bots.reactions import is_race
 from cardrules.table.faces import rules_on
-from cardrules.table.menu import entry_for, is_listed, menu_of, without_copies
+from cardrules.table.menu import entry_for, menu_of, without_copies
 from cardrules.table.save_files import SaveFile
 from cardrules.table.scene import stacks_of
 from cardrules.table.session import Session
@@ -136,7 +136,7 @@ class PlayLoop:
         while True:
             text = self._ask(f"{narrator.player(seat)}> ", [entry.text for entry in view.menu])
             is_narrowed = self._view.menu is not menu
-            if not text and len(menu) == 1 and is_live and all(map(is_listed, view.picks)):
+            if not text and len(menu) == 1 and is_live and all(x.is_listed for x in view.picks):
                 return [menu[0].move]
             if not text and is_narrowed:
                 self._show(whole._replace(news=()))

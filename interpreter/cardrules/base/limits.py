@@ -61,8 +61,6 @@ SELECTED_FROM = 60
 LISTED_MIXES = 2_000
 SPREAD_MOVES = 64
 PLAYOUT_MOVES = 128
-# A table shows each way only of a pick that can be made in no more ways than this.
-LISTED_SELECTIONS = 1_024
 # The steps that the search for them may take, in play and in a playout. They are not among those
 # between two decisions, beyond the first few: a guard cannot choose how hard its hand is.
 SEARCH_STEPS = 6_000_000

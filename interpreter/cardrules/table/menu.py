@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from math import comb
 from typing import Any, NamedTuple
 
-from cardrules.base import limits
 from cardrules.runtime.moves import Move, OpenPick, likeness
 from cardrules.wording.narration import Narrator
 
@@ -59,14 +57,6 @@ def without_copies(menu: Sequence[Entry], kinds: Sequence[int]) -> list[Entry]:
     for entry in menu:
         first.setdefault(likeness(entry.move, kinds.__getitem__), entry)
     return list(first.values())
-
-
-def is_listed(pick: OpenPick) -> bool:
-    """Whether the legal moves hold every way to make it, and they are few enough for a menu."""
-    if pick.kind == "amount" or not pick.is_listed:
-        return pick.is_listed
-    sizes = range(int(pick.fewest), int(pick.most) + 1)
-    return sum(comb(len(pick.items), size) for size in sizes) <= limits.LISTED_SELECTIONS
 
 
 def what_to_type(pick: OpenPick, narrator: Narrator) -> str:

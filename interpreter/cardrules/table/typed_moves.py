@@ -19,7 +19,7 @@ from cardrules.ir import program as p
 from cardrules.ir import types as t
 from cardrules.runtime.moves import IllegalMove, Move
 from cardrules.table.marks import MarkingNarrator
-from cardrules.table.menu import entry_for, is_listed, menu_of, what_to_type, without_copies
+from cardrules.table.menu import entry_for, menu_of, what_to_type, without_copies
 from cardrules.wording.move_text import legal_move, move_of, shape_of
 from cardrules.wording.narration import Narrator
 
@@ -150,7 +150,7 @@ class MoveReader:
             bare = [move for move in moves if move.values[-1] == ()]
             if bare and len(reading.picks) == len(action.picks) - 1:
                 return bare
-            if len(moves) > _MOST_WAYS or not all(map(is_listed, picks)):
+            if len(moves) > _MOST_WAYS or not all(x.is_listed for x in picks):
                 shape = narrator.gettext("Write it as: {shape}")
                 wanted = what_to_type(picks[0], narrator)
                 raise _Unfinished(f"{shape.format(shape=shape_of(action, narrator))} ({wanted})")

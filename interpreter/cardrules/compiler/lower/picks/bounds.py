@@ -21,6 +21,7 @@ from typing import NamedTuple
 from cardrules.base.tree import Placed, walk
 from cardrules.compiler.lower.nothing import ITSELF
 from cardrules.compiler.lower.picks import trees as b
+from cardrules.compiler.lower.picks.implications import implied
 from cardrules.compiler.lower.picks.sums import Sums, Term, plus
 from cardrules.compiler.lower.unit import Unit
 from cardrules.ir import program as p
@@ -124,7 +125,7 @@ class Bounds:
                 return self._at_least(left, right, surely)
             case p.Operation(name="is", operands=(left, right)) if left.type.kind != "list":
                 return self._same(left, right, surely)
-        if not (needs := self.implied(test)):
+        if not (needs := implied(test, self.sums)):
             return None
         return b.NO if surely else self._test(b.all_of(*needs), False)
 
@@ -207,77 +208,6 @@ class Bounds:
         ((group, (sure, maybe)),) = ends.items()
         is_settled = b.truth("is", b.number("count", sure), b.number("count", maybe))
         return b.choice(is_settled, substituted(test, {group: sure}), b.NO if surely else b.YES)
-
-    def implied(self, test: p.Value) -> list[p.Value]:
-        """Simpler tests that must hold if this one does."""
-        match test:
-            case p.Operation(name="is_meld", operands=(cards, p.Constant(value=str(name)))):
-                return self._of_meld(cards, self.program.melds[name])
-            case p.Operation(name="groups_add_up", operands=(numbers, total)):
-                over = b.where(numbers, lambda each: b.truth("above", each, total))
-                return [b.truth("none", over), b.truth("at least", b.number("sum", numbers), total)]
-            case _ if shared := self._shared_field(test):
-                return [b.truth("at most", b.count_distinct(b.fields(self.pick, shared)), 1)]
-            case p.Operation(name="is", operands=(one, other)) if one.type.kind == "list":
-                one, other = (other, one) if self.varies(other) else (one, other)
-                if other.type.kind != "list" or one.type.element.kind == "list":
-                    return []
-                needs = [
-                    b.truth("is", _count(one), b.number("count", other)),
-                    b.truth("none", b.listed("without", other, one)),
-                    b.truth("none", b.where(one, lambda item: b.truth("not in", item, other))),
-                ]
-                if isinstance(other, p.Operation) and other.name == "list":
-                    needs[1:2] = (
-                        b.truth("in", item, one) for item in dict.fromkeys(other.operands)
-                    )
-                if whole := b.sizes_of_groups(one):
-                    needs.append(b.truth("is", b.number("count", whole), b.number("sum", other)))
-                return needs
-        return []
-
-    def _shared_field(self, test: p.Value) -> str | None:
-        """For `none(cards where FIELD is not first(cards).FIELD)` and its like, the field."""
-        match test:
-            case p.Operation(
-                name="none", operands=(p.Each(items=self.pick, test=differs) as each,)
-            ):
-                match differs:
-                    case p.Operation(name="is not", operands=(p.Field() as own, other)):
-                        is_own = own.card == b.local(each.variable)
-                        if is_own and each.variable not in b.free(other):
-                            return own.name if self.sums.is_simple(own.name) else None
-            case p.Operation(name="is", operands=(one, other)) if (
-                one.type == other.type == t.NUMBER
-            ):
-                terms, fixed = self.sums.read(b.number("-", one, other))
-                kinds, names = {term.kind for term in terms}, {term.field for term in terms}
-                is_level = fixed == ZERO and not sum(terms.values())
-                if is_level and kinds == {"min", "max"} and len(names) == 1:
-                    return names.pop()
-        return None
-
-    def _of_meld(self, cards: p.Value, meld: p.Meld) -> list[p.Value]:
-        cards = cards if cards == self.pick else b.listed("distinct", cards)
-        size, natural, wild = b.number("count", cards), cards, self.program.wild
-        if wild and wild.test and meld.wilds != 0:
-            natural = b.each(cards, b.local(wild.variable), None, b.negated(wild.test))
-        needs = [b.truth("at least", size, meld.least)]
-        needs += [b.truth("at most", size, meld.most)] if meld.most is not None else []
-        for name in filter(self.sums.is_simple, meld.same):
-            needs.append(b.truth("at most", b.count_distinct(b.fields(natural, name)), 1))
-        if meld.consecutive and not meld.also:
-            steps = b.fields(natural, meld.consecutive)
-            if natural == self.pick:
-                needs.append(b.truth("is", size, b.count_distinct(steps)))
-            else:
-                alike = b.groups(natural, p.Constant(b.NOWHERE, t.TEXT, meld.consecutive))
-                repeated = b.where(alike, lambda one: b.truth("above", b.number("count", one), 1))
-                needs.append(b.truth("none", repeated))
-            if natural == self.pick and not meld.wraps:
-                span = b.number("-", b.number("max", steps), b.number("min", steps))
-                needs.append(b.truth("is", span, b.number("-", b.count_distinct(steps), 1)))
-        return needs
 
     # Numbers. None is no bound at all.
 
@@ -605,10 +535,3 @@ def _run_together(type: t.Type, *lists: p.Value) -> p.Value:
     for more in lists[1:]:
         whole = b.listed("followed_by", whole, more)
     return whole
-
-
-def _count(items: p.Value) -> p.Value:
-    """The length of a list, as that of the simplest list that is as long."""
-    while isinstance(items, p.Each) and not items.test:
-        items = items.items
-    return b.number("count", items)

@@ -16,6 +16,7 @@ from cardrules.compiler import stepform as s
 from cardrules.compiler.lower.guards import split
 from cardrules.compiler.lower.picks import trees as b
 from cardrules.compiler.lower.picks.bounds import Bounds
+from cardrules.compiler.lower.picks.implications import implied
 from cardrules.compiler.lower.picks.sums import Term, plus
 from cardrules.ir import program as p
 from cardrules.ir import types as t
@@ -140,7 +141,7 @@ def _case(tests: Tests, bounds: Bounds) -> Case:
         if not bounds.varies(test):
             case.fixed.append(test)
             continue
-        for need in bounds.implied(test) or [test]:
+        for need in implied(test, bounds.sums) or [test]:
             if not _note_limit(case, need, bounds):
                 case.tests.append(need)
     return case

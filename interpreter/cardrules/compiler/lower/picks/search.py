@@ -92,27 +92,10 @@ class Search:
         kinds, apart = Const(symmetry.kinds()), symmetry.reads_order
         start = prim("new_search", "offered", kinds, "lists", "wanted", apart, at=span)
 
-        def searched(sure: Expr, open: Expr, most: s.Operand, most_ways: int) -> Expr:
-            given = (*self._given, "search", most, most_ways, "floor", sure, open, "low", "high")
-            return self._call(run, *given)
-
-        # The first ways found are much alike, so a spread takes a few that hold each card in turn.
-        share = prim("max", 1, prim("divided", limits.SPREAD_MOVES, prim("count", HEADS), at=span))
-        after = prim("last_few", prim("-", prim("count", ORDER), "place"), ORDER)
-        around = prim("both_lists", after, prim("first_few", prim("-", "place", 1), ORDER))
-        enough = prim("+", prim("count", FOUND), prim("-", share, 1))
-        with_card = Run(searched(prim("list", "card"), around, enough, limits.NUMBER))
-        each_card: Lines = [
-            Set("place", prim("+", "place", 1)),
-            *when(prim("in", "card", HEADS), [with_card]),
-        ]
-        spread: Lines = [
-            Set("search", start),
-            Set("place", Const(0)),
-            s.ForEach("card", ORDER, each_card),
-        ]
+        first = self._searched(run, Var("wanted"), Var("open"), "most", limits.MOVES)
         gave_up = prim("below", prim("fuel"), "floor")
         is_partial = prim("or", "stopped", prim("above", WAYS, "most"))
+        has_too_many = prim("and", "stopped", prim("not", gave_up))
         body: Lines = [
             *(Set("offered", cards), Set("low", prim("max", prim("whole", fewest, at=span), 0))),
             Set("high", prim("min", prim("whole", most, at=span), prim("count", "offered"))),
@@ -120,21 +103,34 @@ class Search:
             *self._new_cells(),
             s.Spend(prim("+", 32, prim("*", 2, prim("count", "offered"))), span),
             *(Set("lists", lists), Set("search", start)),
-            Set("open", prim("without", ORDER, "wanted")),
-            Set("stopped", searched(Var("wanted"), Var("open"), "most", limits.MOVES)),
+            *(Set("open", prim("without", ORDER, "wanted")), Set("stopped", first)),
             *when(is_partial, [Run(prim("append", "notes", prim("and", "stopped", gave_up)))]),
-            *when(
-                prim("and", prim("and", "stopped", prim("above", "most", 0)), prim("not", gave_up)),
-                [
-                    Set("first", Var("search")),
-                    *spread,
-                    *when(prim("none", FOUND), [Set("search", Var("first"))]),
-                ],
-            ),
+            *when(prim("and", has_too_many, prim("above", "most", 0)), self._spread(run, start)),
             Return(prim("metered", prim("ways_found", "search", "most", "stopped"), 64, at=span)),
         ]
         parameters = [*self._given[1:], "wanted", "most", "floor", "notes"]
         return self._unit.define("search", parameters, body, span)
+
+    def _searched(self, run: str, sure: Expr, open: Expr, most: s.Operand, most_ways: int) -> Expr:
+        given = (*self._given, "search", most, most_ways, "floor", sure, open, "low", "high")
+        return self._call(run, *given)
+
+    def _spread(self, run: str, start: Expr) -> Lines:
+        """The first ways found are much alike, so this starts again, for a few with each card."""
+        each = prim("divided", limits.SPREAD_MOVES, prim("count", HEADS), at=self._span)
+        enough = prim("+", prim("count", FOUND), prim("-", prim("max", 1, each), 1))
+        after = prim("last_few", prim("-", prim("count", ORDER), "place"), ORDER)
+        around = prim("both_lists", after, prim("first_few", prim("-", "place", 1), ORDER))
+        with_card = Run(self._searched(run, prim("list", "card"), around, enough, limits.NUMBER))
+        each_card: Lines = [
+            Set("place", prim("+", "place", 1)),
+            *when(prim("in", "card", HEADS), [with_card]),
+        ]
+        return [
+            *(Set("first", Var("search")), Set("search", start), Set("place", Const(0))),
+            s.ForEach("card", ORDER, each_card),
+            *when(prim("none", FOUND), [Set("search", Var("first"))]),
+        ]
 
     def _run(self) -> str:
         """Searches each case in turn. Says whether it stopped short."""

@@ -60,7 +60,7 @@ class Sums:
     """`varying` holds the variables whose values depend on the pick, and may be added to."""
 
     def __init__(self, layout: Layout, pick: p.Variable, varying: dict[p.Variable, Any]) -> None:
-        self._layout, self._pick, self._varying = layout, b.local(pick), varying
+        self.layout, self.pick, self._varying = layout, b.local(pick), varying
         self.card = b.fresh(t.CARD)
         self._namesakes: dict[Hashable, str] = {}
 
@@ -91,13 +91,13 @@ class Sums:
     def groups_counted(self, term: Term) -> p.Each | None:
         """If the term is a count of groups of the picked cards, those groups."""
         if term.kind == "kinds":
-            groups = b.groups(self._pick, p.Constant(b.NOWHERE, t.TEXT, term.field))
+            groups = b.groups(self.pick, p.Constant(b.NOWHERE, t.TEXT, term.field))
             return p.Each(b.NOWHERE, groups.type, b.fresh(t.CARDS).variable, groups, None, None)
         match term.value:
             case p.Operation(
                 name="count",
                 operands=(
-                    p.Each(items=p.Operation(name="groups", operands=(self._pick, _))) as each,
+                    p.Each(items=p.Operation(name="groups", operands=(self.pick, _))) as each,
                 ),
             ) if term.kind == "other":
                 return each
@@ -115,9 +115,9 @@ class Sums:
             ) if 0 < abs(times) < 1_000:
                 return [(one, times)]
             case p.Operation(
-                name="count", operands=(p.Operation(name="without", operands=(zone, self._pick)),)
+                name="count", operands=(p.Operation(name="without", operands=(zone, self.pick)),)
             ) if zone.type.is_zone and not self.varies(zone):
-                taken = b.where(self._pick, lambda card: b.truth("in", card, zone))
+                taken = b.where(self.pick, lambda card: b.truth("in", card, zone))
                 return [(b.number("count", taken), -1), (b.number("count", zone), 1)]
             case p.Operation(
                 name="count" | "sum", operands=(p.Operation(name="followed_by") as both,)
@@ -127,11 +127,11 @@ class Sums:
 
     def _term(self, value: p.Value) -> Term:
         match value:
-            case p.Operation(name="count", operands=(self._pick,)):
+            case p.Operation(name="count", operands=(self.pick,)):
                 return COUNT
             case p.Operation(
                 name="count",
-                operands=(p.Operation(name="groups", operands=(self._pick, p.Constant() as by)),),
+                operands=(p.Operation(name="groups", operands=(self.pick, p.Constant() as by)),),
             ) if self.is_simple(str(by.value)):
                 return Term("kinds", self._namesake(str(by.value)))
             case p.Operation(
@@ -150,7 +150,7 @@ class Sums:
 
     def _by_card(self, items: p.Value) -> tuple[p.Value, p.Value] | None:
         """For a list made from the pick card by card: whether `card` gives an item, and what."""
-        if items == self._pick:
+        if items == self.pick:
             return b.YES, self.card
         if not isinstance(items, p.Each) or not (inner := self._by_card(items.items)):
             return None
@@ -167,11 +167,11 @@ class Sums:
         return None
 
     def is_simple(self, field: str) -> bool:
-        return list not in map(type, self._layout.column(field))
+        return list not in map(type, self.layout.column(field))
 
     def settles(self, field: str, other: str) -> bool:
         """Whether cards that share the one field always share the other."""
-        column, others = self._layout.column(field), self._layout.column(other)
+        column, others = self.layout.column(field), self.layout.column(other)
         return self.is_simple(other) and len(set(zip(column, others, strict=True))) == len(
             set(column)
         )
@@ -179,7 +179,7 @@ class Sums:
     def _namesake(self, field: str) -> str:
         """One name for all the fields that group the deck alike, as `rank` and `number` do."""
         firsts: dict[object, int] = {}
-        column = self._layout.column(field)
+        column = self.layout.column(field)
         return self._namesakes.setdefault(
             tuple(firsts.setdefault(value, len(firsts)) for value in column), field
         )
@@ -190,7 +190,7 @@ class Sums:
             if term.kind != "max" or terms.get(lowest := Term("min", term.field)) != -times:
                 continue
             kinds = Term("kinds", self._namesake(term.field))
-            is_whole = all(type(value) is int for value in self._layout.column(term.field))
+            is_whole = all(type(value) is int for value in self.layout.column(term.field))
             if is_whole and -times in (terms.get(kinds), terms.get(COUNT)):
                 del terms[term], terms[lowest]
                 _add(terms, kinds, times)
@@ -213,7 +213,7 @@ class Sums:
             case p.Constant(value=int() as number):
                 return number, number
             case p.Field():
-                column = [x for x in self._layout.column(value.name) if x is not None]
+                column = [x for x in self.layout.column(value.name) if x is not None]
                 if all(type(x) is int for x in column):
                     return min(column, default=0), max(column, default=0)
             case p.Conditional():
