@@ -15,6 +15,7 @@ from random import Random
 import psutil
 
 from cardrules.base import limits
+from cardrules_cli.web import limits as server_limits
 from pseudo_terminal import Terminal
 from served import HOST, Device, running, seated
 
@@ -37,6 +38,8 @@ def at_the_terminal(deck: Path) -> float:
 
 
 def in_the_browser(deck: Path) -> float:
+    # No person sends as fast as this does.
+    server_limits.MESSAGES = 10_000, 10_000.0
     with running(deck.parent) as (url, _):
         host = Device(url, HOST)
         offered = host.ask("setup", game="trumps")["decks"]

@@ -136,10 +136,6 @@ def run_examples(path: PathLike, files: Files | None = None) -> list[Trial]:
     return [Trial(each.title, examples.run(each)) for each in program.examples]
 
 
-def has_error(problems: Iterable[Problem]) -> bool:
-    return any(problem.severity == "error" for problem in problems)
-
-
 def _stops_play(problems: Iterable[Problem]) -> bool:
     return any(problem.stops_play for problem in problems)
 
