@@ -81,7 +81,7 @@ export class Felt {
       (other) => other !== pile && other.name === pile.name && other.open,
     );
     if (isOwn && !view.plain && pile.shape === "stack" && faces.length && isSecret)
-      return view.choice || !this.#isMet() ? "large" : "folded";
+      return view.choice || !(view.moment || view.result || this.#isMet()) ? "large" : "folded";
     if (pile.facts || (pile.shape !== "stack" && isPickedFrom(pile, marks))) return "open";
     if (!isOwned) return faces.length || pile.open || this.#liesBesideFaces() ? "open" : "closed";
     const room = !view.plain || pile.open || !pile.main ? 0 : MOST_KNOWN;

@@ -112,9 +112,22 @@ export function meetingOf(piles, tracks, felt) {
   const places = shown.map((pile) => {
     const own = tracks.filter((track) => pileOf(track) === pile);
     const caption = [...felt.titleOf(pile, isTrick ? "" : pile.label), ...tracksOf(own, felt)];
-    return placeOf([pile], felt.marks, { caption });
+    return placeOf([pile], felt.marks, { caption: [...caption, gainOf(pile, felt.view)] });
   });
   return h(".meeting", { class: isCross && "cross" }, places);
+}
+
+/**
+ * What a result has brought a card's owner, to show who took a trick or won a duel.
+ * @param {Pile} pile
+ * @param {View} view
+ */
+function gainOf({ seats, count }, { moment }) {
+  const own = moment?.changes.filter((change) => `${change.seats}` === `${seats}`) ?? [];
+  const gain = own.find(({ from, to }) => Number(to) > Number(from));
+  if (!gain || !count || !seats.length) return null;
+  const by = Number((Number(gain.to) - Number(gain.from)).toPrecision(12));
+  return h("span.gain", {}, `${gain.label} +${by}`);
 }
 
 /**
