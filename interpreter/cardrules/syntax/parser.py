@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from copy import copy
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -209,7 +210,7 @@ def _classify(
     open_to = parsing.choices()
     if token.text in _NAMES_FIRST and "NAME" in open_to:
         as_name = [token._replace(kind="NAME"), *tokens[position + 1 : position + 2]]
-        if _takes(parsing.copy(deepcopy_values=False), as_name):
+        if _takes(_trial(parsing), as_name):
             return "NAME", token, 1
     for second in tokens[position + 1 : position + 2]:
         phrase = f"{token.text} {second.text}"
@@ -217,6 +218,14 @@ def _classify(
             return keywords()[phrase], Token("WORD", phrase, token.span.through(second.span)), 2
     terminal = keywords().get(token.text, "NAME")
     return terminal if terminal in open_to else "NAME", token, 1
+
+
+def _trial(parsing: InteractiveParser) -> InteractiveParser:
+    """A copy that builds no tree: Lark would add to lists that the two of them share."""
+    trial = parsing.copy(deepcopy_values=False)
+    trial.parser_state.parse_conf = copy(trial.parser_state.parse_conf)
+    trial.parser_state.parse_conf.callbacks = {}
+    return trial
 
 
 def _takes(parsing: InteractiveParser, tokens: list[Token]) -> bool:
