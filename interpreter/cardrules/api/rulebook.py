@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import gc
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 
 from cardrules.base.problems import Problem, RulesError, Source, refusal
@@ -19,6 +21,18 @@ from cardrules.ir import program as p
 from cardrules.loading.files import Files
 from cardrules.runtime.layout import Layout
 from cardrules.wording.narration import Narrator
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Loading keeps nearly all that it makes, so to look for garbage then only takes time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 class Rulebook:
@@ -53,9 +67,10 @@ class Rulebook:
     def read(
         cls, files: Files, source: Source, deck_file: Source | None, options: Mapping[str, object]
     ) -> Rulebook:
-        return files.with_fewer_guesses_if_need_be(
-            lambda: cls._read(files, source, deck_file, options)
-        )
+        with _collector_paused():
+            return files.with_fewer_guesses_if_need_be(
+                lambda: cls._read(files, source, deck_file, options)
+            )
 
     @classmethod
     def _read(
