@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
@@ -58,15 +59,20 @@ def explanation(rulebook: Rulebook, narrator: Narrator, is_typed: bool = True) -
         return [_noted(entry, name, rulebook, narrator) for name, entry in told]
 
     endings = (name for name, part in parts.items() if isinstance(part, nodes.Ending))
+    fields = (field for field in rulebook.deck.fields.values() if field.kind == "words")
+    keywords = (word for field in fields for word in program.words[field.name].words)
     zones = [
         _noted(_zone(slot, narrator), name, rulebook, narrator)
         for name, slot in program.zones.items()
+        if not slot.is_internal
     ]
     sections += [
         Section("play", _("How it is played"), entries(filter(narrator.about, steps))),
         Section("zones", _("Where the cards lie"), zones),
         Section("moves", _("Moves"), entries(a for a in program.actions if a in program.reached)),
-        Section("cards", _("The cards"), _cards(narrator)),
+        Section(
+            "cards", _("The cards"), entries(filter(narrator.about, keywords)) + _cards(narrator)
+        ),
         Section("categories", _("Categories"), _categories(rulebook, narrator)),
         Section("endings", _("How it ends"), entries(endings)),
         Section("options", _("Options"), entries(rulebook.options)),
@@ -94,7 +100,9 @@ def _facts(rulebook: Rulebook, narrator: Narrator) -> str:
     if not rulebook.deck.cards:
         return f"{narrator.gettext('Players: ')}{players}."
     facts = narrator.gettext("Players: {players}. Cards: {cards}.")
-    return facts.format(players=players, cards=len(rulebook.deck.cards))
+    return facts.format(
+        players=players, cards=sum(p.CREATED not in card.derived for card in rulebook.deck.cards)
+    )
 
 
 def _entry(name: str, narrator: Narrator, is_typed: bool) -> tuple[str, str]:
@@ -105,6 +113,8 @@ def _entry(name: str, narrator: Narrator, is_typed: bool) -> tuple[str, str]:
     action, _ = code.program.actions.get(name), narrator.gettext
     if action and not (about or action.body):
         about = {"pass": _("Choose nothing this time."), "done": _("Stop choosing.")}.get(name, "")
+    if action and not about and name not in code.program.rules.parts:
+        about = _("Make a choice that a card or a rule asks of you.") * bool(action.picks)
     return shape_of(action, narrator) if action and is_typed else narrator.label(name), about
 
 
@@ -126,10 +136,11 @@ def _described(name: str, narrator: Narrator, is_typed: bool) -> str:
 
 
 def _cards(narrator: Narrator) -> list[tuple[str, str]]:
-    kinds = stacks_of(range(narrator.code.deck_size), narrator.kinds)
+    cards, kinds = narrator.code.deck.cards, narrator.kinds
+    copies = Counter(kinds[at] for at, card in enumerate(cards) if p.CREATED not in card.derived)
     return [
-        (narrator.card(card) + f" ×{copies}" * (copies > 1), text)
-        for card, copies in kinds.items()
+        (narrator.card(card) + f" ×{copies[kinds[card]]}" * (copies[kinds[card]] > 1), text)
+        for card in stacks_of(range(len(cards)), kinds)
         if (text := rules_on(card, narrator))
     ]
 
