@@ -9,10 +9,11 @@ from cardrules.loading.files import Files
 from cardrules.syntax.parser import keywords
 from chunked import CHUNKS, GAME, chunks, marks, whole, write
 
-BASE = {"base.cardrules": (CHUNKS / "base.cardrules").read_text("utf-8")}
+BASE = {name: (CHUNKS / name).read_text("utf-8") for name in ("base.cardrules", "duel.cardrules")}
+BASE["duel.csv"] = "Name,Attack,Effect\nImp,1,\nFire Bolt,0,\n"
 CASES = {
     f"{name}: {title}": files
-    for name in ("syntax", "names", "variants")
+    for name in ("syntax", "names", "variants", "effects")
     for title, files in chunks(f"{name}.txt").items()
 }
 # As the reference lists them.

@@ -36,7 +36,7 @@ class Playing:
         self.columns_run.add(column)
         number = p.Field(b.span, t.NUMBER, card, f"{column}.run")
         player = scope.actor(b.span) if scope.me else b.blank(t.PLAYER)
-        lines = [*queue.add(b, number, card, player), *queue.run(scope, b.span)]
+        lines = [*map(b.append, queue.entries, (number, card, player)), *queue.run(scope, b.span)]
         return b.when(b.test("above", number, b.number(0)), lines)
 
     def check_cards(self) -> None:

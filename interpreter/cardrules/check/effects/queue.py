@@ -82,15 +82,15 @@ class Queue:
         return self._b.track(f"queue.{name}", t.list_of(type))
 
     @cached_property
-    def _entries(self) -> list[p.Track]:
+    def entries(self) -> list[p.Track]:
         kinds = {"effects": t.NUMBER, "cards": t.CARD, "players": t.PLAYER}
         return [self._list(name, type) for name, type in kinds.items()]
 
     @cached_property
     def _adder(self) -> p.Routine:
         b = self._b
-        entry = [b.variable(track.type.element) for track in self._entries]
-        return b.phase("queue.add", entry, map(b.append, self._entries, entry))
+        entry = [b.variable(track.type.element) for track in self.entries]
+        return b.phase("queue.add", entry, map(b.append, self.entries, entry))
 
     def number(self, effect: Effect, is_trigger: bool) -> int:
         """Makes the effect one of those that the queue can hold. Triggers must come last."""
@@ -148,7 +148,7 @@ class Queue:
             words.translations[_TAKES_EFFECT] = _wording(catalogue(language).gettext(_TAKES_EFFECT))
         if not (self._runner and self._cases):
             return
-        entry = [b.variable(track.type.element) for track in self._entries]
+        entry = [b.variable(track.type.element) for track in self.entries]
         count, recent, now = b.variable(t.NUMBER), b.variable(t.CARDS), b.track("queue.now", t.CARD)
         latest = b.together(b.items(t.CARD, entry[1]), recent)
         is_endless = b.test("above", count, b.number(limits.EFFECTS_IN_A_CHAIN))
@@ -156,7 +156,7 @@ class Queue:
         turn = [
             *(
                 line
-                for pair in zip(entry, self._entries, strict=True)
+                for pair in zip(entry, self.entries, strict=True)
                 for line in self._take(b, *pair)
             ),
             p.Assign(b.span, count, "add", b.number(1)),
@@ -169,7 +169,7 @@ class Queue:
             *self._after,
         ]
         start = b.let(count, b.number(0)), b.let(recent, b.items(t.CARD))
-        self._runner.body = *start, p.Loop(b.span, b.test("none", self._entries[0]), tuple(turn))
+        self._runner.body = *start, p.Loop(b.span, b.test("none", self.entries[0]), tuple(turn))
         is_running = b.test("is not", now, b.blank(t.CARD))
         me = p.Variable("me", t.PLAYER, b.span)
         program.statuses.append(p.Status("queue.now", me, is_running, self._announcement(b, now)))

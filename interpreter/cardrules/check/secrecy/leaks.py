@@ -55,6 +55,11 @@ _WORDING: dict[Use, tuple[str, str, str]] = {
         "everybody sees a track, but this puts a card from {zone} in one",
         "`show` the card first, or keep it secret in a zone of its own",
     ),
+    "effect": (
+        "hidden-card",
+        "everybody sees what an effect or a choice is given, but this comes from {zone}",
+        "`show` the card first, or move it to a zone that everybody sees",
+    ),
     "let": (
         "kept-secret",
         "this was worked out from hidden cards in {zone}, and is still used after a `choose`",
@@ -69,12 +74,15 @@ _WORDING: dict[Use, tuple[str, str, str]] = {
 
 
 def leak_problems(program: p.Program, found: Openness) -> list[Problem]:
-    return [_problem(program, exposure) for exposure in found.exposures.values()]
+    # What comes out of the checker's own tracks was reported where it went in.
+    own = {name for name, slot in program.tracks.items() if slot.is_internal}
+    exposures = (each for each in found.exposures.values() if each.secret.name not in own)
+    return [_problem(program, exposure) for exposure in exposures]
 
 
 def _problem(program: p.Program, exposure: Exposure) -> Problem:
     use, value, secret, is_blatant = exposure
-    code, message, advice = _WORDING[use]
+    code, message, advice = _WORDING["effect" if _is_carried(program, value) else use]
     slot = program.zones.get(secret.name) or program.tracks.get(secret.name)
     is_track = secret.name in program.tracks
     if is_track:
@@ -88,6 +96,13 @@ def _problem(program: p.Program, exposure: Exposure) -> Problem:
     stops = is_blatant and use in ("pick", "guard") and not _counts_answers(value)
     message = message.format(zone=what)
     return Problem(code, message, value.span, advice, labels=tuple(labels), is_playable=not stops)
+
+
+def _is_carried(program: p.Program, value: p.Value) -> bool:
+    """Whether it is put in a track that the author did not write."""
+    lines = (node for routine in program.routines for node in walk(*routine.body))
+    places = (x.target for x in lines if isinstance(x, p.Assign) and x.value is value)
+    return any(isinstance(x, p.Track) and program.tracks[x.name].is_internal for x in places)
 
 
 def _define_in(value: p.Value) -> Span | None:
