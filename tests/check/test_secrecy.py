@@ -164,7 +164,7 @@ CASES = {
             say "{top(my.hand)}"
             say "{sum(my.hand.number)}"  # hidden-card
             set my.goal to n
-            say "{my.goal}" to my.team
+            say "{my.goal}, that is {n}" to my.team
             say "{my.goal}" to next(me, 2)
             say "{my.goal}" to next(me)  # hidden-card
             show my.goal to next(me)

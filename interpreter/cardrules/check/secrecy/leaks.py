@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cardrules.base.problems import Label, Problem, Span
-from cardrules.base.tree import walk
+from cardrules.base.tree import Placed, walk
 from cardrules.facts.lines import reach
 from cardrules.facts.openness import Openness
 from cardrules.facts.openness.findings import Exposure, Use
@@ -93,7 +93,9 @@ def _problem(program: p.Program, exposure: Exposure) -> Problem:
     if cause := secret.stored_at or _define_in(value):
         labels += [Label(cause, "this makes it secret")] * (cause[:2] != value.span[:2])
     what = f"`{secret.name}`" if slot else "lots" if secret.kind == "lots" else "something"
-    stops = is_blatant and use in ("pick", "guard") and not _counts_answers(value)
+    stops = (
+        is_blatant and use in ("pick", "guard") and not any(map(_has_always_loaded, reach(value)))
+    )
     message = message.format(zone=what)
     return Problem(code, message, value.span, advice, labels=tuple(labels), is_playable=not stops)
 
@@ -110,9 +112,11 @@ def _define_in(value: p.Value) -> Span | None:
     return next((define.span for define in uses if "table" in define.needs), None)
 
 
-def _counts_answers(value: p.Value) -> bool:
-    """A guard with `any(TEST for …)` has always loaded, whatever the test reads."""
-    return any(isinstance(node, p.Each) and node.variable.type == t.TRUTH for node in reach(value))
+def _has_always_loaded(part: Placed) -> bool:
+    """Stored guards may read hidden cards through `any(TEST for …)` or `count(cards - card)`."""
+    if isinstance(part, p.Operation):
+        return part.name in ("without", "without_one")
+    return isinstance(part, p.Each) and part.variable.type == t.TRUTH
 
 
 def _sight(visibility: p.Visibility, is_track: bool) -> str:

@@ -21,6 +21,8 @@ from cardrules.facts.openness.sources import Sources
 from cardrules.facts.openness.terms import Changeable, Term
 from cardrules.ir import program as p
 
+SURE, IN_PICKS, UNSURE = range(3)
+
 
 class Effect(NamedTuple):
     """A change to a zone, a track or a variable; or an action that the spot's owner is offered."""
@@ -45,19 +47,20 @@ class Flow:
     facts: Facts = NO_FACTS
     # What steered play here unseen, each by the `id` of the line or phase at whose end it stops.
     way: frozenset[tuple[int, Secrets]] = frozenset()
-    # Whether the players may not know yet that play has come this way, though nothing is hidden.
-    is_unsure: bool = False
+    # Whether the players may not know yet that play has come this way, though nothing is hidden:
+    # SURE; IN_PICKS, inside a loop through a move's own cards; or UNSURE.
+    doubt: int = SURE
     # The picks that decided that play is here.
     steering: frozenset[p.Variable] = frozenset()
     # The zones and tracks of which something has been shown on some way here.
     partly_shown: frozenset[str] = frozenset()
 
     def copy(self) -> Flow:
-        rest = self.way, self.is_unsure, self.steering, self.partly_shown
+        rest = self.way, self.doubt, self.steering, self.partly_shown
         return Flow(self.sources, self.variables, self.facts, *rest)
 
     def key(self) -> object:
-        rest = self.facts, self.way, self.is_unsure, self.steering, self.partly_shown
+        rest = self.facts, self.way, self.doubt, self.steering, self.partly_shown
         return frozenset(self.variables.items()), *rest
 
     def of(self, value: p.Value) -> Dependencies:
@@ -181,7 +184,7 @@ class Flow:
             variables,
             replace(self.facts, told=told, veiled=veiled),
             self.way | other.way,
-            self.is_unsure or other.is_unsure,
+            max(self.doubt, other.doubt),
             self.steering | other.steering,
             self.partly_shown | other.partly_shown,
         )

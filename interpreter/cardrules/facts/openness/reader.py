@@ -35,7 +35,7 @@ from cardrules.facts.openness.facts import (
     Spot,
 )
 from cardrules.facts.openness.findings import DecisionPoint, Fork, Openness, TogetherTurn, Use
-from cardrules.facts.openness.flow import Effect, Flow, changed_by, joined
+from cardrules.facts.openness.flow import IN_PICKS, SURE, UNSURE, Effect, Flow, changed_by, joined
 from cardrules.facts.openness.signs import ANYTHING, Ahead
 from cardrules.facts.openness.simple_lines import Context, SimpleLines, as_actor, stored
 from cardrules.facts.openness.sources import holds_cards, item_of
@@ -229,7 +229,7 @@ class _Reader(SimpleLines):
         self._reveal(line.player, [ALL], flow)
         player = Dependencies(term=flow.of(line.player).term)
         flow.facts = replace(flow.facts, veiled=flow.facts.veiled.difference(self._program.zones))
-        flow.is_unsure = False
+        flow.doubt = SURE
         self._stop(line, at, flow)
         self._has([Effect("ask", Spot(action.name, player.term)) for action in line.actions])
         if turn := self._turns.get(flow.facts.actor):
@@ -425,7 +425,7 @@ class _Reader(SimpleLines):
         verdict, is_told_by_move = self._branches.verdict(line, written, at.follow, at.on_leaving)
         # A loop that is left early says nothing of its test.
         is_left = isinstance(line, p.Loop) and any("break" in exits_of(x) for x in line.body)
-        is_clear = verdict == "told" and not (flow.way or flow.is_unsure or is_left)
+        is_clear = verdict == "told" and not (flow.way or flow.doubt or is_left)
         if isinstance(line, p.If | p.Loop):
             self._notes.proof(line, written if is_clear else None, flow)
         here = DecisionPoint(at.routine, at.around, frozenset(flow.variables), frozenset())
@@ -438,7 +438,9 @@ class _Reader(SimpleLines):
             flow.way |= {(end, found.with_each(kind="branch", stored_at=test.span).secrets)}
         elif is_told_by_move:
             self._notes.fork(line, Fork((test,), id(line), here, is_told_by_move=True), set(), flow)
-        flow.is_unsure |= verdict == "unsure"
+        if verdict == "unsure":
+            is_of_picks = isinstance(line, p.For) and all(x.kind == "pick" for x in found.secrets)
+            flow.doubt = max(flow.doubt, IN_PICKS if is_of_picks else UNSURE)
         flow.steering |= found.picks if verdict != "told" else frozenset()
         return verdict
 
@@ -478,7 +480,7 @@ class _Reader(SimpleLines):
                 other, one, self._terms.of("not", test.term) if is_stable else None, after
             )
         if not exits_of(line):
-            after.is_unsure, after.steering = before.is_unsure, before.steering
+            after.doubt, after.steering = before.doubt, before.steering
         return self._meet(id(line), after)
 
     def _keep_from(self, way: Flow, other: Flow, test: Term | None, after: Flow) -> None:
@@ -558,7 +560,7 @@ class _Reader(SimpleLines):
                 self._uses_list(line, last)
             after.forget(after.variables.keys() - before.variables.keys())
             if not exits_of(line):
-                after.is_unsure, after.steering = before.is_unsure, before.steering
+                after.doubt, after.steering = before.doubt, before.steering
         return self._meet(id(line), after)
 
     def _list(self, line: p.For, at: Context, flow: Flow) -> None:
@@ -606,7 +608,7 @@ class _Reader(SimpleLines):
     ) -> Iterator[Fact]:
         """What a loop that is not left early has told of all its items, and has left unchanged."""
         item, changed = first.variables[line.variable].term, changed_by(effects)
-        if first.way or first.is_unsure or any(map(exits_of, line.body)) or item is None:
+        if first.way or first.doubt or any(map(exits_of, line.body)) or item is None:
             return
         is_among = first.facts.is_among
         is_of_all = self._sources.each_of(item, is_among) is self._terms.every

@@ -25,7 +25,7 @@ from cardrules.facts.openness.facts import (
     Spot,
 )
 from cardrules.facts.openness.findings import Fork, HowTaken, TogetherTurn, Use
-from cardrules.facts.openness.flow import Effect, Flow, changed_by
+from cardrules.facts.openness.flow import IN_PICKS, Effect, Flow, changed_by
 from cardrules.facts.openness.notes import Notes
 from cardrules.facts.openness.signs import ANY, Ahead, SignReader, unsteady
 from cardrules.facts.openness.sources import Sources, holds_cards
@@ -208,6 +208,9 @@ class SimpleLines:
                 self._reveal(line.value, [ALL], flow)
         else:
             self._set_secret(line, track, found.settled_by(which), at, flow)
+            if is_clear:
+                self._reveal(line.value, self._sources.viewers(spot), flow)
+                found = flow.of(line.value)
             if which.secrets:
                 self._veil(line, _which_values(track), effects, flow)
             is_clear = is_clear and not found.secrets and (line.verb == "set" or not place.secrets)
@@ -286,17 +289,15 @@ class SimpleLines:
 
     def _is_scattered(self, cards: Dependencies) -> bool:
         """Whether a secret settles which zones they lie in."""
-        spots = list(cards.lies_in)
-        is_one = len(spots) == 1 and all(spots[0]) and spots[0].owner.head != "each"  # type: ignore[union-attr]
-        is_one = is_one and self._is_single(spots[0])
-        return bool(cards.secrets) and not cards.by_place and not is_one
+        is_in_one = len(cards.lies_in) == 1 and all(map(self._is_one_zone, cards.lies_in))
+        return bool(cards.secrets) and not cards.by_place and not is_in_one
 
-    def _is_single(self, spot: Spot) -> bool:
+    def _is_one_zone(self, spot: Spot) -> bool:
         slot, every = self._program.zones.get(spot.name), self._terms.every
-        return bool(slot) and (
-            (spot.owner is every) == (slot.owner == "table")  # type: ignore[union-attr]
-            and (spot.position is every) == (slot.row is None)  # type: ignore[union-attr]
-        )
+        if not (slot and spot.owner and spot.position) or spot.owner.head == "each":
+            return False
+        has_one_owner = slot.owner == "table" or spot.owner is not every
+        return has_one_owner and (slot.row is None or spot.position is not every)
 
     def _manner(self, cards: p.Value, at: Context, flow: Flow) -> HowTaken:
         found = flow.of(cards)
@@ -313,16 +314,15 @@ class SimpleLines:
             all(each.kind == "pick" for each in found.secrets) and bool(found.picks),
             found.lies_in == {Spot(NAMED)} and not found.secrets,
         )
-        manner = HowTaken() if flow.way or flow.is_unsure else manner
+        if flow.way or flow.doubt:
+            is_sure_enough = not flow.way and flow.doubt == IN_PICKS
+            manner = HowTaken(shows_picks=manner.shows_picks and is_sure_enough)
         self._notes.manner(cards, manner)
         return manner
 
     def _move(self, line: p.Move, at: Context, flow: Flow) -> None:
-        cards, zone, manner = (
-            flow.of(line.cards),
-            flow.of(line.zone),
-            self._manner(line.cards, at, flow),
-        )
+        cards, zone = flow.of(line.cards), flow.of(line.zone)
+        manner = self._manner(line.cards, at, flow)
         is_list, slot = line.cards.type != t.CARD, self._program.zones.get(line.zone.type.name)
         effects = {Effect("zone", spot) for spot in cards.lies_in | zone.lies_in}
         is_veiled = self._is_veiled(line, cards, zone, at, flow)
@@ -332,14 +332,14 @@ class SimpleLines:
             self._veil(line, (line.cards, line.zone), effects | strays, flow)
             if self._keeps_sizes_plain(cards, zone, facts.veiled):
                 flow.facts = replace(flow.facts, veiled=facts.veiled)
-        is_clear = not (is_veiled or flow.way or flow.is_unsure)
+        is_clear = not (is_veiled or flow.way or flow.doubt)
         if is_list and not cards.by_place:
             self._notes.proof(line, substituted(line.cards, at.fresh) if is_clear else None, flow)
         is_on_top = not (is_list or line.under) and slot is not None and not slot.is_sorted
         for spot in zone.lies_in:
             if slot and (is_on_top or not slot.visibility.top_only):
                 self._reveal(line.cards, self._sources.viewers(spot), flow)
-        if not is_list and all(self._is_public(spot.name) for spot in cards.lies_in):
+        if not is_list and all(self._is_public(spot.name) for spot in cards.lies_in | cards.strays):
             self._reveal(line.cards, [ALL], flow)
         unseen = flow.of(line.cards).secrets
         if manner.pick and unseen:
@@ -355,7 +355,7 @@ class SimpleLines:
             )
         if is_on_top and is_clear and not unseen:
             flow.learn(self._terms.of("first", zone.term))
-        if is_on_top and not cards.secrets:
+        if is_on_top and all(each.stored_at for each in cards.secrets):
             flow.partly_shown |= {line.zone.type.name}
 
     def _keeps_sizes_plain(
@@ -386,11 +386,7 @@ class SimpleLines:
         ):
             return False
         # Their order may tell of other cards than these.
-        if (
-            is_list
-            and not cards.by_place
-            and any(self._is_foreign(x, names) for x in cards.secrets)
-        ):
+        if is_list and not cards.by_place and self._reads_other_secrets(cards):
             return True
         if not (zone.size or is_scattered or cards.size):
             return False
@@ -402,10 +398,11 @@ class SimpleLines:
         touched = {sign.detail for sign in ahead}
         return bool((is_scattered and touched & names) or (zone.size and target in touched))
 
-    def _is_foreign(self, secret: Secret, zones: set[str]) -> bool:
-        return secret.kind != "pick" and (
-            secret.name not in zones or all(map(self._is_public, zones))
-        )
+    def _reads_other_secrets(self, cards: Dependencies) -> bool:
+        """Whether anything but a pick, or the faces of their own zones, settles which they are."""
+        every = self._terms.every
+        own = {(spot.name, None if spot.owner is every else spot.owner) for spot in cards.lies_in}
+        return any(x.kind != "pick" and (x.name, x.owner) not in own for x in cards.secrets)
 
     def _may_be_one(self, one: Spot, other: Spot) -> bool:
         if one.name not in (other.name, NAMED, TRACKED):
@@ -424,7 +421,7 @@ class SimpleLines:
         """Who knew all of one of the zones still does, if they know which cards have moved."""
         spots, kept = {each.spot for each in effects}, []
         names = {spot.name for spot in spots}
-        is_hidden = is_veiled or flow.way or (flow.is_unsure and unseen)
+        is_hidden = is_veiled or flow.way or (flow.doubt and unseen)
         everywhere = self._program.zones if names & {NAMED, TRACKED} else names
         for fact in [] if is_hidden else self._facts_of(everywhere, flow):
             here = Spot(str(fact.term.detail), *fact.term.parts)
@@ -488,14 +485,11 @@ class SimpleLines:
         self._manner(cards, at, flow)
         parts = cards.operands if isinstance(cards, p.Operation) and cards.name == "list" else ()
         may_be_nothing = any(flow.of(part).size for part in parts)
-        if line.to and (found.size or may_be_nothing or self._is_scattered(found)):
-            # The others must not learn how many there were.
+        is_sized = not (found.size or may_be_nothing or self._is_scattered(found))
+        if line.to and (not is_sized or self._reads_other_secrets(found)):
+            # The others must not learn how many there were, or which.
             self._notes.ask(line, cards)
-        elif line.to and any(
-            self._is_foreign(x, {s.name for s in found.lies_in}) for x in found.secrets
-        ):
-            self._notes.ask(line, cards)
-        flow.partly_shown |= {each.name for each in found.secrets}
+        flow.partly_shown |= {each.name for each in (*found.secrets, *found.lies_in)}
         self._reveal(cards, self._hearers(line.to, flow)[1], flow)
 
     def _show_track(self, line: p.ShowTrack, flow: Flow) -> None:
