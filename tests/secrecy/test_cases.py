@@ -281,3 +281,13 @@ def test_the_index_in_a_secret_row_is_secret(load):
     assert told(first, 1) == told(last, 1)
     assert last.seat(0).view()["tracks"]["mine"] == [[0, 0, 1], [0, 0, 0]]
     assert sum(last.seat(1).sample().reveal()["tracks"]["mine"][0]) == 1
+
+
+@pytest.mark.parametrize(("first", "heard"), [("", None), ("choose stand\n        ", 2)])
+def test_a_pick_is_secret_only_if_it_settles_a_secret_before_anybody_is_asked(load, first, heard):
+    start = load(
+        "players 2\ntrack goal per player: 0 to 1, seen by owner\naction stand\n"
+        f"action call(n from 1 to 2):\n    if n is 2:\n        {first}do aim_high\n"
+        "phase aim_high:\n    set my.goal to 1\nplay:\n    each player:\n        choose call\n"
+    ).start(seed=1)
+    assert after(start, "call 2").seat(1).events()[0]["args"] == [heard]

@@ -50,7 +50,7 @@ class Flow:
     # Whether the players may not know yet that play has come this way, though nothing is hidden:
     # SURE; IN_PICKS, inside a loop through a move's own cards; or UNSURE.
     doubt: int = SURE
-    # The picks that decided that play is here.
+    # The picks of the last move that decided that play is here.
     steering: frozenset[p.Variable] = frozenset()
     # The zones and tracks of which something has been shown on some way here.
     partly_shown: frozenset[str] = frozenset()

@@ -150,6 +150,8 @@ class _Reader(SimpleLines):
         """The outcome's flow has the caller's variables, and the routine's own beside them."""
         entry = flow.copy()
         entry.variables = {}
+        # A card is not played in secret just because its effect sets a secret track.
+        entry.steering = frozenset(pick for pick in flow.steering if not holds_cards(pick.type))
         for parameter, found in zip(routine.parameters, given, strict=False):
             entry.bind(parameter, found)
         is_general = routine.runs_anywhere and not any(x.secrets for x in given)
@@ -164,6 +166,7 @@ class _Reader(SimpleLines):
         after.scatter({each.spot for each in effects if each.kind == "zone"})
         if any(each.kind == "ask" for each in effects):
             _keep(after)
+            after.steering = frozenset()
         after.facts = replace(last.facts, told=last.facts.told | after.facts.told)
         after.partly_shown = last.partly_shown | (flow.partly_shown if is_general else frozenset())
         after.variables = last.variables | after.variables
@@ -249,7 +252,7 @@ class _Reader(SimpleLines):
                     self._notes.bind(line, variable, (), found)
                     after.bind(variable, found._replace(term=None))
                 after.forget(after.variables.keys() - flow.variables.keys() - set(line.into))
-                afters.append(replace(after, way=flow.way, steering=flow.steering))
+                afters.append(replace(after, way=flow.way))
         done, self._effects = self._effects[0], gathering
         self._has({each._replace(is_heard=True) for each in done})
         return joined(afters)
