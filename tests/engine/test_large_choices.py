@@ -206,6 +206,14 @@ def test_a_guard_that_defeats_the_search_is_never_guessed_at(tmp_path):
             game_of(tmp_path, "some cards", HARD, offer=offer, more=more).start().legal_moves()
 
 
+def test_a_search_that_gives_up_still_finds_ways_that_are_common(tmp_path):
+    # The search starts among the millions of ways that hold the ace of clubs, and none is legal.
+    guard = 'remainder(count(cards where it is "AC"), 2) is 0'
+    guard += " and remainder(count(distinct(cards.suit)) + sum(cards.number), 5) is 0"
+    moves = game_of(tmp_path, "some cards", guard, offer="take").start().legal_moves()
+    assert moves.is_partial and moves and not any("AC" in move for move in moves)
+
+
 @pytest.mark.parametrize(
     ("guard", "cards", "is_hard"),
     [

@@ -75,16 +75,25 @@ def ways_found(search: Search, most: int, stopped: bool) -> list[Cards]:
         if ways <= most and not stopped:
             picked += product(*[combinations(kind, taken) for kind, taken in way])
             continue
-        # A stride of this length comes to each number once, and spreads the first few evenly.
-        total = _count(way)
-        stride = total * 618 // 1000
-        while gcd(stride, total) != 1:
-            stride += 1
-        for turn in range(start, start + min(share, total)):
-            picked.append(_numbered_mix(way, turn * stride % total))
+        picked += (_numbered_mix(way, number) for number in _spread(_count(way), start, share))
     place, cards = places_of.__getitem__, list(places_of).__getitem__
     in_order = sorted([sorted(map(place, chain(*parts))) for parts in picked])
     return [list(map(cards, places)) for places in sorted(in_order, key=len)]
+
+
+def _spread(total: int, start: int, count: int) -> list[int]:
+    """Numbers below `total`, by a stride that comes to each once and spreads any few evenly."""
+    stride = total * 618 // 1000
+    while gcd(stride, total) != 1:
+        stride += 1
+    return [turn * stride % total for turn in range(start, start + min(count, total))]
+
+
+def some_selections(cards: Cards, fewest: int, most: int, round: int) -> list[Cards]:
+    """One of each size, and others in each round."""
+    sizes = range(max(fewest, 0), min(most, len(cards)) + 1)
+    numbers = (_spread(comb(len(cards), size), round, 1)[0] for size in sizes)
+    return [_numbered_way(cards, *pair) for pair in zip(sizes, numbers, strict=True)]
 
 
 def _numbered_mix(way: list[tuple[Cards, int]], number: int) -> list[Cards]:

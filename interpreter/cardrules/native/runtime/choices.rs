@@ -125,19 +125,33 @@ pub extern "C" fn ways_found(search: List, most: Value, stopped: Value) -> List 
             (0..total).for_each(|number| picked.push(search.numbered_mix(way, number)));
             continue;
         }
-        let mut stride = (total as u128 * 618 / 1000) as u64;
-        while common_factor(stride, total) != 1 {
-            stride += 1;
-        }
-        for turn in start..start + share.min(total) {
-            let number = turn as u128 * stride as u128 % total as u128;
-            picked.push(search.numbered_mix(way, number as u64));
-        }
+        spread(total, start, share).for_each(|n| picked.push(search.numbered_mix(way, n)));
     }
     // Of two ways of one size, the first holds the first card that only one of them does.
     let key = |way: Value| (way.count_ones(), !(way as u64).reverse_bits());
     sort_by(picked.items_mut(), &|one, other| key(one) < key(other));
     picked.iter().map(|&way| search.listed(way).0).collect()
+}
+
+fn spread(total: u64, start: u64, count: u64) -> impl Iterator<Item = u64> {
+    let mut stride = (total as u128 * 618 / 1000) as u64;
+    while common_factor(stride, total) != 1 {
+        stride += 1;
+    }
+    let turns = start..start + count.min(total);
+    turns.map(move |turn| (turn as u128 * stride as u128 % total as u128) as u64)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn some_selections(cards: List, fewest: Value, most: Value, round: Value) -> List {
+    let found = List::with_room(cards.len() + 1);
+    for size in fewest.max(0) as usize..(most.min(cards.len() as Value) + 1).max(0) as usize {
+        for number in spread(ways(cards.len(), size), round as u64, 1) {
+            let way = numbered_way((1 << cards.len()) - 1, size, number);
+            found.push(List::from_iter(places(way).map(|place| cards[place])).0);
+        }
+    }
+    found
 }
 
 fn common_factor(one: u64, other: u64) -> u64 {

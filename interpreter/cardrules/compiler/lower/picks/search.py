@@ -87,15 +87,17 @@ class Search:
         notes    a list, which gains `no` if some ways were left out, and `yes` if it gave up
         """
         span, (cards, fewest, most) = self._span, limits_of
-        symmetry, run = self._symmetry, self._run()
+        symmetry, keep = self._symmetry, self._keep()
+        run = self._run(keep)
         lists = self._attempt(b.list_of(self._pick.variable.type, *symmetry.lists))
         kinds, apart = Const(symmetry.kinds()), symmetry.reads_order
         start = prim("new_search", "offered", kinds, "lists", "wanted", apart, at=span)
 
         first = self._searched(run, Var("wanted"), Var("open"), "most", limits.MOVES)
-        gave_up = prim("below", prim("fuel"), "floor")
+        gave_up = prim("and", "stopped", prim("below", prim("fuel"), "floor"))
+        kept_back = prim("divided", prim("-", prim("fuel"), "floor"), 6, at=span)
         is_partial = prim("or", "stopped", prim("above", WAYS, "most"))
-        has_too_many = prim("and", "stopped", prim("not", gave_up))
+        has_too_many = prim("and", "stopped", prim("not", "gave_up"))
         body: Lines = [
             *(Set("offered", cards), Set("low", prim("max", prim("whole", fewest, at=span), 0))),
             Set("high", prim("min", prim("whole", most, at=span), prim("count", "offered"))),
@@ -103,8 +105,11 @@ class Search:
             *self._new_cells(),
             s.Spend(prim("+", 32, prim("*", 2, prim("count", "offered"))), span),
             *(Set("lists", lists), Set("search", start)),
+            *(Set("last", Var("floor")), Set("floor", prim("+", "floor", kept_back))),
             *(Set("open", prim("without", ORDER, "wanted")), Set("stopped", first)),
-            *when(is_partial, [Run(prim("append", "notes", prim("and", "stopped", gave_up)))]),
+            Set("gave_up", gave_up),
+            *when(is_partial, [Run(prim("append", "notes", "gave_up"))]),
+            *when(Var("gave_up"), self._by_luck(keep)),
             *when(prim("and", has_too_many, prim("above", "most", 0)), self._spread(run, start)),
             Return(prim("metered", prim("ways_found", "search", "most", "stopped"), 64, at=span)),
         ]
@@ -114,6 +119,25 @@ class Search:
     def _searched(self, run: str, sure: Expr, open: Expr, most: s.Operand, most_ways: int) -> Expr:
         given = (*self._given, "search", most, most_ways, "floor", sure, open, "low", "high")
         return self._call(run, *given)
+
+    def _by_luck(self, keep: str) -> Lines:
+        """A search that gave up has seen only one corner, so its last steps go on ways all over."""
+        taken, span = prim("count", "wanted"), self._span
+        sizes = prim("-", "low", taken), prim("-", "high", taken)
+        ways = prim("metered", prim("some_selections", "open", *sizes, "round"), 256, at=span)
+        given = (*self._given, "search", "enough", limits.NUMBER, "last")
+        is_enough = self._call(keep, *given, prim("both_lists", "wanted", "more"))
+        has_fuel = prim("at least", prim("fuel"), "last")
+        turn: Lines = [
+            s.Spend(Const(8), span),
+            s.ForEach(
+                "more", ways, when(prim("or", prim("not", has_fuel), is_enough), [s.Break()])
+            ),
+            Set("round", prim("+", "round", 1)),
+        ]
+        enough = prim("min", "most", prim("+", prim("count", FOUND), limits.SPREAD_MOVES))
+        goes_on = prim("and", has_fuel, prim("at most", prim("count", FOUND), "enough"))
+        return [Set("enough", enough), Set("round", Const(0)), s.While(goes_on, turn)]
 
     def _spread(self, run: str, start: Expr) -> Lines:
         """The first ways found are much alike, so this starts again, for a few with each card."""
@@ -132,9 +156,9 @@ class Search:
             *when(prim("none", FOUND), [Set("search", Var("first"))]),
         ]
 
-    def _run(self) -> str:
+    def _run(self, keep: str) -> str:
         """Searches each case in turn. Says whether it stopped short."""
-        span, grow, keep = self._span, self._unit.fresh("grow"), self._keep()
+        span, grow = self._span, self._unit.fresh("grow")
         self._unit.functions[grow] = self._grow(grow, keep)
         body: Lines = [s.Spend(Const(2 * len(self._cases)), span), Set("last", Var("floor"))]
         # A playout has few steps, so each case may use a third of what is left, and then yields.
