@@ -129,7 +129,7 @@ class _CtrlC:
             raise KeyboardInterrupt
 
 
-def run(plan: Plan, request: Request, count: Callable[[Deal], None]) -> Ending:
+def run(plan: Plan, request: Request, count: Callable[[Deal], object]) -> Ending:
     """Hands `count` the deals in order, so a run that is cut short is just a shorter run."""
     ctrl_c = _CtrlC()
     with ExitStack() as stack:

@@ -104,3 +104,8 @@ def test_a_decks_strength_is_told_from_its_seats():
     assert found["decks"][1]["against"]["green"]["value"] == 0.5
     assert holds(found["seats"][0]["win_rate"], 4 / 6)
     assert found["findings"][0]["text"].startswith("The deck `red` is behind")
+
+
+@pytest.mark.slow
+def test_bots_finish_games_in_which_seats_have_their_own_names_for_copies():
+    assert report("simulate gornest --games 3 --max-moves 400")["unfinished"]["games"] == 0

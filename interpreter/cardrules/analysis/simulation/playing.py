@@ -13,6 +13,7 @@ from cardrules.analysis.simulation.seating import PlainPick, Seating, Table
 from cardrules.api.match import Match, knowledge_of, state_of
 from cardrules.base.problems import RulesError, printable
 from cardrules.bots.kinds import WORK, Bot, bot
+from cardrules.knowledge.movers import true_move
 from cardrules.native.choice import engine_name
 from cardrules.runtime.moves import Move
 
@@ -239,6 +240,7 @@ class _Player:
     def __init__(self, name: str, kind: str, match: Match, seat: int, seed: int) -> None:
         self.name, self.follows_aim = name, kind in WORK
         self._kind, self._seat, self._luck = kind, match.seat(seat), Random(seed).random
+        self._state = state_of(match)
         self.work = MOVE_WORK + THOUGHT.get(kind, GUEST_WORK)
         try:
             self._bot: Bot | None = None if kind == "random" else bot(kind, seed)
@@ -249,7 +251,8 @@ class _Player:
         if self._bot is None:
             return legal[int(self._luck() * len(legal))]
         try:
-            return self._bot.choose(self._seat)
+            # A seat has its own names for alike copies.
+            return true_move(self._state, self._bot.choose(self._seat))
         except (ValueError, SystemExit) as error:
             raise self._failed(error) from error
 

@@ -66,7 +66,7 @@ def _is_cured(sums: Sums, fault: Finding) -> bool:
 
 def tune(table: Table, seed: int, run: Run) -> Json:
     before = now = run(table, seed, "as it is")
-    faults, tried, cured = _faults(before), [], []
+    faults, tried, cured = _faults(before), list[Json](), list[Finding]()
     for fault in faults:
         if now is not before and _is_cured(now, fault):
             continue
