@@ -546,8 +546,7 @@ _EVERYBODY = {("everyone", False), ("everyone", True), ("players", False)}
 
 def as_actor(found: Dependencies) -> Dependencies:
     """A player who is to act knows it, and the rules may say who it is."""
-    if not found.secrets:
-        return found
+    found = found._replace(picks=frozenset())
     return found.with_each(kind="actor", known_to=frozenset([Group("player", found.term)]))
 
 
