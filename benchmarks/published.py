@@ -50,9 +50,16 @@ window.Worker = class extends Worker {
 """.replace("READY", repr(READY))
 
 
-def processor_seconds():
-    """The browser's, which tell more than the clock does on a busy machine."""
-    return sum(sum(each.cpu_times()[:2]) for each in psutil.Process().children(recursive=True))
+def worker_seconds():
+    """The processor time of the thread that runs Python. It holds on a busy machine. Linux only."""
+    return sum(
+        thread.user_time + thread.system_time
+        for process in psutil.Process().children(recursive=True)
+        if "--type=renderer" in " ".join(process.cmdline())
+        for thread in process.threads()
+        if (name := Path(f"/proc/{process.pid}/task/{thread.id}/comm")).exists()
+        and name.read_text().startswith("DedicatedWorker")
+    )
 
 
 def visit(site, url, asked, moves):
@@ -61,10 +68,9 @@ def visit(site, url, asked, moves):
         page.set_default_timeout(120_000)
         page.add_init_script(WATCH)
         asked.clear()
-        before = processor_seconds()
         page.goto(url)
         page.wait_for_selector(READY)
-        spent = processor_seconds() - before
+        spent = worker_seconds()
         files = (
             site / (path.lstrip("/") or "index.html") for path, status in asked if status == 200
         )
@@ -73,12 +79,14 @@ def visit(site, url, asked, moves):
         for _ in range(moves):
             if await_turn(page):
                 tap_a_move(page, luck)
+        playing = worker_seconds() - spent
         seen = page.evaluate("({ ...seen, progress: seen.progress.size - 1 })")
     print(
         f"gallery {seen['gallery'] / 1000:.2f} s, Python up {seen['python'] / 1000:.2f} s, "
-        f"first move {seen['playable'] / 1000:.2f} s ({spent:.1f} s of processor), "
+        f"first move {seen['playable'] / 1000:.2f} s ({spent:.1f} s of the worker's), "
         f"{size / 1e6:.2f} MB, {seen['progress']} steps of progress; "
-        f"bot {statistics.mean(seen['bots']) / 1000:.2f} s a move over {len(seen['bots'])}, "
+        f"bot {statistics.mean(seen['bots']) / 1000:.2f} s a move over {len(seen['bots'])} "
+        f"({playing / len(seen['bots']):.2f} s of the worker's), "
         f"longest {max(seen['bots']) / 1000:.2f} s; longest freeze {max(seen['freezes']):.0f} ms"
     )
 
