@@ -145,7 +145,8 @@
     const scrolled = all(".scrolls").map((part) => [part, part.scrollLeft, part.scrollTop]);
     if (felt.scrollHeight > felt.clientHeight + 1 || felt.scrollWidth > felt.clientWidth + 1)
       found.push("the table is larger than the screen");
-    const controls = ".bar .tool, .dock :is(a, button:enabled, input), .felt button.legal, .folded";
+    const controls =
+      ".bar .tool, :is(.dock, .guide) :is(a, button:enabled, input), .felt button.legal, .folded";
     for (const control of shown(controls)) {
       if (!pointOn(control)) found.push(`cannot be hit: ${named(control)}`);
       if (control.matches(".dock button") && control.scrollHeight > control.clientHeight + 3)

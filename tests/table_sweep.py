@@ -271,6 +271,8 @@ def check_drawn_as_sent(view, choice, drawn):
         texts = {text for each, text in drawn["tracks"] if each == number}
         assert texts == {track["text"] or track["label"]}, f"{track['label']} is drawn as {texts}"
     remarks = [] if view["result"] else [remark["text"] for remark in view["remarks"]]
+    # A crowded table has room for only the latest of what is merely said.
+    remarks = remarks if view["moment"] else remarks[-2:]
     labels = [button["label"] for button in choice["buttons"]] if choice else []
     for text in (*view["statuses"], *remarks, *labels):
         assert _squeezed(text) in _squeezed(drawn["words"]), f"not drawn: {text}"

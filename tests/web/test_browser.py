@@ -241,7 +241,7 @@ def test_one_device_is_passed_round_by_keyboard_alone(visit, rooms):
     page.locator(".own .legal").first.focus()
     press("ArrowRight", "Enter")
     expect(page.locator(".own [aria-pressed]")).to_be_focused()
-    press("ArrowUp", "Enter")
+    press("ArrowDown", "Enter")
     expect(button(page, "I am Huw")).to_be_focused()
     assert re.fullmatch(r"take discard \w+", " ".join(moves_made(rooms, page)))
     press("Enter")

@@ -4,7 +4,7 @@
 import { remember, remembered } from "./api.js";
 import { cardAt, hasTexts, paintFaces } from "./cards.js";
 import { confirmFirst, DOUBLE_TAP } from "./confirm.js";
-import { amountFor, dockOf } from "./controls.js";
+import { amountFor, controlsOf } from "./controls.js";
 import { all, h } from "./dom.js";
 import { Felt } from "./felt.js";
 import { fitTable, fitWords, markMore, MOST_CROWDED, overflows } from "./fitting.js";
@@ -15,6 +15,7 @@ import { fly, land, positions, tumble } from "./motion.js";
 import { speak } from "./notices.js";
 import { patchChildren } from "./patching.js";
 import { leaving } from "./routes.js";
+import { t } from "./words.js";
 
 export class Board {
   /** @type {Seat[]} */
@@ -31,6 +32,8 @@ export class Board {
   /** What is shown large: a card, or a pile by its zone. @type {CardId | number | null} */
   #enlarged = null;
   #crowding = 0;
+  /** @type {CardId[]} */
+  #drawn = [];
   /** The card to show large if its tap selects nothing. @type {CardId | null} */
   #tapped = null;
   /** Commands still to be answered. Until they are, the buttons may stand for another move. */
@@ -62,6 +65,8 @@ export class Board {
     /** @param {View | null} each */
     const stage = (each) =>
       `${[each?.seat, each?.moment?.id, each?.cover, !each?.choice, !each?.waiting.length]}`;
+    if (this.#hasMoved && was?.choice) this.#drawn = [];
+    this.#drawn = justDrawn(view, this.#drawn);
     const isNewStage = this.#unanswered > 0 || view.restart || stage(was) !== stage(view);
     if (isNewStage) {
       [this.#hint, this.#note, this.#enlarged] = [null, "", null];
@@ -98,6 +103,10 @@ export class Board {
   refuse(reason) {
     [this.#hasMoved, this.#unanswered] = [false, 0];
     this.#say(reason);
+  }
+
+  askForHint() {
+    if (this.send("hint") && this.#choice) this.#say(t("Thinking…"));
   }
 
   /** @param {Hint} hint */
@@ -151,7 +160,7 @@ export class Board {
   }
 
   get #marks() {
-    return new Marks(this.#choice, this.#hint?.spots ?? []);
+    return new Marks(this.#choice, this.#hint?.spots ?? [], this.#drawn);
   }
 
   /** @param {View} view */
@@ -160,16 +169,12 @@ export class Board {
     const felt = new Felt(view, this.seats, this.#marks, this.#crowding);
     const hintedAction = this.#hint?.action ?? "";
     const extras = { note: this.#note, hintedAction, amounts: this.#amounts };
+    const [guide, dock] = controlsOf(felt, this.#choice, extras);
+    const [hand, player] = [felt.ownHand(), felt.player(felt.round[0])];
     patchChildren(element, [
       felt.others(),
       h(".centre", {}, felt.notices(), felt.middle(), wordsOf(view, this.seats)),
-      h(
-        ".near",
-        {},
-        dockOf(felt, this.#choice, extras),
-        felt.ownHand(),
-        felt.player(felt.round[0]),
-      ),
+      h(".near", {}, hand ? [guide, hand, player] : [player, guide], dock),
       ...(this.#enlarged === null ? [] : [felt.enlarged(this.#enlarged)]),
     ]);
     element.dataset.cursor = `${view.cursor} ${view.moment?.id}`;
@@ -307,3 +312,17 @@ export class Board {
  * @param {View} view
  */
 const turnOf = ({ deal, seat, cursor }) => `${location.hash} ${deal} ${seat} ${cursor}`;
+
+/**
+ * The cards that have lately come to the viewer's hand and are still there. A whole hand is no news.
+ * @param {View} view
+ * @param {CardId[]} earlier
+ */
+function justDrawn({ piles, seat, transfers, restart }, earlier) {
+  const hand = piles.find((pile) => pile.main && `${pile.seats}` === `${seat}`);
+  const come = transfers.filter(({ to }) => to === hand?.zone).flatMap(({ cards }) => cards);
+  const held = [...(restart ? [] : earlier), ...come].flatMap((card) =>
+    card && hand?.cards.includes(card) ? card : [],
+  );
+  return 2 * held.length > (hand?.count ?? 0) ? [] : held;
+}

@@ -4,7 +4,7 @@ import { all, fill, h } from "./dom.js";
 import { t } from "./words.js";
 
 // From this width a card gets its full face. A narrower one gets the bolder face.
-const FULL_FROM = { plain: 76, pictured: 130 };
+const FULL_FROM = { plain: 76, withText: 130, pictured: 180 };
 
 /** A table sends each face before it names the card. @type {Map<CardId, Face>} */
 const faces = new Map();
@@ -80,7 +80,7 @@ export function stillCard(card) {
  */
 export function paintFaces(root, view) {
   const cards = all(root, ".card");
-  const least = FULL_FROM[view.plain ? "plain" : "pictured"];
+  const least = FULL_FROM[view.plain ? "plain" : hasTexts() ? "withText" : "pictured"];
   const areFull = cards.map((card) => card.offsetWidth >= least);
   cards.forEach((element, n) => {
     const [canvas] = all(element, ".painted");

@@ -1,5 +1,5 @@
-// The dock above the hand: what to do now, and the buttons that do it. A button names its job in
-// `data-do`. Its place never depends on its words or on what is selected.
+// The guide says what to do now, and the dock has the buttons that do it. A button names its job
+// in `data-do`. Its place never depends on its words or on what is selected.
 
 import { cardAt, faceOf } from "./cards.js";
 import { h, icon } from "./dom.js";
@@ -17,43 +17,40 @@ import { joined, t } from "./words.js";
 const MOST_ACROSS = 5;
 
 /**
+ * The guide, which goes above the hand, and the dock, which goes at the foot of the screen.
  * @param {import("./felt.js").Felt} felt
  * @param {Choice | null} choice
  * @param {Extras} extras
+ * @returns {[HTMLElement, HTMLElement]}
  */
-export function dockOf(felt, choice, extras) {
+export function controlsOf(felt, choice, extras) {
   const { view, seats } = felt;
+  const { note } = extras;
   if (view.moment) {
     const { more } = view.moment;
     const skip = more > 1 && act(".quiet.skip", "skip", t("Skip {count} more", { count: more }));
-    const goOn = row([act(".move.go-on", "read", t("Go on")), skip]);
-    return h(".dock.low", {}, guide(extras.note), goOn);
+    return [guide(note), dock(row([act(".move.go-on", "read", t("Go on")), skip]))];
   }
   if (view.cover !== null) {
     const player = seats[view.cover].name;
-    return h(
-      ".dock.covered",
-      { "data-key": "cover" },
+    const cover = dock(
       h("h2", {}, t("Next to play: {player}. Everyone else, look away.", { player })),
-      extras.note && h("p.note", {}, extras.note),
       row([act(".move", "lift", t("I am {player}: show my cards", { player }))]),
     );
+    cover.classList.add("covered");
+    return [guide(note), cover];
   }
   if (choice) return choosing(felt, choice, extras);
   if (view.result && !view.lifted) {
     const isSeated = seats.some((seat) => seat.holder === "you");
     const another = window === top && h("a.quiet", { href: "#/" }, t("Another game"));
-    return dock(
-      guide(extras.note),
-      row([isSeated && act(".move", "rematch", t("Rematch")), another]),
-    );
+    return [guide(note), dock(row([isSeated && act(".move", "rematch", t("Rematch")), another]))];
   }
   const players = joined(view.waiting.map((seat) => seats[seat].name));
-  const waiting = players && h("span.turn", {}, t("Waiting for {players}", { players }));
-  return dock(
-    guide(extras.note, waiting),
-    view.lifted && row([act(".move", "hide", t("Hide my cards"))]),
-  );
+  return [
+    guide(note, [players && h("span.turn", {}, t("Waiting for {players}", { players }))]),
+    dock(view.lifted && row([act(".move", "hide", t("Hide my cards"))])),
+  ];
 }
 
 /** @param {import("./dom.js").Child[]} parts */
@@ -76,18 +73,21 @@ function row(buttons) {
 
 /**
  * @param {string} note
- * @param {import("./dom.js").Child | import("./dom.js").Child[]} [words]
+ * @param {import("./dom.js").Child[]} [words] With none, it takes no room.
  * @param {import("./dom.js").Child[]} [tools]
  */
 function guide(note, words, tools = []) {
-  const said = note ? h("p.note", {}, note) : h("p.prompt", {}, words && h("span", {}, words));
-  return h(".guide", {}, h(".said", {}, said), tools);
+  const said = note
+    ? h("p.note", {}, note)
+    : h("p.prompt", {}, words?.some(Boolean) && h("span", {}, words));
+  return h(".guide", { class: !words && "low" }, h(".said", {}, said), tools);
 }
 
 /**
  * @param {import("./felt.js").Felt} felt
  * @param {Choice} choice
  * @param {Extras} extras
+ * @returns {[HTMLElement, HTMLElement]}
  */
 function choosing(felt, choice, { note, hintedAction, amounts }) {
   const { view } = felt;
@@ -108,31 +108,34 @@ function choosing(felt, choice, { note, hintedAction, amounts }) {
     !view.plain && tool("enlarge", "enlarge", t("See the card large"), card),
     tool("clear", "close", t("Choose again"), choice.chosen.length),
   ];
+  const isShared = felt.seats.filter((seat) => seat.holder === "you").length > 1;
+  const player = felt.seats[felt.round[0]].name;
+  const turn = isShared ? t("{player} to play.", { player }) : t("Your turn.");
   const text = faceOf(card)?.text;
-  const isReady =
-    !choice.next.length ||
-    choice.buttons.some((each) => each.moves.some((move) => move.includes(" ")));
+  const isReady = !choice.next.length || choice.buttons.some(hasPicks);
   const words = text
     ? [
         h("strong", {}, `${faceOf(card)?.name}: `),
         text,
         !isReady && h("strong", {}, ` ${choice.prompt}`),
       ]
-    : [view.waiting.length > 0 && h("strong.turn.yours", {}, t("Your turn")), ` ${choice.prompt}`];
+    : [view.waiting.length > 0 && h("strong.turn.yours", {}, turn), ` ${choice.prompt}`];
   // With a selection that no button takes, the reason need not be asked for.
   const isStuck = choice.chosen.length && choice.buttons.every(({ moves }) => !moves.length);
   const reason = isStuck && !choice.next.length && choice.buttons.find((each) => each.refused);
-  return dock(
+  return [
     guide(note || (reason ? reason.reason : ""), words, tools),
-    choice.options.length > 0 &&
-      h(
-        ".all-options",
-        {},
-        choice.options.map((options) => optionsOf(options, felt)),
-      ),
-    ...choice.buttons.map((button) => amountOf(button, amounts)),
-    row(choice.buttons.map((button) => commitButton(button, amounts, hintedAction))),
-  );
+    dock(
+      choice.options.length > 0 &&
+        h(
+          ".all-options",
+          {},
+          choice.options.map((options) => optionsOf(options, felt)),
+        ),
+      ...choice.buttons.map((button) => amountOf(button, amounts)),
+      row(choice.buttons.map((button) => commitButton(button, choice, amounts, hintedAction))),
+    ),
+  ];
 }
 
 /**
@@ -157,6 +160,9 @@ function optionsOf({ label, values }, { marks, large }) {
   const named = { role: "group", "aria-label": label, "data-key": `options ${values[0]?.spot}` };
   return h(".options", { ...named, "--width": `${width}px`, "--count": values.length }, buttons);
 }
+
+/** @param {Button} button */
+const hasPicks = ({ moves }) => moves.some((move) => move.includes(" "));
 
 /**
  * The amount that a button would send.
@@ -190,10 +196,11 @@ function amountOf(button, amounts) {
 /**
  * One that cannot be used is dimmed but not disabled, so that a tap can ask why.
  * @param {Button} button
+ * @param {Choice} choice
  * @param {Extras["amounts"]} amounts
  * @param {string} hintedAction
  */
-function commitButton(button, amounts, hintedAction) {
+function commitButton(button, { buttons }, amounts, hintedAction) {
   const { action, label, moves, reason, confirm } = button;
   const words = `${label} ${amountFor(button, amounts)}`.trim();
   const element = h(
@@ -207,6 +214,9 @@ function commitButton(button, amounts, hintedAction) {
     },
     h("span", {}, words),
   );
+  // Beside a move that is made by selecting, one such as "pass" must not look like the thing to do.
+  const selects = buttons.some((each) => hasPicks(each) || !(each.moves.length || each.refused));
+  element.classList.toggle("lesser", selects && moves.length > 0 && !hasPicks(button));
   element.classList.toggle("hinted", action === hintedAction);
   return element;
 }

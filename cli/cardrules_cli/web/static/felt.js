@@ -266,7 +266,7 @@ export class Felt {
         notes.map((note) => note && h("span.track", {}, note)),
       ),
     );
-    const call = view.calls.filter((each) => each.seat === seat).at(-1);
+    const call = seat !== view.seat && view.calls.filter((each) => each.seat === seat).at(-1);
     return h(
       "section.player",
       {

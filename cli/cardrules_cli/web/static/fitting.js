@@ -5,6 +5,8 @@ import { all } from "./dom.js";
 const TALL = 88 / 63;
 // The least of a fanned card that must show, for a finger to hit it.
 const FINGER = 25;
+// The share of a plain card's width that has its rank.
+const CORNER = 0.4;
 // A row of a fan covers the foot of the row behind, and leaves this share of it.
 const ROW_SHOWS = 0.56;
 const GAP = 5;
@@ -128,7 +130,9 @@ function fitHand(felt, height) {
   const [least, most] = isFan ? [44, Math.min(room / 4.6, 104)] : [44, Math.min(room / 3, 170)];
   const ways = Array.from({ length: count }, (_, n) => {
     const [rows, across] = [n + 1, Math.ceil(count / (n + 1))];
-    const byWidth = isFan ? room - (across - 1) * FINGER : room / across - GAP;
+    const byWidth = isFan
+      ? Math.min(room - (across - 1) * FINGER, room / (1 + (across - 1) * CORNER))
+      : room / across - GAP;
     const byHeight = isFan ? height / (1 + n * ROW_SHOWS) : height / rows - GAP;
     const width = Math.floor(Math.min(most, byWidth, Math.max(byHeight / TALL, least)));
     // Another row must earn its place.

@@ -7,8 +7,10 @@ export class Marks {
   /**
    * @param {Choice | null} choice
    * @param {Spot[]} hinted
+   * @param {(CardId | null)[]} [drawn] The cards that have just come to the hand.
    */
-  constructor(choice, hinted) {
+  constructor(choice, hinted, drawn = []) {
+    this.drawn = drawn;
     this.next = new Set(choice?.next);
     this.chosen = choice?.chosen ?? [];
     this.isOrdered = choice?.ordered ?? false;

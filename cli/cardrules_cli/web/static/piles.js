@@ -156,6 +156,7 @@ function cardOf(pile, depth, marks, spots, beneath) {
     Boolean(copies?.length) && h("span.count", {}, `×${(copies?.length ?? 0) + 1}`),
     turns.length > 0 && h("span.order", {}, turns.join(" ")),
     fact && h("span.fact", {}, fact),
+    marks.drawn.includes(card) && !turns.length && h("span.new", {}, t("new")),
   ];
   element.append(...parts.flatMap((part) => part || []));
   return element;

@@ -112,22 +112,24 @@ export function meetingOf(piles, tracks, felt) {
   const places = shown.map((pile) => {
     const own = tracks.filter((track) => pileOf(track) === pile);
     const caption = [...felt.titleOf(pile, isTrick ? "" : pile.label), ...tracksOf(own, felt)];
-    return placeOf([pile], felt.marks, { caption: [...caption, gainOf(pile, felt.view)] });
+    return placeOf([pile], felt.marks, {
+      caption: [...caption, ...(pile.count ? gainOf(pile, felt.view) : [])],
+    });
   });
   return h(".meeting", { class: isCross && "cross" }, places);
 }
 
 /**
  * What a result has brought a card's owner, to show who took a trick or won a duel.
- * @param {Pile} pile
+ * @param {{ seats: number[] }} owner
  * @param {View} view
  */
-function gainOf({ seats, count }, { moment }) {
+function gainOf({ seats }, { moment }) {
   const own = moment?.changes.filter((change) => `${change.seats}` === `${seats}`) ?? [];
   const gain = own.find(({ from, to }) => Number(to) > Number(from));
-  if (!gain || !count || !seats.length) return null;
+  if (!gain || !seats.length) return [];
   const by = Number((Number(gain.to) - Number(gain.from)).toPrecision(12));
-  return h("span.gain", {}, `${gain.label} +${by}`);
+  return [h("span.gain", {}, `${gain.label} +${by}`)];
 }
 
 /**
@@ -155,7 +157,7 @@ function lanesOf(piles, tracks, felt) {
         const lane = piles.filter((pile) => pile.position === position);
         const beneath = lane.map((pile) => `zone:${pile.zone}`);
         const own = lane.filter(isAt(position));
-        const title = isShared && [own.map((pile) => pile.label).join(", "), " "];
+        const title = isShared && [(lane.find((pile) => pile.seats.length) ?? lane[0])?.label, " "];
         return h(
           ".cell",
           { class: isShared && "between", "data-spots": JSON.stringify(beneath) },
@@ -170,6 +172,7 @@ function lanesOf(piles, tracks, felt) {
       });
       const heading = [
         ...felt.titleOf(owner, ""),
+        ...gainOf(owner, felt.view),
         ...tracksOf(tracks.filter(isAt(null)), felt),
         ...piles
           .filter(isAt(null))

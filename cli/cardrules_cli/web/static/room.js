@@ -200,7 +200,7 @@ export class TablePage {
       !room.trial && h("a.tool", home, icon("home")),
       h("h1", {}, room.title),
       this.board.view?.lifted && tool("cover", t("Hide"), () => this.send("hide")),
-      isPlaying && tool("hint", t("Hint"), () => this.send("hint")),
+      isPlaying && tool("hint", t("Hint"), () => this.board.askForHint()),
       isPlaying && tool("undo", t("Undo"), () => this.send("ask", { what: "undo" })),
       tool("rules", t("Rules"), () => this.send("rules")),
       room.started && tool("story", t("Story"), () => this.#openStory()),
