@@ -16,6 +16,7 @@ from cardrules.analysis.findings import WorkCounter
 from cardrules.analysis.playouts import guided_move
 from cardrules.api.match import knowledge_of, state_of
 from cardrules.bots import kinds
+from cardrules.knowledge.tracker import watcher_of
 from sweeps import DOZEN
 from twins import has_shuffle, tables_with_secrets, twins
 
@@ -201,8 +202,9 @@ def test_moves_that_sound_the_same_to_a_seat_leave_it_the_same_view_and_samples(
 
 def fits(belief, state):
     """Whether all that the seat has worked out is true."""
+    name = watcher_of(state).memories[belief.seat].names.of
     return belief.entry or all(
-        sum(clue.mask >> state.zones[zone][at] & 1 for zone, at in clue.spots) >= clue.fewest
+        sum(clue.mask >> name(state.zones[zone][at]) & 1 for zone, at in clue.spots) >= clue.fewest
         for clue in belief.now.clues
     )
 

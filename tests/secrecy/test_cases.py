@@ -243,6 +243,7 @@ def test_a_program_can_play_by_a_seats_ids_or_by_the_matchs(load):
         ["Guard"],
     )
     assert move in match.legal_moves() and match.seat(0).legal_moves() == match.legal_moves()
+    assert move in match.seat(0).sample().legal_moves()
     for way in (move, f"take {seen}", "take Guard", match.seat(0).sample().legal_moves()[0]):
         record = after(match, way).record()
         assert record["moves"] == ["lay Guard", "take Guard"]

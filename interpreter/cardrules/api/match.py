@@ -120,7 +120,10 @@ class Match:
 
     def legal_moves(self) -> LegalMoves:
         """If the list `is_partial`, it holds only some. `apply` takes any legal move."""
-        return _listed(self._state)
+        legal = _listed(self._state)
+        if self._state.code.columns.copies and self._state.origin.dealt is None:
+            legal.has_true_ids = True
+        return legal
 
     def apply(self, move: Move | str) -> None:
         """Makes a move. If it is not legal, raises `IllegalMove` and changes nothing."""

@@ -55,10 +55,11 @@ class LegalMoves(list[Move]):
     """
 
     is_partial = False
+    # Whether it is a true match's. A seat's list, or a sample's, has the seat's own ids.
+    has_true_ids = False
 
     def _own(self, move: Any) -> Any:
-        is_matchs = bool(self) and type(self[0]) is Move
-        return move.true if is_matchs and isinstance(move, SeatMove) else move
+        return move.true if self.has_true_ids and isinstance(move, SeatMove) else move
 
     def __contains__(self, move: object) -> bool:
         return super().__contains__(self._own(move))
