@@ -125,8 +125,8 @@ class Search:
         taken, span = prim("count", "wanted"), self._span
         sizes = prim("-", "low", taken), prim("-", "high", taken)
         ways = prim("metered", prim("some_selections", "open", *sizes, "round"), 256, at=span)
-        given = (*self._given, "search", "enough", limits.NUMBER, "last")
-        is_enough = self._call(keep, *given, prim("both_lists", "wanted", "more"))
+        sure = prim("both_lists", "wanted", "more")
+        is_enough = self._call(keep, *self._given, "search", "enough", limits.NUMBER, "last", sure)
         has_fuel = prim("at least", prim("fuel"), "last")
         turn: Lines = [
             s.Spend(Const(8), span),
