@@ -118,6 +118,7 @@ def test_a_hand_won_by_folds_is_announced_with_its_chips_and_old_calls_go():
     play(hosted, "check")
     assert page.view["calls"] == [] and not page.piles("board")[0]["reversed"]
     [view] = play(hosted, "bet 10", "fold")
+    assert view["remarks"][0]["text"].endswith(": fold")
     assert "wins 4 from a pot of 4" in words(view) and numbers(view, "chips") == ["102", "98"]
 
 
@@ -152,6 +153,31 @@ def test_the_end_gives_the_endings_own_words_and_the_last_result_counts_what_was
     end = hosted.pages[0].view
     assert end["result"]["reason"] == "That was the last round, so most cards wins."
     assert end["category"] is None and not numbers(end, "category")
+
+
+def test_a_player_is_told_what_the_last_one_did_and_shown_the_card_just_drawn():
+    hosted = everybody("gin")
+    first, second = hosted.pages
+    places = [[button["action"] for button in first.choice["buttons"]].index("take")]
+    play(hosted, "pass", "pass")
+    before = first.hand()
+    play(hosted, "draw")
+    assert first.view["fresh"] == [card for card in first.hand() if card not in before]
+    assert first.view["calls"] == second.view["fresh"] == []
+    first.move(f"discard {before[0]}")
+    assert re.fullmatch(r"Player 1: draw Player 1: discard \w+.", words(second.view))
+    places.append([button["action"] for button in second.choice["buttons"]].index("take"))
+    assert places == [1, 1]
+
+
+def test_a_front_is_settled_at_its_place_and_its_main_line_is_who_takes_the_prize():
+    hosted = everybody("rhyfela")
+    for page in hosted.pages:
+        page.move(f"march {page.hand()[0]} 2")
+    views = play(hosted, *["hold"] * 4)
+    assert [view["moment"]["position"] for view in views] == [1, 2, 3]
+    [main] = [remark["text"] for remark in views[1]["remarks"] if remark["main"]]
+    assert "goes to" in main and "retreats" in views[1]["remarks"][-1]["text"]
 
 
 def test_a_result_survives_a_reload_and_a_restart_and_a_double_tap_skips_none():

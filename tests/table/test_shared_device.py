@@ -56,6 +56,10 @@ def test_outside_a_lifted_cover_it_has_just_what_an_onlooker_has(game):
 
 def test_the_drafts_last_pick_brings_a_cover_and_no_secret_card():
     hosted, page = shared("brwydro")
+    page.move()
+    assert page.choice["prompt"].startswith("Player 2: ")
+    page.tap(page.choice["next"][0])
+    assert page.tap(f"card:{page.piles('squad')[0]['cards'][0]}") == "" and page.choice["chosen"]
     to_the_lines(hosted, page)
     known = hosted.session.match.reveal()
     secret = {*known["zones"]["squad"][0], *known["zones"]["squad"][1]} - {

@@ -8,6 +8,7 @@ from itertools import groupby, takewhile
 from typing import Any
 
 from cardrules.base.tree import walk
+from cardrules.facts.looks import looks
 from cardrules.facts.taps import taps
 from cardrules.ir import program as p
 from cardrules.ir import types as t
@@ -39,6 +40,10 @@ class Teller:
         lines = [line for turn in _turns(happened) for line in self._turn(turn, eyes)]
         self._last = self._last if is_private else (happened, lines[:])
         return lines
+
+    def move_line(self, move: events.Moved, rest: list[Event]) -> str:
+        """The line for a move, with any card that the viewer saw it take in what followed."""
+        return self._move(move, list(takewhile(lambda x: not isinstance(x, events.Moved), rest)))[0]
 
     def _turn(self, turn: list[Event], eyes: Viewpoint) -> Iterator[str]:
         """One move, and all that follows from it."""
@@ -132,6 +137,12 @@ def why_it_ended(outcome: str, eyes: Viewpoint, narrator: Narrator) -> str:
 def moves_cards(program: p.Program, action: str) -> bool:
     """Whether the action's own lines do."""
     return action in program.actions and taps(program)[program.actions[action]].moves_cards
+
+
+def speaks_for_itself(program: p.Program, action: str) -> bool:
+    """Whether it lays a card where it faces the others', for all to see."""
+    laid = taps(program)[program.actions[action]].destinations if action in program.actions else ()
+    return any(name in laid for name in looks(program).facing)
 
 
 def shown_piles(happened: Sequence[Event], narrator: Narrator) -> list[Pile]:

@@ -26,11 +26,15 @@ MOST_OPTIONS = 20
 class Buttons:
     """The rows and the buttons stay the same for the whole decision. Only their words change."""
 
-    def __init__(self, selection: Selection, scene: Scene) -> None:
+    def __init__(self, selection: Selection, scene: Scene, is_shared: bool = False) -> None:
+        """If the device `is_shared`, the prompt says whose move it is."""
+        self._whose = f"{selection.narrator.player(selection.seat)}: " * is_shared
         self.selection, self._scene, self._narrator = selection, scene, selection.narrator
         ways, spots = selection.ways, selection.spots
         self._legal = list(dict.fromkeys(way.action for way in ways))
         self._named = [each for each in selection.actions if not selection.is_tapped_out(each)]
+        # Doing nothing comes first, so a move keeps its place whether or not one may pass.
+        self._named.sort(key=lambda action: bool(action.body or action.picks))
         rows = {row["values"][0]["spot"]: row for each in self._legal for row in self._rows(each)}
         self._options = list(rows.values())
         items = (spots.card(card) for way in ways if way.open for card in way.open.items)
@@ -48,7 +52,7 @@ class Buttons:
         piles = selection.by_pile()
         following = list(dict.fromkeys([*selection.following(), *piles]))
         return {
-            "prompt": self._prompt(following),
+            "prompt": (self._whose + self._prompt(following)).removesuffix(": "),
             "chosen": list(selection.chosen),
             "ordered": self._is_ordered,
             "next": following,

@@ -182,7 +182,7 @@ class Scenes:
         return Track(narrator.place(place._replace(owner=None)), text, place.name, position)
 
     def at_result(self, moment: Moment) -> Scene:
-        """Its numbers agree with its words: what is won is counted, and no deadwood is."""
+        """Its numbers agree with its words: it counts what is won, and nothing left over."""
         won = {(now.name, now.seats): self._narrator.number(now.value) for _, now in gains(moment)}
 
         def plain(area: Area) -> Area:
@@ -208,6 +208,9 @@ class Scenes:
             pile = self._piles.get(zone)
             if pile is None or pile.cards != cards:
                 pile = self._piles[zone] = pile_of(zone, cards, self._narrator, wild)
+            if pile.note and belief.now.outcome is not None:
+                # The last words may have counted it otherwise.
+                pile = pile._replace(note="")
             if belief.now.pointed and any(facts := belief.facts(zone)):
                 pile = pile._replace(facts=list(map(self._narrator.facts, facts)))
             if marks and (own := {card: marks[card] for card in pile.seen if card in marks}):

@@ -212,12 +212,16 @@ class Selection:
             return Tapped()
         for spot in spots:
             if self._may_be([*chosen, spot]):
-                return self._select(chosen, spot, may_move)
+                # The very place where the selected card goes is meant, whatever lies there.
+                is_its_place = bool(chosen) and spot in under and zone_at(spot) is not None
+                return self._select(chosen, spot, may_move or is_its_place)
         piles = self.by_pile()
         if ways := next((piles[spot] for spot in spots if spot in piles), None):
             if len(ways) == 1 and may_move:
                 return Tapped(ways[0])
-            return Tapped(note=self.narrator.gettext("Press a button to say what you mean."))
+            return Tapped(
+                note=self.narrator.gettext("Press a button to say what you mean.") * may_move
+            )
         return self._start_again(spots, may_move)
 
     def _select(self, kept: list[Spot], spot: Spot, may_move: bool) -> Tapped:
@@ -239,7 +243,9 @@ class Selection:
                 return self._select(others, spot, may_move and not others)
             if (rivals or is_apart) and self._may_be([spot]):
                 return self._select([], spot, may_move)
-        return Tapped(note=self._why_not(spots, is_a_row))
+        # A card with more to it than a rank and a suit may have been tapped only to be read.
+        is_only_read = not may_move and self._all_claims.isdisjoint(x for x in spots if is_card(x))
+        return Tapped(note="" if is_only_read else self._why_not(spots, is_a_row))
 
     def _meant_by(self, under: Sequence[Spot]) -> Iterator[Spot]:
         """Those spots, then the zones that belong with them, and the words that the card bears."""

@@ -168,8 +168,8 @@ def test_the_draft_is_paged_by_gwerth_with_its_columns_in_line():
 
 def test_duels_are_turned_over_one_at_a_time_until_skipped():
     with Terminal(f"{SHORT_DRAFT} --players human,random") as terminal:
-        for typed in ("1", "", *"11111"):
-            terminal.type(typed)
+        while "turns over" not in terminal.text:
+            terminal.type("" if "Enter" in terminal.prompt else "1")
         first, second = terminal.text, terminal.type()
         assert first != second
         for screen in (first, second):

@@ -76,6 +76,8 @@ interface Transfer {
 interface Remark {
   text: string;
   groups: CardId[][];
+  // At a result: whether it tells how that came out.
+  main: boolean;
 }
 
 // A trick, duel, fight or showdown. The view's piles and tracks are as they stood then. It stays
@@ -88,6 +90,8 @@ interface Moment {
   changes: { label: string; seats: number[]; from: string; to: string }[];
   // How many more wait behind it.
   more: number;
+  // If it settles one place of a group of rows, such as a front: which, from 1.
+  position: number | null;
 }
 
 interface View {
@@ -115,6 +119,8 @@ interface View {
   calls: { seat: number; text: string }[];
   // The dice as they lie.
   rolls: string[];
+  // The cards that have just come into this seat's hand.
+  fresh: CardId[];
   moment: Moment | null;
   // Set once every moment has been read. `reason` says why it ended, and may be empty.
   result: { winners: number[]; scores: string[]; text: string; reason: string } | null;

@@ -124,10 +124,13 @@ class Screen:
         scene = self._scene(drawn, sight, moment)
         self.sight, self._named, self._showing = sight, set(), moment.number if moment else 0
         self._choose(scene, sight, before, views)
+        teller = session.teller(language)
         if moment:
-            talk = moment_json(moment, session.results() - moment.number, narrator, self._ids)
+            talk = moment_json(
+                moment, session.results() - moment.number, teller, narrator, self._ids
+            )
         else:
-            talk = talk_json(eyes, session.end_of_results(sight.viewer), narrator)
+            talk = talk_json(eyes, session.end_of_results(sight.viewer), teller, narrator)
             said = [*scene.statuses, result and result["reason"]]
             talk["remarks"] = [each for each in talk["remarks"] if each["text"] not in said]
         news = self._news(views, eyes, moment, sight)
@@ -193,7 +196,7 @@ class Screen:
             selection = Selection(state, belief, session.narrator(language), is_plain)
             if earlier and before and before.cursor == sight.cursor:
                 selection.chosen = earlier.selection.chosen
-            self.buttons = Buttons(selection, scene)
+            self.buttons = Buttons(selection, scene, len(self._table.seats_of(self.device)) > 1)
 
     def _news(self, views: Views, eyes: Viewpoint, moment: Moment | None, sight: Sight) -> Json:
         session, language = self._table.session, self.device.language

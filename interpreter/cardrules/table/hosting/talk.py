@@ -5,9 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice, takewhile
 
+from cardrules.facts.lines import scoring_tracks
+from cardrules.facts.looks import looks
 from cardrules.knowledge import events
 from cardrules.knowledge.events import Event
-from cardrules.table.account import Teller, cards_spoken_of, moves_cards, shown_piles
+from cardrules.table.account import (
+    Teller,
+    cards_spoken_of,
+    moves_cards,
+    shown_piles,
+    speaks_for_itself,
+    without_repeats,
+)
 from cardrules.table.hosting.requests import Json
 from cardrules.table.readings import gains
 from cardrules.table.scene import owners_of
@@ -16,27 +25,31 @@ from cardrules.wording.narration import Narrator
 
 # Gives cards' ids, and notes that the viewer will need their faces.
 Ids = Callable[[Iterable[int | None]], list[str | None]]
-# How far back the words on the table are looked for, in events, and how many remarks stay.
+# How far back the words on the table are looked for, in events; how many remarks stay; and how
+# many moves they can come from.
 LOOK_BACK = 400
 MOST_REMARKS = 3
+MOST_MOVES = 12
 
 
-def moment_json(moment: Moment, more: int, narrator: Narrator, ids: Ids) -> Json:
-    """The view's `moment`, and its words."""
+def moment_json(moment: Moment, more: int, teller: Teller, narrator: Narrator, ids: Ids) -> Json:
+    """The view's `moment`, and its words. They open with the move that brought it about."""
     code, happened = narrator.code, moment.events()
     # Cards that are all that lies in an open zone need no second place.
     lying = zip(code.zones.places, moment.eyes.belief.zones, strict=False)
     in_the_open = [set(cards) for place, cards in lying if place.slot.visibility.is_public]
-    remarks, laid_out = [], set[int]()
+    remarks, laid_out, main = list[Json](), set[int](), _main_sayings(moment, narrator)
     for event in happened:
         if isinstance(event, events.Said | events.PointedOut):
             groups = cards_spoken_of(event, laid_out)
-            is_in_sight = all(set(group) in in_the_open for group in groups)
-            groups = [] if is_in_sight and len(groups) == 1 else groups
-            remarks.append({"text": narrator.event(event), "groups": list(map(ids, groups))})
+            groups = [] if len(groups) == 1 and set(groups[0]) in in_the_open else groups
+            is_main = any(event is each for each in main)
+            remarks.append(_remark(narrator.event(event), list(map(ids, groups)), is_main))
     if not remarks:
-        lines = Teller(narrator).lines(moment.eyes._replace(logged=moment.end), moment.start)
-        remarks = [{"text": line, "groups": []} for line in lines[:MOST_REMARKS]]
+        lines = teller.lines(moment.eyes._replace(logged=moment.end), moment.start)
+        remarks = [_remark(line) for line in lines[:MOST_REMARKS]]
+    elif isinstance(move := happened[0], events.Moved) and _is_worth_telling(move, narrator):
+        remarks.insert(0, _remark(teller.move_line(move, happened[1:])))
     shown = [
         {"label": pile.label, "groups": [ids(x) for x in (*pile.melds, pile.faces) if x]}
         for pile in shown_piles(happened, narrator)
@@ -60,37 +73,103 @@ def moment_json(moment: Moment, more: int, narrator: Narrator, ids: Ids) -> Json
     ]
     rolled = [event for event in happened if isinstance(event, events.Rolled)]
     return {
-        "moment": {"id": moment.number, "shown": shown, "changes": changes, "more": more},
+        "moment": {"id": moment.number, "shown": shown, "changes": changes, "more": more}
+        | {"position": _position_settled(moment, narrator)},
         "remarks": remarks,
+        "fresh": [],
         "calls": [],
         "rolls": [narrator.value(event.type, event.value) for event in rolled],
     }
 
 
-def talk_json(eyes: Viewpoint, since: int, narrator: Narrator) -> Json:
+def _remark(text: str, groups: Sequence[object] = (), is_main: bool = False) -> Json:
+    return {"text": text, "groups": groups, "main": is_main}
+
+
+def _is_worth_telling(move: events.Moved, narrator: Narrator) -> bool:
+    return move.manner != "silent" and not speaks_for_itself(narrator.code.program, move.action)
+
+
+def _main_sayings(moment: Moment, narrator: Narrator) -> list[events.Said]:
+    """Those that tell how it came out.
+
+    That is the last before the cards are cleared, unless it is said of each player in turn. If the
+    game's score has changed, the very last is one too.
+    """
+    said = [event for event in moment.events() if isinstance(event, events.Said)]
+    before = [event for event in moment.eyes.events(moment.start) if isinstance(event, events.Said)]
+    if not before or sum(event.text is before[-1].text for event in said) > 1:
+        return said[-1:]
+    scoring = scoring_tracks(narrator.code.program)
+    has_scored = any(narrator.code.tracks[each.track].name in scoring for each in moment.changes)
+    return before[-1:] + said[-1:] * has_scored
+
+
+def _position_settled(moment: Moment, narrator: Narrator) -> int | None:
+    """If the first cards that it clears lie at one place of a group of rows, that place."""
+    later = moment.events()[moment.eyes.logged - moment.start :]
+    zone = next((x.sources[0] for x in later if isinstance(x, events.CardsWent)), None)
+    places = narrator.code.zones.places
+    if zone is None or zone >= len(places) or (position := places[zone].position) is None:
+        return None
+    return (
+        None if looks(narrator.code.program).group_of(places[zone].name) is None else position + 1
+    )
+
+
+def talk_json(eyes: Viewpoint, since: int, teller: Teller, narrator: Narrator) -> Json:
     """`since` is where the last result ended: its words have been read."""
     every = islice(reversed(eyes.log), min(max(eyes.logged - since, 0), LOOK_BACK))
     latest = [x for x in every if not (isinstance(x, events.Moved) and x.manner == "silent")]
+    recent = _since_own_move(latest, eyes)
+    lines = _secrets_shown(recent, eyes.seat, narrator) + _remarks(recent, eyes, teller, narrator)
     return {
         "moment": None,
-        "remarks": [{"text": text, "groups": []} for text in _remarks(latest, eyes, narrator)],
+        "remarks": list(map(_remark, lines)),
+        "fresh": _fresh_cards(recent, eyes, narrator),
         "calls": _calls(latest, narrator),
         "rolls": _rolls(latest, narrator),
     }
 
 
-def _remarks(latest: Sequence[Event], eyes: Viewpoint, narrator: Narrator) -> list[str]:
-    """Those since the viewer's own last move, and from no more than one round of the table."""
-    recent, moves = list[Event](), 0
+def _since_own_move(latest: Sequence[Event], eyes: Viewpoint) -> list[Event]:
+    """From the viewer's own last move, and from no more than a round of the table, in order."""
+    recent, turns = list[Event](), list[int]()
     for event in latest:
         if isinstance(event, events.Moved):
-            moves += 1
-            if event.seat == eyes.seat or moves > narrator.code.players:
+            if event.seat in turns[:-1] and event.seat != turns[-1]:
                 break
+            turns.append(event.seat)
         recent.append(event)
-    said = [event for event in recent if isinstance(event, events.Said | events.PointedOut)]
-    lines = map(narrator.event, said[:MOST_REMARKS][::-1])
-    return [*_secrets_shown(recent[::-1], eyes.seat, narrator), *lines]
+        if turns[-1:] == [eyes.seat] or len(turns) > MOST_MOVES:
+            break
+    return recent[::-1]
+
+
+def _remarks(recent: list[Event], eyes: Viewpoint, teller: Teller, narrator: Narrator) -> list[str]:
+    """What the rules have said, and the others' moves that took or laid down cards."""
+    lines = []
+    for at, event in enumerate(recent):
+        if isinstance(event, events.Said | events.PointedOut):
+            lines.append(narrator.event(event))
+        elif isinstance(event, events.Moved) and event.seat != eyes.seat:
+            is_told = moves_cards(narrator.code.program, event.action) and _is_worth_telling(
+                event, narrator
+            )
+            lines += [teller.move_line(event, recent[at + 1 :])] if is_told else []
+    return without_repeats(lines)[-MOST_REMARKS:]
+
+
+def _fresh_cards(recent: list[Event], eyes: Viewpoint, narrator: Narrator) -> list[str]:
+    """Those that have just come into the viewer's hand, unless they are all of it."""
+    code, fresh = narrator.code, list[int]()
+    for went in (event for event in recent if isinstance(event, events.CardsWent)):
+        place, cards = code.zones[went.target], eyes.belief.zones[went.target]
+        is_own = eyes.seat in owners_of(place, narrator)
+        if is_own and looks(code.program).shapes[place.name] == "hand":
+            new = [card for card in went.cards if card is not None and card in cards]
+            fresh += new if len(new) < len(cards) else []
+    return [code.card_ids[card] for card in fresh]
 
 
 def _secrets_shown(happened: Sequence[Event], seat: int | None, narrator: Narrator) -> list[str]:
@@ -112,10 +191,6 @@ def _calls(latest: Sequence[Event], narrator: Narrator) -> list[Json]:
     """What players would say aloud, since cards last moved. Playing a card needs no words."""
     still = takewhile(lambda event: not isinstance(event, events.CardsWent | events.Rolled), latest)
     moves = [event for event in still if isinstance(event, events.Moved)]
-    if not moves:
-        # A move such as "draw" is still worth hearing, though it has moved a card itself.
-        last = islice((event for event in latest if isinstance(event, events.Moved)), 1)
-        moves = [move for move in last if moves_cards(narrator.code.program, move.action)]
     return [
         {"seat": move.seat, "text": narrator.move(move.action, move.kinds, move.values)}
         for move in (each.as_made for each in reversed(moves))
