@@ -69,7 +69,7 @@ def tap_a_move(page, luck):
         if page.locator(".felt").get_attribute("data-cursor") != before:
             return
         chosen = page.locator(".felt [aria-pressed]").count()
-        buttons = page.locator(LIVE).all()
+        buttons = page.locator(LIVE + ":not(.lesser)" * bool(chosen)).all()
         spots = [] if chosen and buttons else page.locator(".felt .legal").all()
         tap(page, luck.choice([*spots, *buttons] or page.locator("[data-do=clear]").all()))
     raise AssertionError("no taps made a move")

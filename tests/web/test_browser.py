@@ -203,6 +203,17 @@ def test_a_category_is_selected_and_the_duel_stays_through_a_reload(visit, host,
     assert page.locator(".enlarged .card").bounding_box()["width"] > 200
 
 
+def test_a_move_that_would_leave_the_chosen_card_asks_first(visit, host, rooms):
+    page, _ = two_phones(visit, host, "rhyfela")
+    await_turn(page)
+    tap(page, page.locator(".own .legal").first)
+    expect(page.locator(".own [aria-pressed]")).to_have_count(1)
+    page.locator(".lesser").click()
+    button(page, "Cancel").click()
+    expect(page.locator(".own [aria-pressed]")).to_have_count(1)
+    assert moves_made(rooms, page) == []
+
+
 def test_a_folded_pile_shows_its_cards(visit, host, rooms):
     nia, huw = two_phones(visit, host, "brwydro")
     await_turn(nia)

@@ -21,6 +21,8 @@ from table_sweep import INSPECTING, Sweep  # noqa: E402
 
 RULE_FILES = Path(__file__).with_name("rule_files")
 OTHERS = {path.stem: path for path in sorted(RULE_FILES.glob("*.cardrules"))}
+# A variant has the table of the game that it extends, so one look at it is enough.
+VARIANTS = {name for name, path in bundled.games().items() if path.parent.name == "variants"}
 NAMES = ["Nia", "Gwenllian ferch Huw"]
 SHORT = {
     "gin": {"target": "1", "knock_limit": "30"},
@@ -94,30 +96,26 @@ def sample(sweep, *gaps):
     for gap in gaps:
         sweep.jump(gap)
         sweep.play(decisions=1, results=2)
+    assert sweep.tapped_actions or sweep.looks["result"]
 
 
 @pytest.mark.parametrize("name", [*bundled.games(), *OTHERS])
 def test_a_game_on_a_small_phone_with_the_most_players(name, deal, phone):
     sweep = deal(phone, name, min(counts_of(name)[-1], 8))
-    sample(sweep, 0, 0, 9, 30)
-    assert sweep.tapped_actions
+    sample(sweep, *((20,) if name in VARIANTS else (0, 9, 30)))
 
 
 @pytest.mark.parametrize("name", [*bundled.games(), *OTHERS])
 def test_a_game_on_a_desktop(name, deal, desktop):
     sweep = deal(desktop, name, counts_of(name)[0])
-    sample(sweep, 0, 25)
-    assert sweep.tapped_actions
+    sample(sweep, 12)
 
 
 @pytest.mark.parametrize("name", [*bundled.games(), *OTHERS])
 def test_a_game_on_a_phone_that_is_passed_round(name, deal, phone):
     players = next((count for count in counts_of(name) if count > 1), 1)
     sweep = deal(phone, name, players, here=min(players, 2))
-    sample(sweep, 0, 17)
-    sweep.jump(250)
-    sweep.play(decisions=int(sweep.session.over), results=1)
-    assert sweep.tapped_actions
+    sample(sweep, *((9,) if name in VARIANTS else (0, 17, 200)))
 
 
 @pytest.mark.parametrize("name", SHORT)

@@ -4,7 +4,7 @@
 import { remember, remembered } from "./api.js";
 import { cardAt, hasTexts, paintFaces } from "./cards.js";
 import { confirmFirst, DOUBLE_TAP } from "./confirm.js";
-import { amountFor, controlsOf } from "./controls.js";
+import { amountFor, controlsOf, hasPicks } from "./controls.js";
 import { all, h } from "./dom.js";
 import { Felt } from "./felt.js";
 import { fitTable, fitWords, markMore, MOST_CROWDED, overflows } from "./fitting.js";
@@ -32,8 +32,6 @@ export class Board {
   /** What is shown large: a card, or a pile by its zone. @type {CardId | number | null} */
   #enlarged = null;
   #crowding = 0;
-  /** @type {CardId[]} */
-  #drawn = [];
   /** The card to show large if its tap selects nothing. @type {CardId | null} */
   #tapped = null;
   /** Commands still to be answered. Until they are, the buttons may stand for another move. */
@@ -65,8 +63,6 @@ export class Board {
     /** @param {View | null} each */
     const stage = (each) =>
       `${[each?.seat, each?.moment?.id, each?.cover, !each?.choice, !each?.waiting.length]}`;
-    if (this.#hasMoved && was?.choice) this.#drawn = [];
-    this.#drawn = justDrawn(view, this.#drawn);
     const isNewStage = this.#unanswered > 0 || view.restart || stage(was) !== stage(view);
     if (isNewStage) {
       [this.#hint, this.#note, this.#enlarged] = [null, "", null];
@@ -160,7 +156,7 @@ export class Board {
   }
 
   get #marks() {
-    return new Marks(this.#choice, this.#hint?.spots ?? [], this.#drawn);
+    return new Marks(this.#choice, this.#hint?.spots ?? [], this.view?.fresh);
   }
 
   /** @param {View} view */
@@ -272,7 +268,10 @@ export class Board {
     const cursor = this.view?.cursor;
     if (!button || this.#unanswered) return;
     if (!button.moves.length) return this.#say(button.reason);
-    if (button.confirm && !(await confirmFirst(button.confirm, button.label))) return;
+    const leavesACard = !hasPicks(button) && this.#choice?.chosen.some(cardAt);
+    const question =
+      button.confirm || (leavesACard && t("This move does not use the card that you have chosen."));
+    if (question && !(await confirmFirst(question, button.label))) return;
     const moves = button.moves.map((move) => `${move} ${amountFor(button, this.#amounts)}`.trim());
     if (cursor === this.view?.cursor) this.#command("move", { moves }, true);
   }
@@ -312,17 +311,3 @@ export class Board {
  * @param {View} view
  */
 const turnOf = ({ deal, seat, cursor }) => `${location.hash} ${deal} ${seat} ${cursor}`;
-
-/**
- * The cards that have lately come to the viewer's hand and are still there. A whole hand is no news.
- * @param {View} view
- * @param {CardId[]} earlier
- */
-function justDrawn({ piles, seat, transfers, restart }, earlier) {
-  const hand = piles.find((pile) => pile.main && `${pile.seats}` === `${seat}`);
-  const come = transfers.filter(({ to }) => to === hand?.zone).flatMap(({ cards }) => cards);
-  const held = [...(restart ? [] : earlier), ...come].flatMap((card) =>
-    card && hand?.cards.includes(card) ? card : [],
-  );
-  return 2 * held.length > (hand?.count ?? 0) ? [] : held;
-}

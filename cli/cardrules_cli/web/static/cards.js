@@ -84,7 +84,9 @@ export function paintFaces(root, view) {
   const areFull = cards.map((card) => card.offsetWidth >= least);
   cards.forEach((element, n) => {
     const [canvas] = all(element, ".painted");
-    const { card, marked = view.category } = element.dataset;
+    // Cards that a player has put aside are not in the contest, and must not look it.
+    const isAside = element.closest(".band:not(.shared) :is(.row, .stack):not(.roomy)");
+    const { card, marked = isAside ? null : view.category } = element.dataset;
     const source = sourceOf(card, areFull[n]);
     const state = `${marked} ${view.fields} ${source}`;
     if (painted.get(canvas) === state) return;

@@ -109,8 +109,8 @@ function choosing(felt, choice, { note, hintedAction, amounts }) {
     tool("clear", "close", t("Choose again"), choice.chosen.length),
   ];
   const isShared = felt.seats.filter((seat) => seat.holder === "you").length > 1;
-  const player = felt.seats[felt.round[0]].name;
-  const turn = isShared ? t("{player} to play.", { player }) : t("Your turn.");
+  // On a shared device, the prompt begins with the name.
+  const turn = isShared ? "" : t("Your turn.");
   const text = faceOf(card)?.text;
   const isReady = !choice.next.length || choice.buttons.some(hasPicks);
   const words = text
@@ -162,7 +162,7 @@ function optionsOf({ label, values }, { marks, large }) {
 }
 
 /** @param {Button} button */
-const hasPicks = ({ moves }) => moves.some((move) => move.includes(" "));
+export const hasPicks = ({ moves }) => moves.some((move) => move.includes(" "));
 
 /**
  * The amount that a button would send.

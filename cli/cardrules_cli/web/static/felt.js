@@ -332,7 +332,7 @@ export class Felt {
       { role: "group", "aria-label": t("The middle of the table") },
       h(
         ".centred",
-        { class: (large || meetings.length > 0) && "has-focus" },
+        { class: (large || meetings.length > 0 || view.category) && "has-focus" },
         h(
           ".band.far",
           { "data-key": "far" },

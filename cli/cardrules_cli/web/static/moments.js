@@ -12,10 +12,10 @@ export function wordsOf({ moment, remarks, result, seat }, seats) {
   const named = { role: "group", "aria-label": t("What happened") };
   if (result) return h(".words.result", named, resultOf(result, seat, seats));
   if (!moment && !remarks.length) return null;
-  const lines = remarks.map(({ text, groups }) =>
+  const lines = remarks.map(({ text, groups, main }) =>
     moment && groups.length
-      ? h("li.with-cards", {}, spreadOf(groups), h("span", {}, text))
-      : h("li", {}, text),
+      ? h("li.with-cards", { class: main && "main" }, spreadOf(groups), h("span", {}, text))
+      : h("li", { class: main && "main" }, text),
   );
   const hands = moment?.shown.map(({ label, groups }) =>
     h(".laid-out", {}, h("h2", {}, label), spreadOf(groups)),

@@ -103,7 +103,7 @@ export function meetingOf(piles, tracks, felt) {
   const isTrick = piles.every((pile) => pile.shape === "front" && pile.name === piles[0].name);
   // With a card each, a place is kept for those who have yet to play.
   const isOneEach = isTrick && piles.every((pile) => pile.count < 2);
-  const isDuel = isOneEach && piles.length < 4;
+  const isDuel = isOneEach && piles.length === 2;
   const isCross = isOneEach && felt.view.plain && piles.length === 4;
   const shown = ordered.filter((pile) => isCross || isDuel || felt.isWanted(pile) || tracks.length);
   /** A number is written under the last pile of its owner's. @param {Track} track */
@@ -116,7 +116,7 @@ export function meetingOf(piles, tracks, felt) {
       caption: [...caption, ...(pile.count ? gainOf(pile, felt.view) : [])],
     });
   });
-  return h(".meeting", { class: isCross && "cross" }, places);
+  return h(".meeting", { class: isCross ? "cross" : !isTrick && "boxed" }, places);
 }
 
 /**
@@ -160,7 +160,11 @@ function lanesOf(piles, tracks, felt) {
         const title = isShared && [(lane.find((pile) => pile.seats.length) ?? lane[0])?.label, " "];
         return h(
           ".cell",
-          { class: isShared && "between", "data-spots": JSON.stringify(beneath) },
+          {
+            class: isShared && "between",
+            "data-settled": position === felt.view.moment?.position,
+            "data-spots": JSON.stringify(beneath),
+          },
           own.map((pile) => placeOf([pile], felt.marks, { beneath })),
           h(
             ".notes",
