@@ -28,7 +28,7 @@ from cardrules.runtime.layout import ALL
 SMALLEST_POOL, LARGEST_POOL = 24, 2_000
 MOST_CHOICES = 8
 ATTEMPTS = 20
-REPLAY_WORK = 500
+SAMPLE_WORK, REPLAYED_MOVE_WORK = 300, 100
 
 
 class Sampler:
@@ -77,9 +77,12 @@ class Sampler:
     def draw(self, count: int) -> tuple[list[int], list[State]]:
         """Seeds for a batch, and the samples too if they cannot be dealt from a seed."""
         if self.belief.needs_replay:
-            self._player.spent += count * REPLAY_WORK * FUEL_PER_WORK
-            seeds = [self._number(48) for _ in range(count)]
-            return seeds, list(map(self.belief.sample, seeds))
+            seeds, replay = [self._number(48) for _ in range(count)], self.belief.replay
+            before = replay.moves_made if replay else 0
+            samples = list(map(self.belief.sample, seeds))
+            moves = replay.moves_made - before if replay else 0
+            self._player.spent += (count * SAMPLE_WORK + moves * REPLAYED_MOVE_WORK) * FUEL_PER_WORK
+            return seeds, samples
         if self._improved:
             return [self._number(48) for _ in range(count)], self._luck.choices(
                 self._improved, k=count

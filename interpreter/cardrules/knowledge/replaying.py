@@ -16,6 +16,7 @@ from __future__ import annotations
 from collections import Counter, deque
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from cardrules.base.masks import mask_of
@@ -91,7 +92,10 @@ class Replay:
     def first_few(self) -> list[State]:
         """Some samples, to fall back on."""
         found = self._fitting(-1, FIRST_FEW * len(self._moves))
-        return [state for _, state in zip(range(FIRST_FEW), found, strict=False)]
+        states = list(islice(found, FIRST_FEW))
+        # Only draws are counted, so that their cost is the same whoever asked first.
+        self.moves_made = 0
+        return states
 
     def draw(self, seed: int) -> State | None:
         """None if hardly any deal leads to what the seat saw."""
