@@ -7,6 +7,7 @@ from cardrules.api.match import state_of
 from cardrules.bots.playouts import Plan
 from cardrules.bots.training import train
 from generated_games import generated_game, generated_melds
+from generated_sheets import write_sheet
 from lockstep import agree, batches
 from sweeps import sweep
 
@@ -44,6 +45,13 @@ def test_a_generated_game_runs_alike(tmp_path, seed):
     # A tip at fault and a long decimal trap too, though neither is a fault of the row. Such a row
     # is played again in Python, and so proves nothing: most must not trap.
     assert faults <= traps <= faults + (sound // 3 if has_decimals or has_tips else 0)
+
+
+@pytest.mark.parametrize("seed", sweep(range(30), range(2)))
+def test_generated_card_effects_run_alike(tmp_path, seed):
+    game = cardrules.load("gornest", deck=write_sheet(tmp_path / "cards.csv", seed))
+    sound, faults, traps = compare(game, 2, 0, seed)
+    assert sound and traps == faults
 
 
 @pytest.mark.parametrize("seed", sweep(range(30), range(3)))

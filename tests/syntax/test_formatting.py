@@ -30,6 +30,10 @@ def tidy(text):
         ("zone row [3]per player :hidden", "zone row[3] per player: hidden"),
         ("card kind:one  of[a,b]", "card kind: one of [a, b]"),
         ('game   "a  ,b { c+1 } # d"', 'game "a  ,b { c+1 } # d"'),
+        (
+            "effects  of Imp :\n when my turn  starts if a :\n  create (2) Imp in b",
+            "effects of Imp:\n    when my turn starts if a:\n        create (2) Imp in b",
+        ),
         ("define a = 1#no   space  ", "define a = 1  #no   space"),
         ("define\u00a0sgo\u0302r=1.50", "define sgo\u0302r = 1.50"),
         ('example "a":\n card c:speed - 3', 'example "a":\n    card c: speed -3'),

@@ -164,6 +164,7 @@ class Builder:
         name = f"choose.{name}" if name in checker.names_of_actions else name
         parameters = [me.variable, *(pick.variable for pick in picks)]
         action = p.Routine(name, "action", self.span, parameters, me.variable, picks=list(picks))
+        action.is_internal = True
         checker.program.actions.setdefault(name, action)
         checker.program.routines.append(action)
         checker.reached.add(name)

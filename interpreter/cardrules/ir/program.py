@@ -362,6 +362,8 @@ class Routine:
     # Card effects can be many, and can run at many points. So what reads the program reads such a
     # routine once for all its uses, knowing nothing of what came before or will come after.
     runs_anywhere: bool = False
+    # An action that the checker made, such as that of `choose target from …`.
+    is_internal: bool = False
 
     def __repr__(self) -> str:
         return self.name

@@ -222,7 +222,7 @@ def _classify(
 
 def _trial(parsing: InteractiveParser) -> InteractiveParser:
     """A copy that builds no tree: Lark would add to lists that the two of them share."""
-    trial = parsing.copy(deepcopy_values=False)
+    trial: InteractiveParser = parsing.copy(deepcopy_values=False)
     trial.parser_state.parse_conf = copy(trial.parser_state.parse_conf)
     trial.parser_state.parse_conf.callbacks = {}
     return trial

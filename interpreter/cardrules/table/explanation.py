@@ -113,8 +113,8 @@ def _entry(name: str, narrator: Narrator, is_typed: bool) -> tuple[str, str]:
     action, _ = code.program.actions.get(name), narrator.gettext
     if action and not (about or action.body):
         about = {"pass": _("Choose nothing this time."), "done": _("Stop choosing.")}.get(name, "")
-    if action and not about and name not in code.program.rules.parts:
-        about = _("Make a choice that a card or a rule asks of you.") * bool(action.picks)
+    if action and action.is_internal and action.picks and not about:
+        about = _("Make a choice that a card or a rule asks of you.")
     return shape_of(action, narrator) if action and is_typed else narrator.label(name), about
 
 

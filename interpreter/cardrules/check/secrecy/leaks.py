@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from cardrules.base.problems import Label, Problem, Span
 from cardrules.base.tree import Placed, walk
 from cardrules.facts.lines import reach
@@ -14,7 +16,7 @@ from cardrules.ir import types as t
 _OWN = "read only what that player sees; test the rest after the move, or first `point out` a fact"
 _FACT = "tell just the fact, with `point out` or a track; or `say … to` those who can see it"
 _TRACK = "`show` the track first, or `say … to` those who see it"
-_WORDING: dict[Use, tuple[str, str, str]] = {
+_WORDING: dict[Use | Literal["effect"], tuple[str, str, str]] = {
     "pick": (
         "hidden-card",
         "this list of choices reads {zone}, which the player who chooses cannot see",
