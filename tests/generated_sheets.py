@@ -7,7 +7,7 @@ import csv
 import re
 from random import Random
 
-HEADINGS = "Name Kind Cost Attack Health Power Keywords Effect Dyfed Annwn Gwynedd".split()
+HEADINGS = ["Name", "Kind", "Cost", "Attack", "Health", "Power", "Keywords", "Effect", "Dyfed", "Annwn", "Gwynedd"]
 PARTS = {
     "AMOUNT": ["1", "2", "this.power", "count(friends)", "count(rival.hand)"],
     "GROUP": ["friends", "foes", "creatures", "(friends - this)", "(foes where cost above 1)"],
@@ -21,7 +21,9 @@ PARTS = {
         "add AMOUNT to GROUP.STAT",
         "add AMOUNT to GROUP.STAT until turn ends",
         "add KEYWORD to GROUP.keywords until turn ends",
+        "add AMOUNT to GROUP.STAT until my turn starts",
         "create Token in my.board",
+        "may choose target from GROUP; do hurt(target, 1); otherwise: do heal(1)",
         "move random(1, rival.hand) to rival.grave",
         "move random(1, my.grave) to my.hand",
         "choose target from creatures or players; do hurt(target, AMOUNT)",
@@ -38,6 +40,7 @@ PARTS = {
         "subtract 1 from foes.attack",
         "add KEYWORD to GROUP.keywords",
         "add 1 to my.discount",
+        "if card.kind is spell: subtract 1 from my.price",
     ],
     "ABILITY": [
         "DEED",

@@ -169,6 +169,7 @@ LINES = [
     "move random(1, ZONE) to ZONE",
     "if any(table):\n    move top(table) to anywhere in HIDDEN",
     'may choose $x from OWN where TEST\nBODY0\nsay "{$x}" TO\nmove $x to ZONE',
+    "choose $x from OWN where TEST\nmove $x to ZONE\notherwise:\n    BODY",
     "others may answer with drop\nif chose drop:\n    BODY",
     "race: shout",
     "if IF:\n    add 1 to table.damage",

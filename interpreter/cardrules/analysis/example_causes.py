@@ -48,7 +48,7 @@ def with_causes(
             read += _read_by(program.scores.trees() if program.scores else [])
         names = {node.name for node in read if isinstance(node, p.Place)} - _given(example)
         for track, source in changes.tracks.items():
-            if (name := code.tracks[track].name) in names:
+            if (name := code.tracks[track].name) in names and not program.tracks[name].is_internal:
                 rules.append((source, f"`{name}` was last changed here"))
         for zone, place in zip(state.zones, code.zones.places, strict=False):
             if place.name in names and id(zone) in changes.zones:
@@ -98,7 +98,9 @@ def _parts_in(program: p.Program, nodes: list[Placed]) -> dict[str, Span]:
     for node in nodes:
         name = node.name if isinstance(node, p.Field) else ""
         if isinstance(node, p.Use):
-            parts[node.routine.name] = node.routine.span
+            # A name with a space or a dot is one of the checker's own.
+            if not set(node.routine.name) & set(" ."):
+                parts[node.routine.name] = node.routine.span
         elif isinstance(node, p.Operation) and OPERATIONS[node.name].cost is Cost.SEARCH:
             named = node.operands[1]
             name = str(named.value) if isinstance(named, p.Constant) else ""

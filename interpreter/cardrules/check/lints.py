@@ -42,7 +42,8 @@ def lints(program: Checked, options: Mapping[str, p.OptionValue] | None = None) 
 def _unused_parts(program: Checked) -> Iterator[Problem]:
     """Only this file's own: a variant or a game may well leave some of what it was given."""
     used = program.reached | _used_beside_play(program)
-    unused = 0
+    columns = (x.kind for x in program.rules.parts.values() if isinstance(x, nodes.CardField))
+    unused, has_effects = 0, any(getattr(kind, "text", "") == "effects" for kind in columns)
     for name, part in program.rules.parts.items():
         # A declared column is a demand on the deck, whether or not the rules name it.
         is_own = part.span.source is program.rules.source and not isinstance(part, nodes.CardField)
@@ -62,6 +63,10 @@ def _unused_parts(program: Checked) -> Iterator[Problem]:
                 advice = _to_change(hidden, part)
             elif unused <= limits.PROBLEMS and (meant := _meant_to_replace(program, part)):
                 advice = f"to change `{meant}`, spell it so and start the line with `replace`"
+            elif has_effects and isinstance(part, nodes.Define | nodes.Phase):
+                message = f"no rule and no card uses the {kind} `{name}` yet"
+                yield Problem("unused", message, part.name.span, "it can wait for a card", "note")
+                continue
             message = f"play never uses the {kind} `{name}`"
             yield Problem("unused", message, part.name.span, advice, "warning")
 

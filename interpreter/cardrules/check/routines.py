@@ -233,8 +233,7 @@ class PartChecker(Checker):
         before = self._added(scope, self._hooks(name, "before"))
         body = block(scope, part.body)
         after = self._added(scope, self._hooks(name, "after"))
-        events = self.effects.events
-        before = (*events.replace(scope, part), *events.announce(scope, part, "starts"), *before)
+        before = (*self.effects.events.replace(scope, part), *self._opening(scope, part), *before)
         after += self._closing(scope, part)
         if after and any(isinstance(line, p.Give) for line in walk(*body)):
             # `give` must not skip what comes after, so the body becomes a routine of its own.
@@ -248,10 +247,15 @@ class PartChecker(Checker):
             after += (p.Give(span, local(given, span)),)
         routine.body = before + body + after
 
+    def _opening(self, scope: Scope, part: nodes.Phase | nodes.Action) -> p.Block:
+        """What lasted until now ends; and then come its triggers."""
+        expiring = self.effects.lasting.expiring(scope, part, "starts")
+        return *expiring, *self.effects.events.announce(scope, part, "starts")
+
     def _closing(self, scope: Scope, part: nodes.Phase | nodes.Action) -> p.Block:
         """Its triggers; then what lasted until now ends; and then endings are tested."""
         triggers = self.effects.events.announce(scope, part, "ends")
-        expiring = self.effects.lasting.expiring(scope, part)
+        expiring = self.effects.lasting.expiring(scope, part, "ends")
         return *triggers, *expiring, *self.endings_after(scope, part.name.text)
 
     def _action(self, scope: Scope, part: nodes.Action) -> None:
@@ -268,7 +272,7 @@ class PartChecker(Checker):
         check_guards(scope, guards)
         check_tips(scope)
         own = bodies[-1]
-        routine.body = tuple(self.effects.events.announce(scope, part, "starts"))
+        routine.body = self._opening(scope, part)
         for body in (*bodies, *self._hooks(name, "after")):
             routine.body += block(scope if body is own else replace(scope, hooked=part), body)
         routine.body += self._closing(scope, part)

@@ -9,6 +9,7 @@ from cardrules.base.problems import Span
 from cardrules.base.tree import walk
 from cardrules.check import choosing, names, targets, turn_order
 from cardrules.check.amounts import changed_by
+from cardrules.check.builder import Builder
 from cardrules.check.scope import Scope, local
 from cardrules.check.values import of_type, settled, text, value
 from cardrules.ir import program as p
@@ -36,21 +37,51 @@ def block(scope: Scope, body: nodes.Block) -> p.Block:
         checked.append(
             p.Let(body[0].span, inner.last_choice, p.Constant(body[0].span, t.NOTHING, None))
         )
+    resumed = 0
     for place, line in enumerate(body):
+        if place < resumed:
+            continue
         scope.checker.last_change = None
         # A test that is made again, or only if another fails, can have no lines run before it.
         preamble: list[p.Statement] = []
         is_tested = isinstance(line, nodes.If | nodes.Repeat | nodes.Turns | nodes.Choose)
         inner.preamble = None if is_tested else preamble
         if isinstance(line, nodes.ChooseTarget):
-            lines = targets.choose_target(inner, line, partial(block, body=body[place + 1 :]))
-            return (*checked, *preamble, *lines)
-        lines = _statement(inner, line)
+            rest, otherwise = _after_choice(body[place + 1 :])
+            lines = _targeted(inner, line, rest, otherwise)
+            resumed = place + 1 + len(rest) + bool(otherwise)
+        else:
+            lines = _statement(inner, line)
         checked += preamble + lines
         match line, checked[-1:]:
             case nodes.Let(value=nodes.Quoted()), [p.Let() as let] if not _is_set(line.name, body):
                 inner.texts[let.variable] = let.value
     return tuple(checked)
+
+
+def _after_choice(lines: nodes.Block) -> tuple[nodes.Block, nodes.Otherwise | None]:
+    """The lines for what is chosen, and the `otherwise:` that ends them, if it has one."""
+    for place, line in enumerate(lines):
+        if isinstance(line, nodes.Otherwise):
+            return lines[:place], line
+        if isinstance(line, nodes.ChooseTarget):
+            break
+    return lines, None
+
+
+def _targeted(
+    scope: Scope, line: nodes.ChooseTarget, rest: nodes.Block, otherwise: nodes.Otherwise | None
+) -> list[p.Statement]:
+    if otherwise is None:
+        return targets.choose_target(scope, line, partial(block, body=rest))
+    b = Builder(scope.checker, otherwise.span)
+    is_missed = b.variable(t.TRUTH)
+
+    def chosen(inner: Scope) -> p.Block:
+        return b.set(is_missed, b.truth(False)), *block(inner, rest)
+
+    lines = b.let(is_missed, b.truth(True)), *targets.choose_target(scope, line, chosen)
+    return [*lines, *b.when(is_missed, block(scope, otherwise.body))]
 
 
 def _is_set(name: nodes.Name, body: nodes.Block) -> bool:
@@ -63,6 +94,10 @@ def _statement(scope: Scope, line: nodes.Statement | nodes.Run) -> list[p.Statem
         case nodes.Move():
             cards, zone = _cards(scope, line.cards), scope.a_zone(value(scope, line.zone, _A_ZONE))
             return effects.moves.around(scope, p.Move(span, cards, zone, line.under))
+        case nodes.Otherwise():
+            advice = "line it up with a `choose NAME from LIST`; after an `if`, write `else:`"
+            scope.checker.refuse("misplaced", "this follows no choice", heading(span), advice)
+            return []
         case nodes.Create():
             return effects.cards.create(scope, line)
         case nodes.MoveAnywhere():

@@ -291,7 +291,8 @@ def _call(scope: Scope, expr: nodes.Call) -> p.Value:
     checker, name, span = scope.checker, expr.name, expr.span
     part = checker.part(name)
     if isinstance(part, nodes.Define) and part.owner == "table" and part.parameters:
-        return names.use(scope, part, name, tuple(value(scope, a) for a in expr.arguments), span)
+        used = names.use(scope, part, name, tuple(value(scope, a) for a in expr.arguments), span)
+        return checker.effects.lasting.called(scope, part, used)
     if isinstance(part, nodes.Meld) and len(expr.arguments) == 1:
         checker.mention(name, part)
         _uses_melds(scope)

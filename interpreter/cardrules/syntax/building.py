@@ -351,6 +351,7 @@ _RULES: dict[str, Callable[..., Any]] = {
     "choose": lambda span, offers: nodes.Choose(span, offers, "once", None),
     "may_choose": lambda span, offers: nodes.Choose(span, offers, "may", None),
     "choose_until_done": lambda span, offers, test: nodes.Choose(span, offers, "until done", test),
+    "unchosen": nodes.Otherwise,
     "choose_target": lambda span, pick: nodes.ChooseTarget(span, pick, False),
     "may_choose_target": lambda span, pick: nodes.ChooseTarget(span, pick, True),
     "answer": lambda span, offers, and_so_on: nodes.Answer(span, offers, bool(and_so_on)),

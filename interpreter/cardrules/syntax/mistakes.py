@@ -174,7 +174,7 @@ def _opening(token: Token, possible: set[str]) -> Problem:
 def _likely_aim(word: str, line: str, possible: set[str]) -> str | None:
     """Advice for a line that has no keyword, from what it looks like."""
     if word == "else":
-        return "write `else:` or `else if …:`, lined up with the `if` that it belongs to"
+        return "write `else:` or `else if …:`, lined up with its `if`; after `choose`, `otherwise:`"
     if word == "extends":
         return 'put it on the `game` line: `game "Title" extends GAME`'
     if line.startswith(("//", "/*", "--")):
@@ -227,6 +227,10 @@ def _within_line(earlier: list[Token], token: Token, possible: set[str]) -> Prob
         )
     elif (opening.text, token.text) in (("deal", "["), ("deal", ".")):
         advice = "`each` takes a zone's plain name; fill one zone, or a row of them, with `move`"
+    elif earlier[-1].text in ("best", "sort") and token.kind == "WORD":
+        advice = f"here it needs brackets: `({earlier[-1].text} … by …)`"
+    elif "until" in written and opening.text in ("add", "subtract", "set"):
+        advice = "it can last `until PHASE ends` or `until PHASE starts`, or `until my PHASE …`"
     elif opening.text == "deal" and possible == {"each"}:
         advice += "; for one player, write `move top(2, ZONE) to ZONE`"
     return Problem("syntax", message, token.span, advice)

@@ -188,8 +188,8 @@ class Change(Statement):  # set target to value; add value to target; subtract v
     verb: Literal["set", "add", "subtract"]
     target: Expr
     value: Expr
-    # until phase ends
-    until: Name | None
+    # until [my] phase starts|ends
+    until: NamedEvent | None
 
 
 class Let(Statement):  # let name = value
@@ -208,6 +208,10 @@ class Choose(Statement):  # [may] choose a or b [until done [or test]]
     offers: tuple[Name, ...]
     how: Literal["once", "may", "until done"]
     until: Expr | None
+
+
+class Otherwise(Statement):  # otherwise:
+    body: Block
 
 
 class ChooseTarget(Statement):  # [may] choose target from cards or players

@@ -78,7 +78,7 @@ def cell_lines(source: Source) -> list[Line]:
     lines: list[Line] = []
     written = [line for group in declarations(source) for line in group]
     for margin, tokens in written:
-        indent = last_if = margin = max(margin - written[0].indent, 0)
+        indent = last_if = last_choice = margin = max(margin - written[0].indent, 0)
         line: list[Token] = []
         for token in tokens:
             if token.text == ";":
@@ -91,6 +91,10 @@ def cell_lines(source: Source) -> list[Line]:
                     indent = last_if
                 elif token.text == "if":
                     last_if = indent
+                elif token.text == "otherwise":
+                    indent = last_choice
+                elif token.text in ("choose", "may"):
+                    last_choice = indent
                 lines.append(Line(indent, line))
             line.append(token)
             if token.text == ":" and line[0].text != "race":

@@ -24,21 +24,34 @@ from cardrules.syntax import nodes
 
 
 class Pairs:
-    """Two lists of one length: things, and a value for each. A thing can be in it many times."""
+    """Two lists of one length: things, and a value for each. A thing can be in it many times.
+
+    If it `is_personal`, a third list says who added each.
+    """
 
     def __init__(
-        self, b: Builder, name: str, of: t.Type, type: t.Type, zones: Sequence[p.Slot] = ()
+        self,
+        b: Builder,
+        name: str,
+        of: t.Type,
+        type: t.Type,
+        zones: Sequence[p.Slot] = (),
+        is_personal: bool = False,
     ) -> None:
         self._b, self.zones = b, zones
         self.things = b.track(f"{name}.of", t.list_of(of))
         self.values = b.track(f"{name}.is", t.list_of(type))
+        self.lists = [self.things, self.values]
+        if is_personal:
+            self.lists.append(b.track(f"{name}.by", t.PLAYERS))
 
-    def _where(self, test: Callable[[p.Value], p.Value]) -> p.Value:
+    def _where(self, track: p.Track, by: p.Track, test: Callable[[p.Value], p.Value]) -> p.Value:
+        """The items of one list, at the places where another's pass the test."""
         b = self._b
         return b.each(
-            b.call("range", t.NUMBERS, b.number(1), b.count(self.things)),
-            lambda place: b.call("item", self.values.type.element, self.values, place),
-            lambda place: test(b.call("item", self.things.type.element, self.things, place)),
+            b.call("range", t.NUMBERS, b.number(1), b.count(by)),
+            lambda place: b.call("item", track.type.element, track, place),
+            lambda place: test(b.call("item", by.type.element, by, place)),
         )
 
     def has(self, thing: p.Value) -> p.Value:
@@ -46,21 +59,20 @@ class Pairs:
 
     def of(self, thing: p.Value) -> p.Value:
         """Its values, oldest first."""
-        return self._where(lambda each: self._b.test("is", each, thing))
+        return self._where(self.values, self.things, lambda each: self._b.test("is", each, thing))
 
-    def keep(self, test: Callable[[p.Value], p.Value]) -> list[p.Statement]:
-        b = self._b
-        return [
-            b.set(self.values, self._where(test)),
-            b.set(self.things, b.where(self.things, test)),
-        ]
+    def keep(self, test: Callable[[p.Value], p.Value], column: int = 0) -> list[p.Statement]:
+        """Keeps those whose thing passes the test, or whose item in another of the `lists` does."""
+        b, by = self._b, self.lists[column]
+        others = (b.set(x, self._where(x, by, test)) for x in self.lists if x is not by)
+        return [*others, b.set(by, b.where(by, test))]
 
-    def add(self, thing: p.Value, value: p.Value) -> list[p.Statement]:
+    def add(self, thing: p.Value, *more: p.Value) -> list[p.Statement]:
         """A card that is not in play keeps nothing. One that is, is named from its open zone."""
         b = self._b
 
         def lines(each: p.Value) -> list[p.Statement]:
-            return [b.append(self.things, each), b.append(self.values, value)]
+            return list(map(b.append, self.lists, (each, *more)))
 
         if thing.type != t.CARD:
             return lines(thing)

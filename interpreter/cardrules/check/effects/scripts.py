@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from cardrules.base.problems import Label, RulesError, Source, closest
+from cardrules.base.problems import Label, RulesError, Source, closest, listed
 from cardrules.base.tree import Placed, walk
 from cardrules.check.card_names import as_cards
 from cardrules.check.scope import Checker
@@ -73,8 +73,13 @@ class _Reader:
             for card in {x.id for subject in block.subjects for x in self._named(subject, deck)}:
                 given.setdefault(card, []).append((column, block.cell))
 
+        sharing: dict[object, dict[str, None]] = {}
+        for card in (*deck.cards, *deck.left_out):
+            for column in self.columns:
+                sharing.setdefault(card.values.get(column), {})[card.names[""]] = None
+
         def with_script(card: Card) -> Card:
-            parsed = ((column, self._cell(deck, card, column)) for column in self.columns)
+            parsed = ((column, self._cell(deck, card, column, sharing)) for column in self.columns)
             cells = [(column, cell) for column, cell in parsed if cell] + given.get(card.id, [])
             # As a field, a column of effects says whether there are lines to carry out.
             derived = {column: True for column, cell in cells if cell.lines}
@@ -107,12 +112,17 @@ class _Reader:
         wanted = [names[id] for id in ids if id in names]
         return [card for card in cards if card.names in wanted]
 
-    def _cell(self, deck: Deck, card: Card, column: str) -> nodes.Cell | None:
+    def _cell(
+        self, deck: Deck, card: Card, column: str, sharing: dict[object, dict[str, None]]
+    ) -> nodes.Cell | None:
         """A text that several cards have is read once, so a mistake in it is told once."""
         text = str(card.values.get(column) or "")
         if text and text not in self._parsed:
             name, span = deck.cell(card, column)
-            where = f"cell {name} ({card.names['']})" if name else f"{card.names['']}'s {column}"
+            others = [each for each in sharing[card.values[column]] if each != card.names[""]]
+            whose = card.names[""] + f"; the same in {listed(others[:3], 'and')}" * bool(others)
+            whose += f", and {len(others) - 3:,} more" * (len(others) > 3)
+            where = f"cell {name} ({whose})" if name else f"{card.names['']}'s {column}"
             source = Source(f"{span.source.name}, {where}", text.translate(_QUOTES))
             self.checker.rules.add_cell(source, Label(span, where))
             self._parsed[text] = self._parse(source)

@@ -14,6 +14,7 @@ from cardrules.syntax import nodes
 
 def slips(checker: Checker) -> Iterator[Problem]:
     yield from _never_carried_out(checker)
+    yield from _heard_too_late(checker)
     is_all_in_cells = not any(isinstance(part, nodes.Effect) for part in checker.parts.values())
     if checker.effects.columns and is_all_in_cells:
         for deck in (checker.program.deck, *(deck for _, deck in checker.program.other_decks)):
@@ -29,6 +30,40 @@ def _never_carried_out(checker: Checker) -> Iterator[Problem]:
             advice = f"write `{line}` where a card is played, or put these lines under a `when`"
             message = "no rule carries out these lines"
             yield Problem("unused", message, cell.lines[0].span, advice, "warning")
+
+
+def _heard_too_late(checker: Checker) -> Iterator[Problem]:
+    """`when destroy if target is this`, where `destroy` has by then moved `target` out of play."""
+    triggers = {id(x): x for each in checker.effects.scripts for x in each.abilities(nodes.Trigger)}
+    for trigger in triggers.values():
+        event = trigger.event
+        if not (isinstance(event, nodes.NamedEvent) and event.stage == "ends" and trigger.test):
+            continue
+        part, name = checker.part(event.name), event.name.text
+        body = part.body if isinstance(part, nodes.Phase | nodes.Action) else ()
+        goals = {_word(x.cards): _word(x.zone) for x in body if isinstance(x, nodes.Move)}
+        in_play = [zone.name for zone in checker.effects.zones.in_play(trigger.zones, event.span)]
+        for card in _same_as_this(trigger.test):
+            if (goal := goals.get(card)) in checker.program.zones and goal not in in_play:
+                message = f"when `{name}` ends, this card lies in `{goal}`, where it hears nothing"
+                yield Problem(
+                    "unused", message, event.span, f"write `when {name} starts`", "warning"
+                )
+
+
+def _word(expr: nodes.Expr) -> str:
+    name = expr.name if isinstance(expr, nodes.Member) else expr
+    return name.text if isinstance(name, nodes.Name) else ""
+
+
+def _same_as_this(test: nodes.Expr) -> list[str]:
+    """The names that must be `this` for the test to hold."""
+    match test:
+        case nodes.Binary(operator="and"):
+            return _same_as_this(test.left) + _same_as_this(test.right)
+        case nodes.Binary(operator="is", left=nodes.Name() as one, right=nodes.Name() as other):
+            return [one.text, other.text] * ("this" in (one.text, other.text))
+    return []
 
 
 def _texts_alone(checker: Checker, deck: Deck) -> Iterator[Problem]:

@@ -141,7 +141,8 @@ def _give_roles(sheet: Sheet, findings: Findings, only_long: bool) -> None:
 
 def _take(sheet: Sheet, column: Column, role: Role, findings: Findings) -> None:
     give_role(column.heading, role)
-    if column.cells and not PLAIN.fullmatch(column.heading.name):
+    is_declared = role == "keywords" and sheet.declared.get(column.heading.name) == "words"
+    if column.cells and not (is_declared or PLAIN.fullmatch(column.heading.name)):
         other = "flavour" if role in ("notes", "rules") else "plain"
         help = f"if not, say what it is: {sheet.remark(f'as {other}', f'role: {other}')}"
         findings.guess(f"{column.label} is taken as {WHAT[role]}", column.heading.span, help)
