@@ -7,7 +7,7 @@ import csv
 import re
 from random import Random
 
-HEADINGS = ["Name", "Kind", "Cost", "Attack", "Health", "Power", "Keywords", "Effect", "Dyfed", "Annwn", "Gwynedd"]
+HEADINGS = "Name,Kind,Cost,Attack,Health,Power,Keywords,Effect,Dyfed,Annwn,Gwynedd"
 PARTS = {
     "AMOUNT": ["1", "2", "this.power", "count(friends)", "count(rival.hand)"],
     "GROUP": ["friends", "foes", "creatures", "(friends - this)", "(foes where cost above 1)"],
@@ -60,7 +60,7 @@ def _filled(text, luck):
 
 def write_sheet(path, seed):
     luck = Random(seed)
-    rows = [HEADINGS, ["Token", "creature", 1, 1, 1, "", "", "", "", "", ""]]
+    rows = [HEADINGS.split(","), ["Token", "creature", 1, 1, 1, "", "", "", "", "", ""]]
     for number in range(12):
         kind = luck.choice(["creature"] * 4 + ["treasure", "spell", "reply"])
         effect = _filled("ABILITY" if kind in ("creature", "treasure") else "DEED", luck)

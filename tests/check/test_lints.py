@@ -41,6 +41,21 @@ CASES = {
         example "four":
             expect for_tests is 4
     """,
+    "a trigger that comes after its card has left play": """
+        zone board: seen by all
+        effects work in board
+        phase destroy(target):
+            move target to stock
+        effects of A:
+            when destroy starts if target is this:
+                say "In time."
+            when destroy if target is this:  # unused
+                say "Too late."
+        play:
+            move stock to board
+            as seat(1):
+                do destroy(top(board))
+    """,
     "unused lets": """
         play:
             let read = 1
@@ -190,3 +205,18 @@ def test_a_library_uses_none_of_its_parts(tmp_path):
 def test_no_bundled_file_has_a_slip(path):
     files = Files()
     assert lints(check(files.given(path, "game"), files, None, True)[0]) == []
+
+
+def test_slips_in_a_sheet_of_effects(tmp_path):
+    (tmp_path / "cards.csv").write_text(
+        "Name,Attack,Text,Effect\nImp,1,Draw a card.,\nElf,1,Gain {atack} life.,stop\n"
+    )
+    rules = TABLE.replace("standard", '"cards.csv"') + "card effect: effects\ndefine spare = 1\n"
+    play = "play:\n    as seat(1):\n        shuffle stock\n"
+    found = lints(program_of(tmp_path, rules + play + ENDS))
+    assert sorted((each.severity, each.message) for each in found) == [
+        ("note", "no rule and no card uses the define `spare` yet"),
+        ("warning", "cell C2 (Imp) has rules text, but the card has no effect"),
+        ("warning", "cell C3 (Elf) shows `{atack}`, but there is no such column"),
+        ("warning", "in cell D3 (Elf): no rule carries out these lines"),
+    ]

@@ -16,7 +16,7 @@ def duel(folder, effect):
     """Gornest, with seven free creatures that all have this effect."""
     rows = [f'Imp {name},creature,0,0,9,,,"{effect}",3,3,3' for name in "ABCDEFG"]
     path = folder / "cards.csv"
-    path.write_text("\n".join([",".join(HEADINGS), *rows]), encoding="utf-8")
+    path.write_text("\n".join([HEADINGS, *rows]), encoding="utf-8")
     return cardrules.load("gornest", deck=path)
 
 

@@ -159,8 +159,9 @@ def take_as_copies(sheet: Sheet, column: Column, findings: Findings, is_sure: bo
     if 0 in counts and not is_sure:
         # A card must not vanish on so weak a guess.
         findings.warn(message, column.heading.span, f"if so, head it `Copies`; {if_a_score(sheet)}")
-    elif column.heading.name != "copies":
-        findings.guess(message, column.heading.span, if_a_score(sheet))
+    else:
+        confirm = "; if it is right, `(as copies)`" * bool(sheet.spreadsheet)
+        findings.guess(message, column.heading.span, if_a_score(sheet) + confirm)
 
 
 def is_few(column: Column) -> bool:
