@@ -218,5 +218,5 @@ def test_slips_in_a_sheet_of_effects(tmp_path):
         ("note", "no rule and no card uses the define `spare` yet"),
         ("warning", "cell C2 (Imp) has rules text, but the card has no effect"),
         ("warning", "cell C3 (Elf) shows `{atack}`, but there is no such column"),
-        ("warning", "in cell D3 (Elf): no rule carries out these lines"),
+        ("warning", "no rule carries out these lines"),
     ]

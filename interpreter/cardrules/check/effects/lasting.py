@@ -98,8 +98,9 @@ class LastingEffects:
         return found
 
     def _until(self, line: nodes.Change) -> _Until | None:
-        event = line.until
-        return event and _Until(self._checker.rules.key(event.name), event.stage, event.is_mine)
+        if not (event := line.until):
+            return None
+        return _Until(self._checker.rules.key(event.name), event.stage, event.is_mine)
 
     def _has_brackets(self, name: nodes.Name | None) -> bool:
         part = self._checker.part(name) if name else None

@@ -74,9 +74,9 @@ class _Reader:
                 given.setdefault(card, []).append((column, block.cell))
 
         sharing: dict[object, dict[str, None]] = {}
-        for card in (*deck.cards, *deck.left_out):
+        for each in (*deck.cards, *deck.left_out):
             for column in self.columns:
-                sharing.setdefault(card.values.get(column), {})[card.names[""]] = None
+                sharing.setdefault(each.values.get(column), {})[each.names[""]] = None
 
         def with_script(card: Card) -> Card:
             parsed = ((column, self._cell(deck, card, column, sharing)) for column in self.columns)
