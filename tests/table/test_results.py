@@ -126,8 +126,11 @@ def test_every_fight_is_shown_and_the_lives_are_on_the_table():
     hosted = Hosted("antur")
     page, fights = hosted.pages[0], []
     while not hosted.session.over:
+        assert page.view["category"] is None
         page.move()
-        assert page.button("wait")["label"] == "Fight now"
+        assert page.button("wait")["label"] == "Fight with no hero" and page.view["category"]
+        page.tap(page.choice["next"][0])
+        assert not page.button("wait")["moves"]
         fights += play(hosted, "wait")
     assert [numbers(view, "lives") for view in fights] == [["2"], ["1"], ["0"]]
     assert "Lose 3 lives" in page.view["result"]["reason"]
@@ -178,6 +181,19 @@ def test_a_front_is_settled_at_its_place_and_its_main_line_is_who_takes_the_priz
     assert [view["moment"]["position"] for view in views] == [1, 2, 3]
     [main] = [remark["text"] for remark in views[1]["remarks"] if remark["main"]]
     assert "goes to" in main and "retreats" in views[1]["remarks"][-1]["text"]
+
+
+def test_a_card_shown_in_a_result_is_face_down_once_that_is_read():
+    page = everybody("twrnamaint").pages[0]
+    [herald] = page.read()
+    assert herald["moment"]["shown"][0]["groups"] and page.piles("stock")[0]["cards"] == [None]
+
+
+def test_a_showdown_shows_each_hand_as_well_as_its_best_five():
+    hosted = everybody("holdem")
+    hands = hosted.session.match.reveal()["zones"]["hand"]
+    [view] = play(hosted, "call", *["check"] * 7)
+    assert sorted(each["groups"][0] for each in view["moment"]["shown"]) == sorted(hands)
 
 
 def test_a_result_survives_a_reload_and_a_restart_and_a_double_tap_skips_none():

@@ -127,6 +127,8 @@ class Buttons:
         button["amount"] = self._widest(action)
         if action.name in selection.looks.confirmed:
             button["confirm"] = _("{move}: are you sure?").format(move=button["label"])
+        if self._would_drop_cards(action):
+            return button | {"reason": _("First play what you have chosen, or put it back.")}
         ready = selection.ready(action, selection.chosen)
         if len(ready) == 1:
             return button | self._made(ready[0], button["label"])
@@ -149,6 +151,12 @@ class Buttons:
             return button | {"reason": _("That does not go with what you have chosen.")}
         reason = self._refusal(action)
         return button | {"reason": reason, "refused": True}
+
+    def _would_drop_cards(self, action: p.Routine) -> bool:
+        """Whether it is a move such as a pass, which could be taken to play the selected cards."""
+        selection = self.selection
+        is_a_pass = action in self._legal and not (action.picks or selection.spots.source(action))
+        return is_a_pass and any(map(is_card, selection.chosen))
 
     def _widest(self, action: p.Routine) -> Json | None:
         """The range of its amount over all its legal ways, so that a slider never comes late."""

@@ -126,16 +126,17 @@ class Scenes:
         self._last: dict[int, tuple[object, Track | None]] = {}
         self._piles: dict[int, Pile] = {}
         self._piles_wild = self._wild
-        # The cards that were shown where they lie and have not moved, as of so many events.
-        self._shown: set[int | None] = set()
+        # The cards that were shown where they lie and have not moved, each with its event's number.
+        self._shown: dict[int | None, int] = {}
         # For a pile whose top alone is seen, the cards that were last turned onto it in one move.
         self._turned: dict[int, list[int | None]] = {}
         self._events_read = 0
 
-    def now(self, eyes: Viewpoint, decision: State | None = None) -> Scene:
+    def now(self, eyes: Viewpoint, decision: State | None = None, since: int = 0) -> Scene:
         """`decision` is given for the player to move. Only its seat and its actions are read.
 
-        For that player, a fault in a status raises `RulesError`.
+        For that player, a fault in a status raises `RulesError`. Cards that were shown in a pile
+        before the event `since`, as in a result that has been read, are face down again.
         """
         narrator, known = self._narrator, eyes.belief.now
         readings = Readings(eyes, decision)
@@ -157,7 +158,7 @@ class Scenes:
             label, text = narrator.label(name), narrator.value(type, value)
             areas[seats].tracks.append(Track(label, text, name, position))
         wild = readings.wild() if self._wild is None else self._wild
-        for (seats, _), pile in zip(self._zones, self._piles_now(eyes, wild), strict=True):
+        for (seats, _), pile in zip(self._zones, self._piles_now(eyes, wild, since), strict=True):
             if not narrator.code.zones[pile.zone].slot.is_internal:
                 areas[seats].piles.append(pile)
         middle, own = areas.pop(()), None if eyes.seat is None else areas.pop((eyes.seat,))
@@ -190,13 +191,14 @@ class Scenes:
             tracks = [x._replace(text=won.get((x.name, area.seats), x.text)) for x in area.tracks]
             return area._replace(piles=piles, tracks=tracks)
 
-        scene = self.now(moment.eyes)
+        scene = self.now(moment.eyes, since=moment.start)
         others, own = list(map(plain, scene.others)), scene.own and plain(scene.own)
         return scene._replace(others=others, middle=plain(scene.middle), own=own)
 
-    def _piles_now(self, eyes: Viewpoint, wild: int) -> Iterator[Pile]:
+    def _piles_now(self, eyes: Viewpoint, wild: int, since: int) -> Iterator[Pile]:
         """Cards that the viewer only remembers lie face down in a pile, and face up in a hand."""
-        belief, shown, marks = eyes.belief, self._shown_cards(eyes), marks_of(eyes.belief)
+        belief, marks = eyes.belief, marks_of(eyes.belief)
+        shown = {card for card, at in self._shown_cards(eyes).items() if at >= since}
         if wild != self._piles_wild:
             self._piles, self._piles_wild = {}, wild
         for zone, (_, is_hand) in enumerate(self._zones):
@@ -217,15 +219,16 @@ class Scenes:
                 pile = pile._replace(marks=own)
             yield pile
 
-    def _shown_cards(self, eyes: Viewpoint) -> set[int | None]:
+    def _shown_cards(self, eyes: Viewpoint) -> dict[int | None, int]:
         if eyes.logged < self._events_read:
-            self._shown, self._turned, self._events_read = set(), {}, 0
+            self._shown, self._turned, self._events_read = {}, {}, 0
         last: events.Event | None = None
-        for event in eyes.events(self._events_read):
+        for at, event in enumerate(eyes.events(self._events_read), self._events_read):
             if isinstance(event, events.Shown):
-                self._shown.update(event.cards)
+                self._shown.update(dict.fromkeys(event.cards, at))
             elif isinstance(event, events.CardsWent):
-                self._shown.difference_update(event.cards)
+                for card in event.cards if self._shown else ():
+                    self._shown.pop(card, None)
                 if eyes.sight[event.target] == TOP:
                     is_turned = all(eyes.sight[zone] == NONE for zone in event.sources)
                     goes_on = isinstance(last, events.CardsWent) and last[1:] == event[1:]

@@ -216,7 +216,9 @@ class Session:
         if can_move := seat is not None and state.to_move == seat:
             state = as_mover_names(state)
         return View(
-            self.scenes(seat, language).now(eyes, state if can_move else None),
+            self.scenes(seat, language).now(
+                eyes, state if can_move else None, self.end_of_results(seat)
+            ),
             menu_of(state.moves(), narrator) if can_move else [],
             self.cursor(seat),
             self.waiting_as_seen_by([seat]),

@@ -179,12 +179,13 @@ class Screen:
         scenes = session.scenes(sight.viewer, self.device.language)
         if moment:
             return scenes.at_result(moment._replace(eyes=eyes))
+        since = session.end_of_results(sight.viewer)
         if sight.seat is not None and sight.seat in sight.waiting:
             try:
-                return scenes.now(eyes, session.state_to_move(sight.seat))
+                return scenes.now(eyes, session.state_to_move(sight.seat), since)
             except RulesError as error:
                 self._table.fault = error.problems
-        return scenes.now(eyes)
+        return scenes.now(eyes, since=since)
 
     def _choose(self, scene: Scene, sight: Sight, before: Sight | None, views: Views) -> None:
         """A half-made choice survives whatever leaves this seat's own decision as it was."""

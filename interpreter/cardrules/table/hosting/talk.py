@@ -50,10 +50,15 @@ def moment_json(moment: Moment, more: int, teller: Teller, narrator: Narrator, i
         remarks = [_remark(line) for line in lines[:MOST_REMARKS]]
     elif isinstance(move := happened[0], events.Moved) and _is_worth_telling(move, narrator):
         remarks.insert(0, _remark(teller.move_line(move, happened[1:])))
+    # A hand still needs its own place if it is laid out only among other cards, as in poker.
+    piles = shown_piles(happened, narrator)
+    every = set(ids(card for pile in piles for card in pile.seen))
+    groups_said = (group for remark in remarks for group in remark["groups"])
+    apart = {card for group in groups_said if every.issuperset(group) for card in group}
     shown = [
         {"label": pile.label, "groups": [ids(x) for x in (*pile.melds, pile.faces) if x]}
-        for pile in shown_piles(happened, narrator)
-        if not laid_out.issuperset(pile.seen)
+        for pile in piles
+        if not apart.issuperset(ids(pile.seen))
     ]
     changes = [
         {
