@@ -94,7 +94,7 @@ def test_each_card_of_a_bridge_trick_lies_before_the_player_whose_it_is():
         played = [pile["cards"] for pile in view["piles"] if pile["shape"] == "front"]
         assert all(card in hand for [card], hand in zip(played, hands, strict=True))
         assert sum(map(int, numbers(view, "tricks"))) == number
-        assert "plays 1 in hearts" in view["statuses"][-1]
+        assert "The contract is 1. Trumps: hearts." in " ".join(view["statuses"])
 
 
 @pytest.mark.parametrize("game", ["brwydro", "twrnamaint"])
