@@ -3,6 +3,7 @@
 from random import Random
 
 from cardrules.api.match import rulebook_of
+from worlds import sees
 
 
 class Camera:
@@ -19,14 +20,7 @@ class Camera:
         self.state.run(self.state.step)
 
     def _sees(self, place):
-        team_of, owner = self.state.code.team_of, place.owner
-        if place.slot.owner == "team":
-            is_mine = is_ours = owner == team_of[self.seat]
-        else:
-            is_mine = owner == self.seat
-            is_ours = owner is not None and team_of[owner] == team_of[self.seat]
-        seeing = {"all": True, "owner": is_mine, "team": is_ours, "others": not is_mine}
-        return seeing.get(place.slot.visibility.audience, False)
+        return sees(self.state.code, self.seat, place)
 
     def _hears(self, to):
         return to is None or self.seat in to

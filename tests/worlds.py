@@ -20,6 +20,18 @@ ATTEMPTS = 4
 SECRET = "vow", "place"
 
 
+def sees(code, seat, place):
+    """Whether its declaration lets the seat see the zone or the track."""
+    team_of, owner = code.team_of, place.owner
+    if place.slot.owner == "team":
+        is_mine = is_ours = owner == team_of[seat]
+    else:
+        is_mine = owner == seat
+        is_ours = owner is not None and team_of[owner] == team_of[seat]
+    seeing = {"all": True, "owner": is_mine, "team": is_ours, "others": not is_mine}
+    return seeing.get(place.slot.visibility.audience, False)
+
+
 class Camera:
     """Takes the watcher's place."""
 
@@ -53,19 +65,9 @@ class Camera:
     def is_together(self):
         return self._held is not None
 
-    def _sees(self, place):
-        team_of, owner = self.state.code.team_of, place.owner
-        if place.slot.owner == "team":
-            is_mine = is_ours = owner == team_of[self.seat]
-        else:
-            is_mine = owner == self.seat
-            is_ours = owner is not None and team_of[owner] == team_of[self.seat]
-        seeing = {"all": True, "owner": is_mine, "team": is_ours, "others": not is_mine}
-        return seeing.get(place.slot.visibility.audience, False)
-
     def _in_sight(self, zone):
         place = self.state.code.zones[zone]
-        cards = self.state.zones[zone] * self._sees(place)
+        cards = self.state.zones[zone] * sees(self.state.code, self.seat, place)
         return cards[:1] if place.slot.visibility.top_only else cards
 
     def _kinds(self, cards):
@@ -121,7 +123,7 @@ class Camera:
         target = next(n for n, each in enumerate(self.state.zones) if each is zone)
         place = self.state.code.zones[target]
         sources = sorted({self._were_in.get(card, 0) for card in cards})
-        if cards and self._sees(place) and not place.slot.visibility.top_only:
+        if cards and sees(self.state.code, self.seat, place) and not place.slot.visibility.top_only:
             self._shoot(target, self._kinds(cards), place.slot.visibility.is_public and sources)
         # One can see from where a card is fetched that the rules name outright.
         if isinstance(line, p.Move) and _are_named(line.cards):
@@ -167,7 +169,7 @@ class Camera:
         place = self.state.code.tracks[track]
         if place.slot.type == t.CARD:
             self._shoot(track, value is None)
-        elif self._sees(place) and value != self.state.values[track]:
+        elif sees(self.state.code, self.seat, place) and value != self.state.values[track]:
             self._shoot(track, value)
 
     def track_shown(self, track, to):
