@@ -92,7 +92,7 @@ class Exposure(NamedTuple):
     use: Use
     value: p.Value
     secret: Secret
-    # Whether it reads dealt cards or a track of somebody else's, with no `show` of them before.
+    # Whether it plainly reads dealt cards, or another's track, with no `show` of them before.
     is_blatant: bool
 
 

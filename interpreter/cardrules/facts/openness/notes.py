@@ -24,6 +24,8 @@ class Notes:
         self.is_in_play = True
         # The zones that get cards from the one that starts full, unseen.
         self.dealt = {name for name, slot in sources.program.zones.items() if slot.starts_full}
+        # Those of them that get cards which nobody has seen.
+        self.dealt_blind: set[str] = set()
         self.forks: dict[int, Fork] = {}
         self.decisions: set[int] = set()
         self._asked: dict[int, list[p.Value]] = {}
@@ -94,9 +96,13 @@ class Notes:
         if secret.kind != "read" or not is_dealt or name in flow.partly_shown:
             return False
         slot = self._sources.slot(name)
-        if slot.visibility.audience not in ("owner", "nobody") or slot.owner == "team":
+        audience = slot.visibility.audience
+        if audience == "team" or slot.owner == "team":
             return False
-        return slot.owner == "table" or self._sources.is_another(secret.owner, player)
+        if secret.owner is player is not None:
+            return name in self.dealt_blind and audience != "owner"
+        is_others = audience != "others" and self._sources.is_another(secret.owner, player)
+        return slot.owner == "table" or is_others
 
     def fork(self, line: p.Statement, fork: Fork, effects: set[Effect], before: Flow) -> None:
         """`effects` are those of every way from the line, as things stood `before` it."""

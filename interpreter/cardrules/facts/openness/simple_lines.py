@@ -431,8 +431,10 @@ class SimpleLines:
             else:
                 is_kept = not touched or all(fact.group in each.known_to for each in unseen)
             kept += [fact] * is_kept
-        if any(each.name in self._notes.dealt - flow.partly_shown for each in unseen):
-            self._notes.dealt.update(spot.name for spot in targets)
+        if dealt := {each.name for each in unseen} & self._notes.dealt - flow.partly_shown:
+            self._notes.dealt.update(filled := [spot.name for spot in targets])
+            if any(self._program.zones[name].starts_full for name in dealt):
+                self._notes.dealt_blind.update(filled)
         self._changes(line, effects, flow, kept)
 
     def _gather(self, flow: Flow) -> None:
@@ -489,7 +491,7 @@ class SimpleLines:
         if line.to and (not is_sized or self._reads_other_secrets(found)):
             # The others must not learn how many there were, or which.
             self._notes.ask(line, cards)
-        flow.partly_shown |= {each.name for each in (*found.secrets, *found.lies_in)}
+        flow.partly_shown |= {x.name for x in found.secrets} | {x.name for x in found.lies_in}
         self._reveal(cards, self._hearers(line.to, flow)[1], flow)
 
     def _show_track(self, line: p.ShowTrack, flow: Flow) -> None:
