@@ -57,6 +57,8 @@ def await_turn(page):
             return False
         if page.locator(".go-on").count():
             page.locator(".go-on").click()
+            page.wait_for_selector(".felt:not(.sent)")
+            page.wait_for_timeout(BETWEEN_MOVES)
         elif page.locator(READY).count():
             return True
 

@@ -37,6 +37,7 @@ export class Board {
   /** Commands still to be answered. Until they are, the buttons may stand for another move. */
   #unanswered = 0;
   #changedAt = -DOUBLE_TAP;
+  #followsResult = false;
   #hasMoved = false;
   #usesKeys = false;
 
@@ -68,6 +69,7 @@ export class Board {
       [this.#hint, this.#note, this.#enlarged] = [null, "", null];
       // In a race, the first to press wins, so only a tap of one's own is guarded against.
       const isRace = view.choice && !view.waiting.length;
+      this.#followsResult = Boolean(was?.moment) && !isRace;
       if (!isRace || this.#unanswered) this.#changedAt = performance.now();
       const kept = JSON.parse(remembered("amounts") || "{}");
       this.#amounts = kept.turn === turnOf(view) ? kept.amounts : {};
@@ -80,7 +82,9 @@ export class Board {
     else fly(this.element, before, view.transfers, view.piles);
     if (view.rolled) tumble(this.element);
     if (isNewStage)
-      this.#reveal(view.choice?.next.length ? ".legal, .meeting, .lanes" : ".meeting, .lanes");
+      this.#reveal(
+        view.choice?.next.length ? ".legal, .meeting" : "[data-settled], .meeting:not(.in-lanes)",
+      );
   }
 
   /**
@@ -266,7 +270,9 @@ export class Board {
   async #commit(action) {
     const button = this.#choice?.buttons.find((each) => each.action === action);
     const cursor = this.view?.cursor;
-    if (!button || this.#unanswered) return;
+    // Somebody who is tapping through results must not bet with the tap after the last.
+    const isTooSoon = this.#followsResult && performance.now() - this.#changedAt < 2 * DOUBLE_TAP;
+    if (!button || this.#unanswered || isTooSoon) return;
     if (!button.moves.length) return this.#say(button.reason);
     const leavesACard = !hasPicks(button) && this.#choice?.chosen.some(cardAt);
     const question =

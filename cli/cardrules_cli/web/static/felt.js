@@ -133,7 +133,10 @@ export class Felt {
     if (group === null) return "shape" in thing && thing.shape === "front";
     const piles = this.view.piles.filter((pile) => pile.group === group);
     const isAcross = piles.some((pile) => pile.shape === "front" || !pile.seats.length);
-    return isAcross && !piles.every(isLayered);
+    const isOneRow = piles.every(
+      (pile) => pile.position && !pile.seats.length && pile.name === piles[0].name,
+    );
+    return isAcross && !isOneRow && !piles.every(isLayered);
   }
 
   /** @param {Pile} pile */

@@ -7,6 +7,8 @@ import { placeOf } from "./piles.js";
 
 // In a row this short a card's place matters, so the gaps before it are drawn.
 const SHORT_ROW = 7;
+// A phone has room for so many lanes side by side.
+const MOST_LANES = 3;
 
 /**
  * @template T, K
@@ -98,7 +100,18 @@ export function rowsOf(piles, tracks, felt) {
  * @param {Felt} felt
  */
 export function meetingOf(piles, tracks, felt) {
-  if (piles.some((pile) => pile.position)) return lanesOf(piles, tracks, felt);
+  if (piles.some((pile) => pile.position)) {
+    /** @type {(thing: Pile | Track) => number} */
+    const setOf = ({ position }) => Math.ceil((position ?? 1) / MOST_LANES);
+    const sets = groupedBy(piles, setOf).map((some) =>
+      lanesOf(
+        some,
+        tracks.filter((track) => setOf(track) === setOf(some[0])),
+        felt,
+      ),
+    );
+    return h(".meeting.in-lanes", {}, sets);
+  }
   const ordered = [...piles].sort((a, b) => felt.distanceOf(a) - felt.distanceOf(b));
   const isTrick = piles.every((pile) => pile.shape === "front" && pile.name === piles[0].name);
   // With a card each, a place is kept for those who have yet to play.
