@@ -125,6 +125,10 @@ class Views:
             "numbered": slot.name in self._numbered,
             "count": len(pile.cards),
         }
+        if pile.is_hand and pile.backs and pile.seen:
+            # Otherwise the cards that the viewer remembers would look like a leak.
+            seen = self.session.narrator(language).gettext("{zone}, with the cards that you saw")
+            data["label"] = seen.format(zone=pile.label)
         heaps_copies = not (is_plain or slot.name in self._spread or pile.backs or slot.grouped_by)
         cards = _top_of(pile) if shape == "stack" else pile.cards
         if heaps_copies and shape in ("row", "grid"):
