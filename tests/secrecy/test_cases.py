@@ -292,3 +292,15 @@ def test_a_pick_is_secret_only_if_it_settles_a_secret_before_anybody_is_asked(lo
         "phase aim_high:\n    set my.goal to 1\nplay:\n    each player:\n        choose call\n"
     ).start(seed=1)
     assert after(start, "call 2").seat(1).events()[0]["args"] == [heard]
+
+
+def test_a_seat_can_follow_play_past_a_can_of_several_cards(load):
+    game = load(
+        HANDS + "action lay(some cards from my.hand):\n"
+        '    only if count(distinct(cards.suit)) is 1 else "No."\n'
+        "phase main:\n    each player:\n        choose stand\n"
+        '        if can lay:\n            say "{me} could lay."\n'
+    )
+    match = game.start(seed=1)
+    assert texts(match, 1, "say") == []
+    assert texts(after(match, "stand"), 1, "say") == ["Player 1 could lay."]

@@ -105,6 +105,7 @@ class State(Meter):
         twin.to_move = self.to_move
         twin.legal = self.legal
         twin.partial = self.partial
+        twin.in_playout = False
         twin.history = self.history
         twin.winners = self.winners
         twin.outcome = self.outcome
