@@ -81,10 +81,7 @@ export class Board {
     if (was && was.seat !== view.seat) land();
     else fly(this.element, before, view.transfers, view.piles);
     if (view.rolled) tumble(this.element);
-    if (isNewStage)
-      this.#reveal(
-        view.choice?.next.length ? ".legal, .meeting" : "[data-settled], .meeting:not(.in-lanes)",
-      );
+    if (isNewStage) this.#reveal("button.legal", "[data-settled]", ".meeting", ".mine .pile");
   }
 
   /**
@@ -125,14 +122,14 @@ export class Board {
   }
 
   /**
-   * Scrolls to the first of these, unless one is in sight.
-   * @param {string} selector
+   * Scrolls to the first kind of thing that the middle has, unless one of them is in sight.
+   * @param {string[]} selectors
    */
-  #reveal(selector) {
+  #reveal(...selectors) {
     const [middle] = all(this.element, ".middle");
     if (!middle || !overflows(middle)) return;
     const { top, bottom } = middle.getBoundingClientRect();
-    const wanted = all(middle, selector);
+    const wanted = selectors.map((each) => all(middle, each)).find((found) => found.length) ?? [];
     const boxes = wanted.map((each) => each.getBoundingClientRect());
     if (!boxes.some((box) => box.top >= top && box.bottom <= bottom))
       wanted[0]?.scrollIntoView({ block: "nearest" });

@@ -169,7 +169,13 @@ function cardOf(pile, depth, marks, spots, beneath) {
 export function foldedOf(pile) {
   const { zone, count, label } = pile;
   const named = { "data-do": "unfold", "data-zone": zone, "data-key": `folded ${zone}` };
-  return h("button.folded", named, icon("eye"), ` ${label} `, h("b", {}, String(count)));
+  return h(
+    "button.folded",
+    named,
+    icon("eye"),
+    ` ${label.split(",")[0]} `,
+    h("b", {}, String(count)),
+  );
 }
 
 /**
