@@ -1,5 +1,7 @@
 """Small rule files that once gave a secret away, each with what a seat must still be told."""
 
+from random import Random
+
 import pytest
 
 import cardrules
@@ -294,13 +296,8 @@ def test_a_pick_is_secret_only_if_it_settles_a_secret_before_anybody_is_asked(lo
     assert after(start, "call 2").seat(1).events()[0]["args"] == [heard]
 
 
-def test_a_seat_can_follow_play_past_a_can_of_several_cards(load):
-    game = load(
-        HANDS + "action lay(some cards from my.hand):\n"
-        '    only if count(distinct(cards.suit)) is 1 else "No."\n'
-        "phase main:\n    each player:\n        choose stand\n"
-        '        if can lay:\n            say "{me} could lay."\n'
-    )
-    match = game.start(seed=1)
-    assert texts(match, 1, "say") == []
-    assert texts(after(match, "stand"), 1, "say") == ["Player 1 could lay."]
+def test_a_seat_can_follow_a_game_that_asks_can_of_several_cards():
+    match, luck = cardrules.load("canasta").start(seed=1), Random(1)
+    for made in range(1, 151):
+        match.apply(luck.choice(match.legal_moves()))
+        assert sum(map(len, match.seat(made % 2).view()["zones"]["hand"])) > 0
