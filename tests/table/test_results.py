@@ -168,7 +168,7 @@ def test_a_player_is_told_what_the_last_one_did_and_shown_the_card_just_drawn():
     assert first.view["fresh"] == [card for card in first.hand() if card not in before]
     assert first.view["calls"] == second.view["fresh"] == []
     first.move(f"discard {before[0]}")
-    assert re.fullmatch(r"Player 1: draw Player 1: discard \w+.", words(second.view))
+    assert re.fullmatch(r"Player 1: draw; discard \w+.", words(second.view))
     places.append([button["action"] for button in second.choice["buttons"]].index("take"))
     assert places == [1, 1]
 

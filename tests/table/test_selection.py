@@ -128,6 +128,9 @@ def test_a_card_goes_to_its_foundation_or_column_and_the_buttons_stay_in_place()
     # The first card of each row of the deal is left face up.
     _, page = stacked("klondike", "AH 2C 3C 4C 5C 6C 7C 9S 8C 9C 10C JC QC 10H", "here")
     actions = [button["action"] for button in page.choice["buttons"]]
+    lost, under = (page.piles("up")[n]["cards"][0] for n in (3, 4))
+    assert page.tap(f"card:{lost}") == "" and page.button("home")["refused"]
+    assert "alternate colours" in page.tap(f"card:{under}")
     page.tap("card:9S")
     assert "alternate colours" in page.tap(zone(page, "down", 1))
     page.tap("card:10H")

@@ -105,12 +105,20 @@ class Selection:
         return is_several and self.rehearsal.after(action, self.cards(chosen)) is not None
 
     def _may_be(self, chosen: Sequence[Spot]) -> bool:
-        """Cards for a pick of several are selected freely, so that its button can say why not."""
+        """Some cards are selected though no move takes them, so that each button can say why not.
+
+        They are those for a pick of several, and one that more than one action could mean.
+        """
+        if len(chosen) == 1 and is_card(chosen[0]) and self._claimants(chosen[0]) > 1:
+            return True
         return bool(self.fitting(chosen)) or any(
             self._in_a_row(action, chosen)
             or (action.picks and action.picks[-1].size and self.claims[action].issuperset(chosen))
             for action in self.actions
         )
+
+    def _claimants(self, spot: Spot) -> int:
+        return sum(spot in claims for claims in self.claims.values())
 
     def ready(self, action: p.Routine, chosen: Sequence[Spot]) -> list[Moves]:
         """All that the action could make of the selection, with no more cards."""
@@ -235,7 +243,8 @@ class Selection:
         """A spot that cannot be added takes the place of one of its kind, or of them all."""
         chosen = self.chosen
         is_a_row = any(self._in_a_row(action, chosen) for action in self.actions)
-        for spot in () if is_a_row else spots:
+        is_misplaced = self._is_a_place_for_it(spots) and not any(self.fitting([x]) for x in spots)
+        for spot in () if is_a_row or is_misplaced else spots:
             rivals = [each for each in chosen if kind_of(each) == kind_of(spot)]
             others = [each for each in chosen if each not in rivals[-1:]]
             is_apart = not any({*chosen, spot} <= claims for claims in self.claims.values())
@@ -246,6 +255,16 @@ class Selection:
         # A card with more to it than a rank and a suit may have been tapped only to be read.
         is_only_read = not may_move and self._all_claims.isdisjoint(x for x in spots if is_card(x))
         return Tapped(note="" if is_only_read else self._why_not(spots, is_a_row))
+
+    def _is_a_place_for_it(self, spots: list[Spot]) -> bool:
+        """Whether some action could put the selected card there, if the rules allowed it."""
+        places, cards = self.state.code.zones.places, self.cards(self.chosen)
+        zones = {zone for zone in map(zone_at, spots) if zone is not None and zone < len(places)}
+        if not cards or any(cards[0] in self._belief.zones[zone] for zone in zones):
+            return False
+        return any(
+            places[x].name in self._zones_picked(each) for x in zones for each in self.actions
+        )
 
     def _meant_by(self, under: Sequence[Spot]) -> Iterator[Spot]:
         """Those spots, then the zones that belong with them, and the words that the card bears."""

@@ -7,15 +7,14 @@ from itertools import islice, takewhile
 
 from cardrules.facts.lines import scoring_tracks
 from cardrules.facts.looks import looks
+from cardrules.facts.taps import taps
 from cardrules.knowledge import events
 from cardrules.knowledge.events import Event
 from cardrules.table.account import (
     Teller,
     cards_spoken_of,
-    moves_cards,
     shown_piles,
     speaks_for_itself,
-    without_repeats,
 )
 from cardrules.table.hosting.requests import Json
 from cardrules.table.readings import gains
@@ -153,22 +152,33 @@ def _since_own_move(latest: Sequence[Event], eyes: Viewpoint) -> list[Event]:
 
 def _remarks(recent: list[Event], eyes: Viewpoint, teller: Teller, narrator: Narrator) -> list[str]:
     """What the rules have said, and the others' moves that took or laid down cards."""
-    lines = []
+    lines, program, mover = list[str](), narrator.code.program, None
     for at, event in enumerate(recent):
         if isinstance(event, events.Said | events.PointedOut):
             lines.append(narrator.event(event))
+            mover = None
         elif isinstance(event, events.Moved) and event.seat != eyes.seat:
-            is_told = moves_cards(narrator.code.program, event.action) and _is_worth_telling(
-                event, narrator
-            )
-            lines += [teller.move_line(event, recent[at + 1 :])] if is_told else []
-    return without_repeats(lines)[-MOST_REMARKS:]
+            action = program.actions.get(event.action)
+            if action and taps(program)[action].destinations and _is_worth_telling(event, narrator):
+                line, name = teller.move_line(event, recent[at + 1 :]), narrator.player(event.seat)
+                # A player's moves in a row share a line.
+                is_same = mover == event.seat
+                lines.append(
+                    f"{lines.pop()}; {line.removeprefix(f'{name}: ')}" if is_same else line
+                )
+                mover = event.seat
+    return lines[-MOST_REMARKS:]
 
 
 def _fresh_cards(recent: list[Event], eyes: Viewpoint, narrator: Narrator) -> list[str]:
-    """Those that have just come into the viewer's hand, unless they are all of it."""
+    """Those that have just come into the viewer's hand, other than by a deal."""
     code, fresh = narrator.code, list[int]()
-    for went in (event for event in recent if isinstance(event, events.CardsWent)):
+    is_dealing = False
+    for went in recent:
+        if isinstance(went, events.Shuffled | events.Moved):
+            is_dealing = isinstance(went, events.Shuffled)
+        if is_dealing or not isinstance(went, events.CardsWent):
+            continue
         place, cards = code.zones[went.target], eyes.belief.zones[went.target]
         is_own = eyes.seat in owners_of(place, narrator)
         if is_own and looks(code.program).shapes[place.name] == "hand":
