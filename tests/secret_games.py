@@ -207,6 +207,8 @@ DECLARATIONS = [
     "    when between ends if IF:\n        BODY",
     "effects work in table\neffects of 2:\n    when a card moves from table:\n        BODY",
     "effects work in table\neffects of 3:\n    instead of tell if IF:\n        BODY",
+    "effects work in table\neffects of 4:\n    while in table:\n"
+    "        add count(box where TEST) to worth",
     'after between:\n    if IF:\n        create "AS" in ZONE',
     "phase early:\n    if IF:\n        stop\n    BODY\nafter between:\n    do early",
 ]
