@@ -274,7 +274,8 @@ class Values:
                     if picks
                     else i64(0)
                 )
-                return f"(i64.or (i64.shl {held} {i64(8)}) {i64(tables.actions[action])})"
+                # Of an action that is never offered, `can` asks only whether there is a move.
+                return f"(i64.or (i64.shl {held} {i64(8)}) {i64(tables.actions.get(action, 0))})"
             case "is_meld" | "melds" | "leftover" | "arrangements" | "layoffs", _:
                 return self._search(name, *operands)
             case "deal", _:
