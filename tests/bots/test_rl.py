@@ -9,7 +9,9 @@ from itertools import combinations
 import pytest
 
 import cardrules
+from cardrules.api.match import state_of
 from cardrules.base import limits
+from cardrules.bots import reactions
 from sweeps import DOZEN, sweep
 
 pytest.importorskip("pettingzoo")
@@ -80,17 +82,21 @@ def test_the_mask_is_exactly_the_legal_moves(game):
             assert env.terminations[agent]
             break
         assert agent == f"player_{match.to_move}"
-        listed = {steps_of(move)[0] for move in match.legal_moves()}
+        # A seat has its own names for alike copies.
+        legal = match.seat(match.to_move).legal_moves()
+        listed = {steps_of(move)[0] for move in legal}
         assert listed <= set(offered(env))
         # Amounts are offered beyond the few that are listed.
         for amount in sorted(set(offered(env)) - listed)[::25]:
             match.copy().apply(amount)
         assert env.observation_space(agent).contains(env.last()[0])
-        move = chance.choice(match.legal_moves())
+        move = chance.choice(legal)
         match.apply(move)
         for action in env.actions_of(move):
             assert env.last()[0]["action_mask"][action]
             env.step(action)
+        while reactions.is_race(state_of(match)):
+            match.apply(env.match.record()["moves"][len(match.record()["moves"])])
     assert env.match.reveal() == match.reveal()
 
 
