@@ -203,7 +203,7 @@
 
   /** Where everything that can be tapped lies, whatever has been scrolled. */
   const places = () =>
-    shown(".felt :is(.slot, .plate, .buttons > *, .option)").map((element) => {
+    shown(".felt :is(.slot, .plate, .commits > *, .pick)").map((element) => {
       const { left, top } = element.getBoundingClientRect();
       const part = element.closest(".scrolls");
       return [left + (part?.scrollLeft ?? 0), top + (part?.scrollTop ?? 0)].map(Math.round);

@@ -189,7 +189,7 @@ def test_a_category_is_selected_and_the_duel_stays_through_a_reload(visit, host,
     page, _ = two_phones(visit, host, "trumps")
     await_turn(page)
     tap(page, page.locator(".large [data-category=swyn]"))
-    expect(page.locator(".option[aria-pressed]")).to_contain_text("Swyn")
+    expect(page.locator(".pick[aria-pressed]")).to_contain_text("Swyn")
     assert moves_made(rooms, page) == []
     button(page, "Call Swyn").click()
     for _ in range(2):
@@ -203,13 +203,13 @@ def test_a_category_is_selected_and_the_duel_stays_through_a_reload(visit, host,
     assert page.locator(".enlarged .card").bounding_box()["width"] > 200
 
 
-def test_a_move_that_would_leave_the_chosen_card_asks_first(visit, host, rooms):
+def test_a_move_that_would_leave_the_chosen_card_is_not_made(visit, host, rooms):
     page, _ = two_phones(visit, host, "rhyfela")
     await_turn(page)
     tap(page, page.locator(".own .legal").first)
     expect(page.locator(".own [aria-pressed]")).to_have_count(1)
-    page.locator(".lesser").click()
-    button(page, "Cancel").click()
+    tap(page, page.locator("[data-action=hold]"))
+    expect(page.locator(".note")).not_to_be_empty()
     expect(page.locator(".own [aria-pressed]")).to_have_count(1)
     assert moves_made(rooms, page) == []
 

@@ -151,8 +151,8 @@ def test_whole_games_in_firefox(deal, url):
         ("[data-track]", "it.textContent = 99", "is drawn as"),
         (".middle .count", "it.style.zIndex = -1", "covered or off the screen"),
         (".own .slot", "it.style.marginLeft = '-200px'", "covered or off the screen"),
-        (".buttons .move", "it.style.translate = '0 400px'", "cannot be hit"),
-        (".buttons .move", "it.style.cssText = 'height: 19px; min-height: 0'", "cannot be hit"),
+        (".commits .move", "it.style.translate = '0 400px'", "cannot be hit"),
+        (".commits .move", "it.style.cssText = 'height: 19px; min-height: 0'", "cannot be hit"),
     ],
 )
 def test_a_fault_in_the_drawing_is_found(selector, harm, complaint, deal, phone):

@@ -4,7 +4,7 @@
 import { remember, remembered } from "./api.js";
 import { cardAt, hasTexts, paintFaces } from "./cards.js";
 import { confirmFirst, DOUBLE_TAP } from "./confirm.js";
-import { amountFor, controlsOf, hasPicks } from "./controls.js";
+import { amountFor, controlsOf } from "./controls.js";
 import { all, h } from "./dom.js";
 import { Felt } from "./felt.js";
 import { fitTable, fitWords, markMore, MOST_CROWDED, overflows } from "./fitting.js";
@@ -271,10 +271,7 @@ export class Board {
     const isTooSoon = this.#followsResult && performance.now() - this.#changedAt < 2 * DOUBLE_TAP;
     if (!button || this.#unanswered || isTooSoon) return;
     if (!button.moves.length) return this.#say(button.reason);
-    const leavesACard = !hasPicks(button) && this.#choice?.chosen.some(cardAt);
-    const question =
-      button.confirm || (leavesACard && t("This move does not use the card that you have chosen."));
-    if (question && !(await confirmFirst(question, button.label))) return;
+    if (button.confirm && !(await confirmFirst(button.confirm, button.label))) return;
     const moves = button.moves.map((move) => `${move} ${amountFor(button, this.#amounts)}`.trim());
     if (cursor === this.view?.cursor) this.#command("move", { moves }, true);
   }

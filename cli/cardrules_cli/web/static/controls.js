@@ -68,7 +68,7 @@ const act = (selector, job, label) =>
 function row(buttons) {
   const count = buttons.filter(Boolean).length;
   const across = Math.ceil(count / Math.ceil(count / MOST_ACROSS));
-  return count > 0 && h(".buttons", { "--across": across, "--count": count }, buttons);
+  return count > 0 && h(".commits", { "--across": across, "--count": count }, buttons);
 }
 
 /**
@@ -147,7 +147,7 @@ function optionsOf({ label, values }, { marks, large }) {
   const scores = faceOf(large?.cards[0])?.fields ?? {};
   const buttons = values.map(({ spot, label: words }) => {
     const score = spot.startsWith("category:") && scores[spot.slice("category:".length)]?.[1];
-    const button = marks.button(".option", [spot], "");
+    const button = marks.button(".pick", [spot], "");
     button.append(h("span", {}, words), score ? h("b", {}, ` ${score}`) : "");
     return button;
   });
@@ -162,7 +162,7 @@ function optionsOf({ label, values }, { marks, large }) {
 }
 
 /** @param {Button} button */
-export const hasPicks = ({ moves }) => moves.some((move) => move.includes(" "));
+const hasPicks = ({ moves }) => moves.some((move) => move.includes(" "));
 
 /**
  * The amount that a button would send.

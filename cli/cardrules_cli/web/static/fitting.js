@@ -65,7 +65,7 @@ export function fitTable(felt, isPlain, crowding) {
  * @param {HTMLElement} felt
  */
 export function fitWords(felt) {
-  for (const button of all(felt, ".buttons > *, .option"))
+  for (const button of all(felt, ".commits > *, .pick"))
     for (let size = 14; size >= SMALLEST_FONT && overflows(button); size--)
       button.style.fontSize = `${size}px`;
   for (const part of all(felt, ".others, .middle, .words, .all-options").filter(overflows)) {

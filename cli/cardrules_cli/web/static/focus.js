@@ -2,7 +2,7 @@
 
 import { all } from "./dom.js";
 
-const USABLE = "button.legal, [aria-pressed], .buttons > :not([aria-disabled])";
+const USABLE = "button.legal, [aria-pressed], .commits > :not([aria-disabled])";
 
 /**
  * Left and right go from button to button. Up and down go from one part of the table to the next,
@@ -19,7 +19,7 @@ export function moveFocus(felt, key) {
     const stops = all(felt, "button:enabled");
     after(stops, stops.indexOf(focused))?.focus();
   } else if (key === "ArrowUp" || key === "ArrowDown") {
-    const parts = all(felt, ".others, .band, .options, .buttons, .own");
+    const parts = all(felt, ".others, .band, .options, .commits, .own");
     const stops = parts.filter((part) => part.contains(focused) || part.querySelector(USABLE));
     const part = after(
       stops,

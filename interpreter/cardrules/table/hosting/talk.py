@@ -172,7 +172,7 @@ def _remarks(recent: list[Event], eyes: Viewpoint, teller: Teller, narrator: Nar
 
 def _fresh_cards(recent: list[Event], eyes: Viewpoint, narrator: Narrator) -> list[str]:
     """Those that have just come into the viewer's hand, other than by a deal."""
-    code, fresh = narrator.code, list[int]()
+    code, fresh, held = narrator.code, list[int](), set[int | None]()
     is_dealing = False
     for went in recent:
         if isinstance(went, events.Shuffled | events.Moved):
@@ -182,9 +182,9 @@ def _fresh_cards(recent: list[Event], eyes: Viewpoint, narrator: Narrator) -> li
         place, cards = code.zones[went.target], eyes.belief.zones[went.target]
         is_own = eyes.seat in owners_of(place, narrator)
         if is_own and looks(code.program).shapes[place.name] == "hand":
-            new = [card for card in went.cards if card is not None and card in cards]
-            fresh += new if len(new) < len(cards) else []
-    return [code.card_ids[card] for card in fresh]
+            fresh += [card for card in went.cards if card is not None and card in cards]
+            held.update(cards)
+    return [code.card_ids[card] for card in fresh] if held - {*fresh} else []
 
 
 def _secrets_shown(happened: Sequence[Event], seat: int | None, narrator: Narrator) -> list[str]:
