@@ -56,7 +56,7 @@ def test_a_house_rule_with_no_typing_on_a_phone(visit, folder):
     page = visit("/game/crazy-eights", PHONE)
     page.get_by_role("link", name="Change this game").click()
     start(page, "Sevens")
-    page.get_by_label("When somebody makes this move").select_option(label="play: 7")
+    page.get_by_label("When somebody makes this move").select_option(label="play 7")
     page.get_by_label("Then:").select_option(label="the next player misses a turn")
     expect(page.locator(".rule-code")).to_contain_text("if card.rank is 7")
     press(page, "Add this rule")

@@ -6,9 +6,11 @@ from base64 import b64encode
 
 import openpyxl
 import pytest
+from click.testing import CliRunner
 
 import cardrules
 from cardrules.analysis.review import review, run_examples
+from cardrules_cli.main import cardrules as program
 
 
 def occasion(shop, file, label):
@@ -28,7 +30,7 @@ def offered(shop, file, label):
 def test_a_seven_makes_the_next_player_miss_a_turn(shop):
     file = shop.new("crazy-eights")
     before = (shop.folder / file).read_text()
-    shop.change(file, occasion=occasion(shop, file, "play: 7"), result="skip")
+    shop.change(file, occasion=occasion(shop, file, "play 7"), result="skip")
     example = """
 example "a seven":
     players 3
@@ -41,16 +43,18 @@ example "a seven":
     assert [trial.problem for trial in run_examples(shop.folder / "tried.cardrules")] == [None]
     [rule] = shop.ask("house-rules", file=file)["added"]
     assert "misses a turn" in rule["comment"]
+    told = CliRunner().invoke(program, ["explain", str(shop.folder / file)]).output
+    assert "“play 7”" in told and "up_next" not in told
     shop.change(file, remove=rule["line"])
     assert (shop.folder / file).read_text() == before
 
 
 @pytest.mark.slow
 def test_only_what_works_is_offered(shop):
-    in_eights = offered(shop, shop.new("crazy-eights"), "play: 7")
+    in_eights = offered(shop, shop.new("crazy-eights"), "play 7")
     assert {"skip", "reverse", "again", "next_draws_2", "swap", "gains_5"} <= set(in_eights)
     # Every card is dealt in Hearts, and each player plays once to a trick.
-    in_hearts = offered(shop, shop.new("hearts"), "play: 7")
+    in_hearts = offered(shop, shop.new("hearts"), "play 7")
     assert "gains_5" in in_hearts
     assert {"skip", "again", "next_draws_2", "draws"} & set(in_hearts) == set()
 

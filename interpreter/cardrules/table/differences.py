@@ -100,9 +100,15 @@ def _changed_by(line: nodes.Declaration) -> str | None:
 
 
 def _as_written(line: nodes.Declaration) -> str:
-    """The comment over it, run together, and under that its own lines."""
+    """The comment over it, run together, and under that its own lines.
+
+    A comment that starts with `##` is written for the players, and stands alone.
+    """
     above = reversed(line.span.source.lines[: line.span.line - 1])
-    comment = [text.lstrip("# ").rstrip() for text in takewhile(lambda t: t[:1] == "#", above)]
+    marked = list(takewhile(lambda text: text[:1] == "#", above))
+    comment = [text.lstrip("# ").rstrip() for text in marked]
+    if any(comment) and all(text.startswith("## ") for text in marked):
+        return " ".join(reversed(comment))
     own = line.span.source.lines[line.span.line - 1 : line.span.end_line]
     lines = [text.rstrip() for text in own if text.strip()]
     return "\n".join([" ".join(reversed(comment)), *lines])

@@ -2,7 +2,7 @@
 
 "When a 7 is played" and "the next player misses a turn" give:
 
-    # When somebody plays a 7: the next player misses a turn.
+    ## When somebody makes the move “play 7”, the next player misses a turn.
     after play:
         if card.rank is 7:
             say "{up_next} misses a turn."
@@ -61,8 +61,9 @@ def occasions(narrator: Narrator, program: Checked) -> list[Occasion]:
     for name, action in program.actions.items():
         if name in program.rules.parts and name == p.own_name(name):
             verb = narrator.label(name)
-            found += _with_picks(narrator, action, verb)
-            found.append(Occasion(name, "", verb))
+            some = list(_with_picks(narrator, action, verb))
+            always = narrator.gettext("{move} (always)").format(move=verb)
+            found += [*some, Occasion(name, "", always if some else verb)]
     # Those about a card come first, since most house rules are.
     return sorted(found, key=lambda each: not each.hand)
 
@@ -77,11 +78,11 @@ def _with_picks(narrator: Narrator, action: p.Routine, verb: str) -> Iterator[Oc
         for field in (name for name in code.program.words if name in code.deck.fields):
             words = [word for word in dict.fromkeys(code.column(field)) if word]
             for word in words if 1 < len(words) <= MOST_VALUES else ():
-                test, label = f"{field} is {word}", f"{verb}: {narrator.label(word)}"
+                test, label = f"{field} is {word}", f"{verb} {narrator.label(word)}"
                 yield Occasion(action.name, f"{picked}.{test}", label, test, hand)
     elif type.kind == "word":
         for word in code.program.words[type.name].distinct[:MOST_VALUES]:
-            yield Occasion(action.name, f"{picked} is {word}", f"{verb}: {narrator.label(word)}")
+            yield Occasion(action.name, f"{picked} is {word}", f"{verb} {narrator.label(word)}")
 
 
 def results(narrator: Narrator, program: Checked, occasion: Occasion) -> list[Result]:
@@ -189,7 +190,7 @@ def rule_text(narrator: Narrator, occasion: Occasion, result: Result) -> str:
     else:
         moment, body = "after", f"say {message}\n{result.lines}"
         body = f"if {occasion.test}:\n{indent(body, '    ')}" if occasion.test else body
-    lines = [f"# {comment}", f"{moment} {occasion.action}:", indent(body, "    ")]
+    lines = [f"## {comment}", f"{moment} {occasion.action}:", indent(body, "    ")]
     for language in available()[1:]:
         translation = quoted(catalogue(language).gettext(result.message))
         lines += [f"text {language}:", f"    {message} = {translation}"]

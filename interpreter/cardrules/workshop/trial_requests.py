@@ -53,7 +53,7 @@ def answer_inspect(bench: Bench, request: Json, device: Device) -> Json:
 
     def line(span: Span) -> Json:
         path = trial.rulebook.files.paths.get(span.source)
-        text = span.source.lines[span.line - 1].strip()
+        text = "\n".join(each.strip() for each in span.source.lines[span.line - 1 : span.end_line])
         file = os.path.basename(span.source.name)
         return {"file": file, "line": span.line, "text": text, "own": path == own}
 

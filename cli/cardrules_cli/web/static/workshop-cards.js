@@ -339,7 +339,7 @@ export class CardsPane {
       fill(
         place,
         found && h("select", { "aria-label": label, disabled: !this.sheet, onchange }, options),
-        found?.why && h("button.link", { onclick }, t("A guess")),
+        found?.why && h("button.link", { onclick }, t("Why?")),
       );
     });
   }

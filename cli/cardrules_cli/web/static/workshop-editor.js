@@ -146,7 +146,8 @@ export class Editor {
   goTo(line) {
     this.area.focus({ preventScroll: true });
     this.area.setSelectionRange(this.#offset(line, 1), this.#offset(line, Infinity));
-    this.layer.children[line - 1]?.scrollIntoView({ block: "center", inline: "start" });
+    this.layer.children[line - 1]?.scrollIntoView({ block: "center" });
+    this.layer.closest(".editor-scroll")?.scrollTo({ left: 0 });
   }
 
   /**

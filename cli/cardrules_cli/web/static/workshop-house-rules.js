@@ -15,6 +15,8 @@ export class HouseRulesPane {
   #result = "";
   /** Counts the searches for results, so that an outdated one stops. */
   #search = 0;
+  /** What the menus were drawn from, or empty if they are unfinished. */
+  #menus = "";
 
   /**
    * @param {import("./workshop-file.js").OpenFile} file
@@ -31,6 +33,10 @@ export class HouseRulesPane {
     const found = await ask("workshop-house-rules", { file: this.file.name });
     keepingFocus(this.element, () => {
       this.#drawOptions(found.options);
+      // Drawn afresh, the menus would shrink for a moment, and the settings jump under a finger.
+      const menus = JSON.stringify({ ...found, options: null });
+      if (menus === this.#menus) return;
+      this.#menus = menus;
       this.#drawRules(found);
     });
   });
@@ -96,9 +102,10 @@ export class HouseRulesPane {
     /** @type {HouseResult[]} */
     const working = [];
     const shown = h("div");
+    const writes = h("details", {}, h("summary", {}, t("See the rule text")), shown);
     const show = () => {
       const chosen = working.find(({ key }) => key === menu.value);
-      fill(shown, chosen && [h("p.aside", {}, t("It writes this:")), this.code(chosen.text)]);
+      fill(shown, chosen && this.code(chosen.text));
     };
     const onchange = () => ((this.#result = menu.value), show());
     const menu = /** @type {HTMLSelectElement} */ (h("select", { "data-key": "then", onchange }));
@@ -116,12 +123,12 @@ export class HouseRulesPane {
       { hidden: true },
       h("label.menu", {}, t("Then:"), menu),
       button,
-      shown,
+      writes,
     );
     const status = h("p.aside", { role: "status" }, t("Finding out what works in this game…"));
     fill(place, form, status);
     for (let number = 0, more = true; more; number++) {
-      if (!place.offsetParent) return;
+      if (!place.offsetParent) return void (this.#menus = "");
       /** @type {{ result: HouseResult | null, more: boolean }} */
       const answer = await ask("workshop-result", { ...wanted, number });
       if (search !== this.#search) return;

@@ -18,7 +18,7 @@ export class TrialPane {
   notice = h("p.trial-notice", { role: "status" });
   frame = h(".trial-frame");
   lines = h(".trial-lines");
-  element = h(".trial", {}, this.controls, this.notice, this.lines, this.frame);
+  element = h(".trial", {}, this.controls, this.notice, h("div", {}, this.lines), this.frame);
   /** The moves for the next deal, or null to keep those at the table. @type {string[] | null} */
   #moves = [];
   #isStale = true;
