@@ -15,10 +15,12 @@ import json
 import re
 from collections import Counter
 from copy import copy
+from functools import wraps
 from itertools import chain
 from math import dist
 from pathlib import Path
 from random import Random
+from threading import RLock
 
 from cardrules.api.match import state_of
 from cardrules.facts.looks import looks
@@ -28,6 +30,17 @@ INSPECTING = Path(__file__).with_name("inspecting.js").read_text(encoding="utf-8
 # Of a longer list of legal moves, so many are tried for each action.
 MOST_TRIED = 60
 LONGEST_GAME = 4000
+# One thread at a time may use a host, and the page's pings reach it on the server's threads.
+ONE_AT_A_TIME = RLock()
+
+
+def alone(function):
+    @wraps(function)
+    def locked(*given):
+        with ONE_AT_A_TIME:
+            return function(*given)
+
+    return locked
 
 
 class Sweep:
@@ -75,6 +88,7 @@ class Sweep:
                 self.jump(1)
             self.look()
 
+    @alone
     def jump(self, moves):
         """Makes at least so many moves behind the page's back, and stops at this device's turn."""
         session = self.session
@@ -98,7 +112,8 @@ class Sweep:
         """It tries every legal move on a copy of the selection, and then one on the page."""
         [screen] = self.host.screens.values()
         selection, made = screen.buttons.selection, []
-        plans = {move: self._plan(selection, move) for move in self._moves_to_try(selection)}
+        with ONE_AT_A_TIME:
+            plans = {move: self._plan(selection, move) for move in self._moves_to_try(selection)}
         spots = sorted({spot for plan in plans.values() for spot in plan})
         reachable = self.page.evaluate(f"inspector.reachable({json.dumps(spots)})")
         # A pick with only one value needs no tap.
@@ -130,6 +145,7 @@ class Sweep:
         several = move.values[-1] if move.values and move.routine.picks[-1].size else ()
         return list(dict.fromkeys([*spots, *map(selection.spots.card, several)]))
 
+    @alone
     def _leads_to(self, selection, taps, move):
         selection.chosen = []
         for spots in taps:
@@ -182,6 +198,7 @@ class Sweep:
                 self._check_true(view, seat, not is_public)
         assert not seen["faults"], "; ".join(seen["faults"])
 
+    @alone
     def _check_true(self, view, seat, is_whole):
         """With `is_whole`, every card that the seat can see must be drawn as well."""
         truth = self.session.match.seat(seat).view()
@@ -222,6 +239,7 @@ class Sweep:
         owner = self.code.team_of[seat] if place.slot.owner == "team" and seat else seat
         return (owner or 0) == (place.owner or 0)
 
+    @alone
     def _check_nothing_private(self, drawn):
         """No card is drawn or named anywhere on the page unless every seat has been shown it."""
         match, ids, narrator = self.session.match, self.code.card_ids, self.session.narrator()

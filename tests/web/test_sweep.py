@@ -17,7 +17,7 @@ pytest.importorskip("playwright")
 
 import firefox  # noqa: E402
 from browser import DESKTOP, PHONE, chromium, open_page  # noqa: E402
-from table_sweep import INSPECTING, Sweep  # noqa: E402
+from table_sweep import INSPECTING, Sweep, alone  # noqa: E402
 
 RULE_FILES = Path(__file__).with_name("rule_files")
 OTHERS = {path.stem: path for path in sorted(RULE_FILES.glob("*.cardrules"))}
@@ -37,6 +37,7 @@ def quiet_tables(site):
     shutil.copytree(RULE_FILES, site[0], dirs_exist_ok=True)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Host, "_start_thinking", lambda host: None)
+        patch.setattr(Host, "handle", alone(Host.handle))
         patch.setattr(limits, "MESSAGES", (10_000, 10_000.0))
         yield
 
@@ -65,6 +66,7 @@ def deal(host, rooms):
         game = key_of(host, title_of(OTHERS[name])) if name in OTHERS else name
         table = host.ask("start", game=game, seats=seats, options=options or {})["table"]
         page.evaluate(f"inspector.visit({table!r}, {host.identity['token']!r})")
+        page.evaluate("inspector.look(false)")
         return Sweep(page, rooms.find(table).host, name)
 
     return deal
