@@ -40,10 +40,10 @@ class Outline(NamedTuple):
 
 def outline_of(state: State, doubts: Doubts, seat: int, names: Mapping[int, int]) -> Outline:
     code = state.code
-    is_waiting = (
-        isinstance(code.waiting.lines.get(state.step), p.Together) or state.to_move is not None
-    )
-    step = state.step if is_waiting else 0
+    # In the middle of a move, the step is stale. A replay may start before play, or at `together`.
+    is_start = state.step == code.first_step and not state.outcome
+    is_entry = isinstance(code.waiting.lines.get(state.step), p.Together)
+    step = state.step if state.to_move is not None or is_start or is_entry else 0
     forks = [each for each in doubts.forks if each.fork.actions or each.fork.is_told_by_move]
     # A player can tell which way it went from the moves that they are offered.
     forks = [x for x in forks if not (x.fork.is_told_by_move and seat == state.to_move)]
