@@ -102,6 +102,13 @@ class Terms:
                 return items.parts[0]
         if self._seats_apart(player) == 0:
             return self.team_of(player.parts[0])
+        teams = self._program.teams
+        if player.head == "seat" and player.parts[0].head == "constant":
+            number, count = player.parts[0].detail, isinstance(teams, p.Constant) and teams.value
+            if isinstance(number, int) and isinstance(count, int) and number > count > 0:
+                # Seats take turns to join the teams, so the team's first seat stands for it.
+                first = self.leaf("constant", (number - 1) % count + 1)
+                return self.of("team_of", self.of("seat", first))
         return self.of("team_of", player)
 
     def _seats_apart(self, player: Term) -> int | None:
