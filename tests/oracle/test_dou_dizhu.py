@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from math import comb, prod
+from random import Random
 
 from oracle.lockstep import DEALS, agree, our_game, run, shuffles, their_game
 
@@ -100,6 +101,21 @@ def dou_dizhu(seed, rng, seen):
     assert match.over
     agree("scores", match.scores, state.returns(), state)
     seen.update(deals=1, thrown_in=not any(match.scores))
+
+
+def test_every_mix_of_high_trios_and_low_singles_is_listed():
+    game = our_game("dou-dizhu", hands=1, fours_take_extras=False)
+    singles = [f"{each}C" for each in range(3, 11)]
+    hand = singles + [each + suit for each in "JQKA" for suit in "CDH"]
+    (deck,) = shuffles(game, Random(0), 1)
+    rest = [card for card in deck if card not in hand]
+    dealt = [card for n in range(17) for card in (hand[n], rest[n], rest[17 + n])]
+    match = game.start(stack=dealt + hand[17:])
+    match.apply("bid 3")
+    legal = match.legal_moves()
+    # All four trios, with any four of the eight singles.
+    assert sum(len(move.args[0]) == 16 for move in legal) == comb(8, 4)
+    assert not legal.is_partial
 
 
 def test_dou_dizhu():

@@ -63,7 +63,7 @@ SPREAD_MOVES = 64
 PLAYOUT_MOVES = 128
 # The steps that the search for them may take, in play and in a playout. They are not among those
 # between two decisions, beyond the first few: a guard cannot choose how hard its hand is.
-SEARCH_STEPS = 6_000_000
+SEARCH_STEPS = 16_000_000
 PLAYOUT_SEARCH_STEPS = 40_000
 SEARCH_STEPS_CHARGED = 100_000
 # Up to this, the search works out just which totals the cards that are left can make.
