@@ -78,7 +78,7 @@ def batch_of(tmp_path):
 def test_the_runtime_has_the_same_constants():
     sources = "".join(p.read_text() for p in Path(native.__file__).parent.glob("runtime/*.rs"))
     copies = re.findall(r"const (\w+): \w+ = (-?[\d_.]+);", sources)
-    modules = limits, playouts, policy, weighing, cover, solver
+    modules = limits, dealing, playouts, policy, weighing, cover, solver
     originals = {name: value for module in modules for name, value in vars(module).items()}
     shared = {name: float(value) for name, value in copies if name in originals}
     assert shared == {name: originals[name] for name in shared}
@@ -98,9 +98,12 @@ def test_a_deal_by_walking_is_alike(monkeypatch):
     monkeypatch.setattr(belief, "_planned", dealing.plan)
     plan, needs = Plan([{}] * 3, 5, False), 0
     for batch in batches(cardrules.load("go-fish"), 3, plan, seed=1, every=4):
-        assert isinstance(batch.belief.dealer.plan, dealing.Walk)
         assert agree(batch._replace(samples=()))[1] == 0
-        needs += len(batch.belief.dealer.plan.needs)
+        if isinstance(ready := batch.belief.dealer.plan, dealing.Walk):
+            needs += len(ready.needs)
+        else:
+            # Known groups of cards are dealt with no counting, so they never need a walk.
+            assert not ready.free and all(len(edges) <= 1 for edges in ready.nodes)
     assert needs
 
 
