@@ -71,6 +71,13 @@ def test_an_older_encoding_keeps_its_bytes(game, encoding, words):
     assert fmt("--check", game).exit_code == 0
 
 
+def test_a_byte_that_cannot_be_read_is_never_lost(game):
+    game.write_bytes(damaged := UNTIDY.encode() + b"# \xc3")
+    result = fmt(game)
+    assert result.exit_code == 1 and "would lose them" in result.stderr
+    assert game.read_bytes() == damaged
+
+
 def test_the_mode_and_a_symbolic_link_are_kept(game):
     game.chmod(0o640)
     link = Path("link.cardrules")

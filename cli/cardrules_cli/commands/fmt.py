@@ -12,7 +12,7 @@ import click
 
 from cardrules.base import limits
 from cardrules.base.problems import RulesError, counted, printable, refusal
-from cardrules.loading.decoding import read_source
+from cardrules.loading.decoding import HOW_TO_SAVE, other_encoding, read_source
 from cardrules.syntax.formatting import formatted
 from cardrules_cli.problem_text import as_text
 from cardrules_cli.rule_files import rule_files
@@ -66,20 +66,17 @@ def _new_layout(name: str) -> bytes | None:
     # Git for Windows checks files out with CRLF, and they are no less tidy for that.
     if 0 < old.count(b"\r\n") == old.count(b"\n"):
         text = text.replace("\n", "\r\n")
-    new = text.encode()
-    # A file that is not Unicode was read as Windows-1252, which is only a guess. Writing it back
-    # in that encoding keeps each character's bytes, even if the guess was wrong.
-    if _is_old_encoding(old) and _is_old_encoding(as_found := text.encode("cp1252", "replace")):
-        new = as_found if as_found.decode("cp1252") == text else new
+    encoding = other_encoding(old) or "utf-8"
+    if old.decode(encoding, "ignore") != old.decode(encoding, "replace"):
+        message = f"`{name}` has bytes that cannot be read, and tidying would lose them"
+        raise refusal("unreadable-file", message, source.at(), HOW_TO_SAVE)
+    # An older encoding is only a guess. Writing the file back in it keeps each character's bytes,
+    # even if the guess was wrong.
+    new = text.encode("utf-8" if encoding.lower().startswith("utf") else encoding)
     if len(new) > limits.RULE_FILE_BYTES:
         message = f"tidied, this file would pass the limit of {limits.RULE_FILE_BYTES:,} bytes"
         raise refusal("limit", message, source.at(), "move some of its parts to a library")
     return None if new == old else new
-
-
-def _is_old_encoding(data: bytes) -> bool:
-    """Neither UTF-8, nor UTF-16 or UTF-32, which are full of zeros."""
-    return b"\0" not in data and data.decode(errors="ignore").encode() != data
 
 
 def _rewrite(path: Path, data: bytes) -> None:

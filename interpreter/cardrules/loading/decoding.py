@@ -41,18 +41,10 @@ def decoded(data: bytes, name: str, most_bytes: int, span: Span) -> tuple[Source
     if len(data) > most_bytes:
         message = f"`{name}` is larger than the limit of {most_bytes:,} bytes"
         raise refusal("limit", message, span, "check that it is the right file, or shorten it")
-    encoding, text = "", data.decode(errors="replace")
-    # Loading chardet would double the time that a command takes to start, so UTF-8 is spared it.
-    if "\0" in text or text.encode() != data:
-        from chardet import detect_all
-
-        found = detect_all(data, True, max_bytes=len(data), exclude_encodings=UNLIKELY_ENCODINGS)
-        # In a short file, Welsh `ŵ` ties with Icelandic `ð`.
-        best = max(found, key=lambda each: (each["confidence"], each["encoding"] == "iso8859-14"))
-        if not (encoding := best["encoding"] or ""):
-            message = f"`{name}` is not plain text, or is damaged"
-            raise refusal("unreadable-file", message, span, HOW_TO_SAVE)
-        text = data.decode(encoding, "replace")
+    if (encoding := other_encoding(data)) is None:
+        message = f"`{name}` is not plain text, or is damaged"
+        raise refusal("unreadable-file", message, span, HOW_TO_SAVE)
+    text = data.decode(encoding or "utf-8", "replace")
     # Old Windows programs end a file with Ctrl-Z.
     text = text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
     source = Source(name, text)
@@ -62,3 +54,16 @@ def decoded(data: bytes, name: str, most_bytes: int, span: Span) -> tuple[Source
     message = f"this file is not sound UTF-8, so it is read as {encoding}"
     help = f"if its letters are wrong, {HOW_TO_SAVE}"
     return source, [Problem("encoding", message, source.at(line), help, "note")]
+
+
+def other_encoding(data: bytes) -> str | None:
+    """The likeliest encoding. It is empty for sound UTF-8, and None for what is not text."""
+    # Loading chardet would double the time that a command takes to start, so UTF-8 is spared it.
+    if b"\0" not in data and data.decode(errors="replace").encode() == data:
+        return ""
+    from chardet import detect_all
+
+    found = detect_all(data, True, max_bytes=len(data), exclude_encodings=UNLIKELY_ENCODINGS)
+    # In a short file, Welsh `ŵ` ties with Icelandic `ð`.
+    best = max(found, key=lambda each: (each["confidence"], each["encoding"] == "iso8859-14"))
+    return best["encoding"]

@@ -333,7 +333,8 @@ def test_the_list_of_games_in_welsh(run):
 
 def test_the_guesses_made_about_a_deck_are_told_before_play(run):
     Path("d.csv").write_bytes("name,size\nSiân,1\nHuw,2\n".encode("cp1252"))
-    (note,) = (
-        line for line in run("play trumps --deck d.csv").output.split("\n") if "1252" in line
-    )
+    output = run("play trumps --deck d.csv").output
+    (note,) = (line for line in output.split("\n") if "read as" in line)
     assert note.startswith("note: ")
+    # Several encodings read these bytes alike, and any of them may be named.
+    assert Path("d.csv").read_text(note.split()[-1]) == "name,size\nSiân,1\nHuw,2\n"
