@@ -16,6 +16,7 @@ from cardrules.editing.draft import Draft
 from cardrules.editing.hover import summary
 from cardrules.editing.meanings import Meaning
 from cardrules.ir import types as t
+from cardrules.syntax.gallery_line import DETAILS, LEVELS, families
 from cardrules.syntax.parser import expected, keywords
 from cardrules.syntax.tokens import Token, declarations, laid_out, scan
 
@@ -64,7 +65,7 @@ def completions(draft: Draft, cursor: Span) -> list[Completion]:
     else:
         return []
     heading = meanings.lines_around(cursor).start
-    block = "".join(cursor.source.lines[heading - 1].split()[:1])
+    block = "".join(cursor.source.lines[heading - 1].split()[:1]).removesuffix(":")
     items = list(_names(line, known, block, heading)) if "NAME" in allowed else []
     words = {word for word in allowed if word[0].islower()} - {item.label for item in items}
     if line[-1:] == ["."]:
@@ -120,6 +121,13 @@ def _names(
             yield from _words(["number", "text", "effects", "yes"])
         case ["card", *_, ":", "yes", "or"]:
             yield from _words(["no"])
+        case ["gallery", *_, "level"]:
+            yield from _words(LEVELS)
+        case ["gallery", *_, "family"]:
+            yield from _words(families())
+        case ["gallery", *given]:
+            is_next = given[-1:] in ([], [","])
+            yield from _words(word for word in DETAILS if is_next and word not in given)
         case [*_, "shown", "as"]:
             yield from _words(SHAPES)
         case ["meld", *_, "any"] | ["meld", *_, "up", "to", _]:

@@ -152,8 +152,7 @@ def lines_around(cursor: Span) -> range:
 
 def variables(draft: Draft, cursor: Span) -> dict[str, Meaning]:
     """Those in reach, found from tokens, since the declaration being typed seldom parses."""
-    source = cursor.source
-    lines = [scan(source, number) for number in range(lines_around(cursor).start, cursor.line + 1)]
+    lines = _whole_lines(cursor)
     found, unwritten = _hooked(draft, lines[0]), dict[str, tuple[t.Type, str]]()
     depth = lines[-1][0].span.column if lines[-1] else cursor.column
     for tokens in reversed(lines):
@@ -179,6 +178,17 @@ def variables(draft: Draft, cursor: Span) -> dict[str, Meaning]:
     named = [Meaning(name, "variable", *about) for name, about in unwritten.items()]
     named += [_variable(draft, span) for span in found]
     return {meaning.name: meaning for meaning in named}
+
+
+def _whole_lines(cursor: Span) -> list[list[Token]]:
+    """The declaration's lines as far as the cursor's. One in open brackets joins the one above."""
+    lines: list[list[Token]] = []
+    brackets = 0
+    for number in range(lines_around(cursor).start, cursor.line + 1):
+        tokens = scan(cursor.source, number)
+        lines.append([*lines.pop(), *tokens] if brackets > 0 else tokens)
+        brackets += sum((x.text in ("(", "[")) - (x.text in (")", "]")) for x in tokens)
+    return lines
 
 
 def _is_in(heading: list[Token], keyword: str, cursor: Span) -> bool:

@@ -13,6 +13,7 @@ from cardrules.syntax import nodes
 LEVELS = ("easy", "medium", "hard")
 # The details that are whole numbers from 1, with the most that each can be.
 _MOST = {"age": 99, "minutes": 1440, "featured": 99}
+DETAILS = (*_MOST, "level", "family")
 _FAMILY_LENGTH = 40
 
 
@@ -28,7 +29,7 @@ def gallery_line(span: Span, *details: nodes.Detail) -> nodes.Gallery:
     given: set[str] = set()
     for detail in details:
         name, value = detail.name.text, detail.value
-        one_of(detail.name, [*_MOST, "level", "family"], "a `gallery` line has no detail")
+        one_of(detail.name, DETAILS, "a `gallery` line has no detail")
         if name in given:
             raise refusal("syntax", f"`{name}` is given twice", detail.span, "keep only one")
         given.add(name)
