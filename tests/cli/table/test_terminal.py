@@ -84,7 +84,8 @@ def test_two_humans_never_have_each_others_cards_on_the_screen_or_in_its_scrollb
 
 def test_the_next_human_cannot_call_up_a_secret_move_nor_skip_the_handover():
     with Terminal(f"{SHORT_DRAFT} --players Nia=human,Huw=human") as terminal:
-        for typed in ("1", "1", "", ""):
+        # Two picks, the results of the draft and of the category, and the handover.
+        for typed in ("1", "1", "", "", ""):
             terminal.type(typed)
         laid = []
         for number in range(5):
