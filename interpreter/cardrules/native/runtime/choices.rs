@@ -186,7 +186,7 @@ pub extern "C" fn sharing(cards: List, others: List, column: List) -> List {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn adding_up(cards: List, values: List, total: Value) -> List {
-    if total > EXACT_TOTAL || total < 0 {
+    if !(0..=EXACT_TOTAL).contains(&total) {
         return if total < 0 { List(NOTHING) } else { cards };
     }
     let (kept, mut reached) = (List::with_room(cards.len()), [false; EXACT_TOTAL as usize + 1]);
