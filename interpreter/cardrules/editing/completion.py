@@ -135,6 +135,9 @@ def _names(
         case [*subject, "."]:
             owners = _owners(subject, known)
             members = [each for each in known.values() if each.owner in owners]
+            if "player" in owners and block == "effects":
+                # A card can change a define with brackets for some players alone.
+                members += [each for each in known.values() if each.has_brackets]
             members += [known["deck"]] * ("player" in owners and "deck_1" in known)
             yield from (_item(each, declare_above=heading) for each in members)
         case _:
@@ -183,7 +186,7 @@ def _kinds(line: list[str], block: str) -> tuple[str, ...]:
             return _OFFERS
         case ["when" | "instead", *_] if block == "effects" and "if" not in line:
             return ("zone",) if {"moves", "while"} & set(line) else ("phase", "action")
-        case ["add" | "subtract" | "set", *_, "until"]:
+        case ["add" | "subtract" | "set", *_] if "until" in line[-2:]:
             return "phase", "action"
         case [*_, "while" | "work", "in"]:
             return ("zone",)

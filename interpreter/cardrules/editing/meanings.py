@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from cardrules.base.problems import Span
@@ -58,6 +58,8 @@ class Meaning(NamedTuple):
     declared: Span | None = None
     # "card", "player" or "team", if each has its own.
     owner: str = "table"
+    # Whether it is a define that takes values.
+    has_brackets: bool = False
 
 
 def of_game(draft: Draft) -> dict[str, Meaning]:
@@ -115,7 +117,8 @@ def _of_part(draft: Draft, part: nodes.Part) -> Meaning:
         part.span
     )
     type = _type_of(program, part) if program else None
-    return Meaning(name, kind, type, about, part.name.span, owner)
+    has_brackets = isinstance(part, nodes.Define) and bool(part.parameters)
+    return Meaning(name, kind, type, about, part.name.span, owner, has_brackets)
 
 
 def _type_of(program: Checked, part: nodes.Part) -> t.Type | None:
@@ -166,6 +169,8 @@ def variables(draft: Draft, cursor: Span) -> dict[str, Meaning]:
             words = [token.text for token in tokens]
             if words[0] == "others":
                 unwritten["answered"] = t.TRUTH, "Whether an answer stands."
+            elif words[0] == "while" and not is_beside:
+                found += _told_by_changes(draft, tokens[0].span)
             elif words[0] in ("when", "instead") and not is_beside and depth > 1:
                 found += _told_by(draft, words[1:4])
                 unwritten |= (
@@ -215,6 +220,17 @@ def _told_by(draft: Draft, words: list[str]) -> list[Span]:
     part = next(filter(None, map(draft.parts.get, words)), None)
     picked = [pick.name for pick in getattr(part, "picks", ())]
     return [each.span for each in getattr(part, "parameters", picked)]
+
+
+def _told_by_changes(draft: Draft, heading: Span) -> Iterator[Span]:
+    """The parameters of the defines that the lines under a `while` change."""
+    for number in range(heading.line + 1, lines_around(heading).stop):
+        tokens = scan(heading.source, number)
+        if tokens and tokens[0].span.column <= heading.column:
+            return
+        for name, after in pairwise([*(token.text for token in tokens), ""]):
+            if after != "(" and isinstance(part := draft.parts.get(name), nodes.Define):
+                yield from (each.span for each in part.parameters)
 
 
 def _declared(tokens: list[Token]) -> Iterator[Token]:
