@@ -14,8 +14,9 @@ import pytest
 import cardrules
 from cardrules.analysis.findings import WorkCounter
 from cardrules.analysis.playouts import guided_move
-from cardrules.api.match import knowledge_of, state_of
+from cardrules.api.match import knowledge_of, rulebook_of, state_of
 from cardrules.bots import kinds
+from cardrules.ir.program import OWNER
 from cardrules.knowledge.tracker import watcher_of
 from sweeps import DOZEN
 from twins import has_shuffle, tables_with_secrets, twins
@@ -73,6 +74,12 @@ def cards_in(nested):
     return [card for each in nested for card in (cards_in(each) if type(each) is list else [each])]
 
 
+def ids_at(game, players):
+    """Where each seat brings a deck, `game.cards` also has those of the seats that are empty."""
+    cards = rulebook_of(game).deck.cards
+    return sorted(card.id for card in cards if card.derived.get(OWNER, 0) < players)
+
+
 def test_the_games_are_found():
     assert {"gin", "trumps", "brwydro"} < GAMES.keys() and "duels" not in GAMES
 
@@ -81,7 +88,7 @@ def test_the_games_are_found():
 def test_a_game_ends_and_no_card_is_made_or_lost(name, which):
     for game, players in tables(name, which):
         match, luck, meter = game.start(players, seed=players), Random(players), WorkCounter()
-        state, deck = state_of(match), list(range(len(game.cards)))
+        state, deck = state_of(match), list(range(len(ids_at(game, players))))
         for _ in range(LONGEST_GAME):
             assert sorted(card for zone in state.zones for card in zone) == deck
             if match.over:
@@ -89,7 +96,7 @@ def test_a_game_ends_and_no_card_is_made_or_lost(name, which):
             by_aim = luck.random() < 0.8
             match.apply(guided_move(state, luck, meter) if by_aim else luck.choice(state.moves()))
         assert match.over and match.to_move is None and match.legal_moves() == []
-        assert sorted(cards_in(match.reveal()["zones"].values())) == sorted(game.cards)
+        assert sorted(cards_in(match.reveal()["zones"].values())) == ids_at(game, players)
         assert len(match.scores) == players
 
 
@@ -220,7 +227,7 @@ def test_a_sample_keeps_what_the_seat_knows_and_deals_the_rest_afresh(name, whic
                 assert sample.seat(seat.number).view() == seat.view()
                 assert sample.seat(seat.number).legal_moves() == seat.legal_moves()
                 assert (sample.to_move, sample.outcome) == (match.to_move, match.outcome)
-                assert sorted(cards_in(sample.reveal()["zones"].values())) == sorted(game.cards)
+                assert sorted(cards_in(sample.reveal()["zones"].values())) == ids_at(game, players)
                 assert seat.sample(number).reveal() == sample.reveal()
                 differed |= sample.reveal() != match.reveal()
             play_on(match, 1 + number, luck)
