@@ -10,7 +10,7 @@ DESKTOP = {"viewport": {"width": 1366, "height": 820}}
 # Just longer than the page's guard against double taps.
 BETWEEN_MOVES = 380
 LIVE = "[data-do=commit]:not([aria-disabled], .quiet)"
-READY = ".felt:not(.sent) :is(.yours, .note, .legal, [data-do=commit], .go-on, .result)"
+READY = ".felt:not(.sent) :is(.yours, .note, .legal, [data-do=commit], .go-on, .result):visible"
 
 
 @contextmanager

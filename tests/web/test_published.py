@@ -140,7 +140,9 @@ def test_an_authors_game_is_read_printed_and_passed_round_in_two_tabs(sites, bro
         assert cards(page) == []
         other = page.context.new_page()
         other.goto(page.url)
-        other.get_by_role("button", name="show my cards").click(timeout=1000 * PATIENCE)
+        other.get_by_role("button", name="show my cards").wait_for(timeout=1000 * PATIENCE)
+        other.wait_for_timeout(BETWEEN_MOVES)
+        other.get_by_role("button", name="show my cards").click()
         assert other.locator(".felt image").first.get_attribute("href").startswith("data:image/svg")
         await_turn(other)
         tap_a_move(other, Random(1))
