@@ -89,8 +89,13 @@ export function markMore(part) {
 export const overflows = (part) =>
   part.scrollHeight > part.clientHeight + 1 || part.scrollWidth > part.clientWidth + 1;
 
+// The parts that are squeezed first when the table lacks room. With no cards in the middle, that is
+// the words. With no words either, the notices spill out of the centre.
+const SQUEEZED =
+  ".middle, .moment, .result, .centre:not(:has(.middle .card)) .words, .centre:not(:has(.words))";
+
 /** @param {HTMLElement} felt */
-const isAllInSight = (felt) => ![felt, ...all(felt, ".middle, .moment, .result")].some(overflows);
+const isAllInSight = (felt) => ![felt, ...all(felt, SQUEEZED)].some(overflows);
 
 /**
  * Finds the largest width at which all the cards show. Returns false if there is none.
