@@ -94,7 +94,9 @@
       told: shown(".words .card").map(faceOn),
       tracks: shown("[data-track]").map((b) => [Number(b.dataset.track), b.textContent]),
       words: document.querySelector(".felt").innerText,
+      // The game's title, in the bar and on the backs, may have a card's name in it: Joker Gin.
       everyWord: all("body *")
+        .filter((it) => !it.closest(".bar h1, .card:not([data-card]) svg"))
         .flatMap((it) => [...it.childNodes])
         .map((node) => node.nodeValue ?? "")
         .join(" "),
