@@ -69,7 +69,7 @@ def visit(site, url, asked, moves):
         page.add_init_script(WATCH)
         asked.clear()
         page.goto(url)
-        page.wait_for_selector(READY)
+        page.wait_for_selector(f"{READY}:visible")
         spent = worker_seconds()
         files = (
             site / (path.lstrip("/") or "index.html") for path, status in asked if status == 200

@@ -10,7 +10,7 @@ DESKTOP = {"viewport": {"width": 1366, "height": 820}}
 # Just longer than the page's guard against double taps.
 BETWEEN_MOVES = 380
 LIVE = "[data-do=commit]:not([aria-disabled], .quiet)"
-READY = ".felt:not(.sent) :is(.yours, .note, .legal, [data-do=commit], .go-on, .result):visible"
+READY = ".felt:not(.sent) :is(.yours, .note, .legal, [data-do=commit], .go-on, .result)"
 
 
 @contextmanager
@@ -51,7 +51,7 @@ def tap(page, target, **how):
 def await_turn(page):
     """Passes any results. Returns False if the game is over."""
     while True:
-        page.wait_for_selector(READY)
+        page.wait_for_selector(f"{READY}:visible")
         page.wait_for_timeout(BETWEEN_MOVES)
         if page.locator(".result").count():
             return False
