@@ -49,7 +49,8 @@ export class TrialPane {
 
   #deal = coalesced(async () => {
     const played = () => this.#inspect().then(({ moves }) => moves);
-    const moves = this.#moves ?? (await played().catch(() => []));
+    const asked = this.#moves;
+    const moves = asked ?? (await played().catch(() => []));
     const { seed, players, bots } = this;
     this.#isStale = false;
     try {
@@ -61,7 +62,8 @@ export class TrialPane {
         moves,
       });
       Object.assign(this, found);
-      this.#moves = null;
+      // A step back or a fresh start that was asked for meanwhile is left for the next deal.
+      if (this.#moves === asked) this.#moves = null;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       return fill(this.notice, error.message);
