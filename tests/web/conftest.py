@@ -35,3 +35,12 @@ def host(url):
     device = Device(url, HOST)
     yield device
     device.leave()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    # Imported here, since the tests that need no browser run without Playwright.
+    from browser import chromium
+
+    with chromium() as browser:
+        yield browser

@@ -17,7 +17,7 @@ pytest.importorskip("playwright")
 
 from playwright.sync_api import expect  # noqa: E402
 
-from browser import BETWEEN_MOVES, DESKTOP, PHONE, await_turn, chromium, open_page, tap, tap_a_move  # noqa: E402
+from browser import BETWEEN_MOVES, DESKTOP, PHONE, await_turn, open_page, tap, tap_a_move  # noqa: E402
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 NOTE_FLIGHTS = """() => {
@@ -33,12 +33,6 @@ NOTE_TONES = """() => {
     OscillatorNode.prototype.start = OscillatorNode.prototype.stop = () => tones++;
 }"""
 expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture

@@ -12,15 +12,9 @@ pytest.importorskip("playwright")
 
 from playwright.sync_api import expect  # noqa: E402
 
-from browser import BETWEEN_MOVES, PHONE, await_turn, chromium, open_page  # noqa: E402
+from browser import BETWEEN_MOVES, PHONE, await_turn, open_page  # noqa: E402
 
 expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture

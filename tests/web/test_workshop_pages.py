@@ -7,19 +7,13 @@ import pytest
 from playwright.sync_api import expect
 
 import cardrules
-from browser import BETWEEN_MOVES, DESKTOP, PHONE, chromium, open_page
+from browser import BETWEEN_MOVES, DESKTOP, PHONE, open_page
 from cardrules.analysis.review import run_examples
 from served import HOST
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("browser")]
 expect.set_options(timeout=60_000)
 PICTURE = b'<svg xmlns="http://www.w3.org/2000/svg" width="40" height="30"><circle r="25"/></svg>'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture
