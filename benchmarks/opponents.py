@@ -31,6 +31,8 @@ GIN = ["gin", "oklahoma-gin", "straight-gin", "three-player-gin", "tournament-gi
 TRUMPS = ["trumps", "hand-trumps", "lowest-wins-trumps", "tie-break-trumps"]
 # These are played for one hand, as the first of a long game. The others are played to the end.
 ONE_HAND = ["hearts", "spades", "oh-hell", "euchre", "whist", "president", "holdem", *GIN]
+ONE_HAND += ["dou-dizhu", "skat"]
+PLAYERS = {"twyll": 3, "president": 4}
 OPTIONS = {
     "cribbage": {"target": 61},
     "blackjack": {"rounds": 5},
@@ -74,7 +76,11 @@ def released(python, name, options, level):
     process = subprocess.Popen([python, script, name, json.dumps(options), level], **pipes)
 
     def choose(match, seed):
-        print(json.dumps([seed, state_of(match).move_texts()]), file=process.stdin, flush=True)
+        print(
+            json.dumps([match.players, seed, state_of(match).move_texts()]),
+            file=process.stdin,
+            flush=True,
+        )
         return process.stdout.readline().strip()
 
     return choose
@@ -105,7 +111,7 @@ def opponent_for(given, name, game, bot):
 
 
 def scores(name, game, seed, players):
-    match = game.start(seed=seed)
+    match = game.start(PLAYERS.get(name), seed)
     state_of(match).stops_at_shuffle = name in ONE_HAND
     for _ in range(LONGEST_GAME):
         if match.to_move is None:
@@ -115,7 +121,7 @@ def scores(name, game, seed, players):
 
 
 def gain(name, game, seed, bot, opponent):
-    team_of = state_of(game.start(seed=0)).code.team_of
+    team_of = state_of(game.start(PLAYERS.get(name), 0)).code.team_of
     sides, gains = sorted(set(team_of)), []
     without_bot = cache(lambda: scores(name, game, seed, [opponent] * len(team_of)))
     for side in sides:

@@ -25,7 +25,8 @@ import cardrules
 from cardrules.api.match import knowledge_of, state_of
 from cardrules.bots import kinds, successive_elimination
 from cardrules.bots.native_playouts import play_out
-from cardrules.bots.playouts import LUCK_BITS, Batch, Plan, Player
+from cardrules.bots.playouts import LUCK_BITS, Batch, Plan
+from cardrules.bots.playouts import PolicyPlayer as Player
 from cardrules.bots.sampling import Sampler
 from cardrules.native.choice import SETTING, engine_name
 

@@ -8,9 +8,9 @@ import cardrules
 game = cardrules.load(sys.argv[1], json.loads(sys.argv[2]))
 match, played = None, None
 for line in sys.stdin:
-    seed, moves = json.loads(line)
+    players, seed, moves = json.loads(line)
     if played is None or played != [seed, moves[: len(played[1])]]:
-        match, played = game.start(seed=seed), [seed, []]
+        match, played = game.start(players, seed), [seed, []]
     for move in moves[len(played[1]) :]:
         match.apply(move)
     played = [seed, moves]

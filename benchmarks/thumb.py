@@ -6,6 +6,8 @@ They are the yardstick of `opponents.py`, so they are not tuned to make the bots
 from collections import Counter
 from itertools import combinations
 
+import thumb_others
+
 RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
 SAME_COLOUR = {"H": "D", "D": "H", "C": "S", "S": "C"}
 
@@ -262,4 +264,5 @@ PLAYERS = {
     "cribbage": cribbage,
     "holdem": holdem,
     "cantref": cantref,
+    **thumb_others.PLAYERS,
 }
