@@ -19,13 +19,14 @@ import subprocess
 import time
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 import thumb
 
 import cardrules
 from cardrules.api.match import state_of
 from cardrules.base import bundled
-from cardrules.bots import kinds
+from cardrules.bots import kinds, search
 
 GIN = ["gin", "oklahoma-gin", "straight-gin", "three-player-gin", "tournament-gin"]
 TRUMPS = ["trumps", "hand-trumps", "lowest-wins-trumps", "tie-break-trumps"]
@@ -61,10 +62,13 @@ class Timed:
         return move
 
 
-def ours(level, tips=True):
+def ours(level, tips=True, without=()):
+    parts = search.PARTS - set(without)
+
     def choose(match, seed):
         bot = cardrules.bot(level, seed) if tips else kinds.without_tips(level, seed)
-        return bot.choose(match.seat(match.to_move))
+        with patch.object(search, "PARTS", parts):
+            return bot.choose(match.seat(match.to_move))
 
     return Timed(choose)
 
@@ -147,13 +151,14 @@ def main():
     parser.add_argument("--level", default="bot")
     parser.add_argument("--no-tips", action="store_true")
     parser.add_argument("--python", help="the Python that has the older release")
+    parser.add_argument("--without", nargs="+", default=[], choices=sorted(search.PARTS))
     given = parser.parse_args()
     usual = {"thumb": list(thumb.PLAYERS), "ismcts": ["hearts", "oh-hell", "euchre"]}
     print("| Game | Deals | Gain | Mean move, ms | Slowest, ms | Opponent's mean here, ms |")
     print("|---|---|---|---|---|---|")
     for name in given.games or usual.get(given.opponent) or bundled.games():
         game = cardrules.load(name, options_for(given, name))
-        bot = ours(given.level, not given.no_tips)
+        bot = ours(given.level, not given.no_tips, given.without)
         opponent = Timed(opponent_for(given, name, game, bot))
         seeds = range(given.seed, given.seed + given.deals)
         gains, deadline = [], time.monotonic() + (given.seconds or math.inf)

@@ -20,7 +20,8 @@ from typing import Any, NamedTuple
 
 from cardrules.api.match import Knowledge
 from cardrules.base.problems import RulesError
-from cardrules.bots.features import Features, nodes_under
+from cardrules.bots.card_columns import CardColumns, nodes_under
+from cardrules.bots.features import secret_actions
 from cardrules.bots.playouts import FUEL_PER_WORK, Plan, PolicyPlayer, won
 from cardrules.engine.state import Origin, State
 from cardrules.ir import program as p
@@ -59,19 +60,19 @@ class TreeNode(NamedTuple):
 
 
 class Equilibrium:
-    def __init__(self, features: Features) -> None:
-        code, self.code = features.code, features.code
+    def __init__(self, cards: CardColumns) -> None:
+        code, self.code, secret = cards.code, cards.code, secret_actions(cards)
         self.choices: dict[Hashable, InformationSet] = {}
         self._sights = [code.sight(seat) for seat in code.everyone]
-        self._secret = {action.name for action in features.secret_actions}
+        self._secret = {action.name for action in secret}
         self._picks_card = {
             action.name
-            for action in features.actions
+            for action in code.moves
             if any(pick.kind in ("card", "cards") for pick in action.picks)
         }
-        self.faces = features.faces()
+        self.faces = cards.faces
         # Inside `together`, a seat must not look at the zones that the others can change there.
-        lines = nodes_under(line for action in features.secret_actions for line in action.body)
+        lines = nodes_under(line for action in secret for line in action.body)
         self._changing = {node.name for node in lines if isinstance(node, p.Zone)}
 
     def choice_key(self, seat: int, zones: list[list[int]], heard: Heard, legal: list[Move]) -> Any:
@@ -116,12 +117,12 @@ class Equilibrium:
         return list(zip(shares, worths, strict=True))
 
 
-def solve(features: Features, plan: Plan, work: int) -> Equilibrium | None:
+def solve(cards: CardColumns, plan: Plan, work: int) -> Equilibrium | None:
     """None unless two sides both choose, and the game is small enough to solve with this work."""
-    is_open = any(pick.is_open for action in features.actions for pick in action.picks)
-    if len(set(features.code.team_of)) != 2 or is_open or features.has_other_secrets():
+    is_open = any(pick.is_open for action in cards.code.moves for pick in action.picks)
+    if len(set(cards.code.team_of)) != 2 or is_open or _has_other_secrets(cards):
         return None
-    equilibrium = Equilibrium(features)
+    equilibrium = Equilibrium(cards)
     builder = _Builder(plan, equilibrium, work)
     try:
         deals = builder.all_deals()
@@ -137,6 +138,15 @@ def solve(features: Features, plan: Plan, work: int) -> Equilibrium | None:
                 _visit(deal, side, count, float(sweep * sweep))
             _match_regrets(builder.choosers[side], sweep)
     return equilibrium
+
+
+def _has_other_secrets(cards: CardColumns) -> bool:
+    """Whether anything but the order of the cards is left to chance, or kept from a player."""
+    return any(not x.visibility.is_public for x in cards.code.program.tracks.values()) or any(
+        isinstance(node, p.Roll | p.PointOut)
+        or (isinstance(node, p.Shuffle) and not node.target.type.is_zone)
+        for node in cards.nodes
+    )
 
 
 class _Builder(PolicyPlayer):

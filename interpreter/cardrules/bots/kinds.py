@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 # What each level may spend on one move. A unit of work is about a microsecond on a laptop.
 WORK = {"easy": 12_000, "bot": 600_000, "hard": 6_000_000}
 # What it spends once for each game, on learning to play it.
-TRAINING_WORK = {"easy": 500_000, "bot": 500_000, "hard": 3_000_000}
+TRAINING_WORK = {"easy": int(os.environ.get("W", 30)) * 1_000_000, "bot": 30_000_000, "hard": 100_000_000}
 KINDS = ("random", *WORK)
 
 
@@ -96,12 +96,19 @@ def ranking(
     seat: Seat, kind: str, seed: int, tips: bool = True, estimates: bool = False
 ) -> list[MoveEstimate]:
     """Every move on offer, with the one that this kind of player makes first."""
-    from cardrules.bots.search import rank
-    from cardrules.bots.training import trained_policy_for
+    from cardrules.bots.search import at_a_glance, rank
+    from cardrules.bots.successive_elimination import MoveEstimate
+    from cardrules.bots.training import trained_for
 
-    legal, known = _legal(seat), knowledge_of(seat)
-    trained = trained_policy_for(rulebook_of(seat), known.belief.code, TRAINING_WORK[kind], tips)
-    return rank(known, legal, trained, WORK[kind], Random(_seed_text(seat, seed)), estimates)
+    legal, known, luck = _legal(seat), knowledge_of(seat), Random(_seed_text(seat, seed))
+    code, work = known.belief.code, TRAINING_WORK[kind]
+    trained = trained_for(rulebook_of(seat), code, work, tips, studied=kind == "hard")
+    # Patience cannot be played without looking ahead.
+    if kind != "easy" or code.players == 1:
+        return rank(known, legal, trained, WORK[kind], luck, estimates)
+    first = at_a_glance(known, legal, trained, luck)
+    found = rank(known, legal, trained, WORK[kind], luck, True) if estimates else []
+    return sorted(found, key=lambda each: each.move != first) or [MoveEstimate(first)]
 
 
 class _Guest:

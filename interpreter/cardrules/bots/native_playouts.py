@@ -1,7 +1,8 @@
-"""Runs the bots' two batch calls natively if it can. The runtime declares the records packed."""
+"""Runs the bots' three batch calls natively if it can. The runtime declares the records packed."""
 
 from __future__ import annotations
 
+import struct
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -18,8 +19,11 @@ from cardrules.bots.playouts import (
     Results,
     noise,
 )
-from cardrules.bots.policy import ActionScores, CardTable, Feature, Policy, StepPolicy
-from cardrules.bots.weighing import Evidence, Weighing, odds
+from cardrules.bots.evaluator import ActionInputs, Evaluator, Policy, odds
+from cardrules.bots.inputs import Columns, Inputs, Reading
+from cardrules.bots.network import VECTOR_BYTES, Network
+from cardrules.bots.self_play import Lesson, learn_from_game
+from cardrules.bots.weighing import Evidence, Weighing
 from cardrules.knowledge.belief import Belief
 from cardrules.native import Unsupported
 from cardrules.native.choice import engines_of
@@ -28,10 +32,8 @@ from cardrules.native.memory import NOTHING
 if TYPE_CHECKING:
     from cardrules.native.machine import Machine
 
-_FEATURE_KINDS = ("track", "top", "compare")
-_NO_SCORES = ActionScores(0, {}, -1, [], (), 0)
-# A score is a sum of weights times counts, and must fit in 64 bits.
-_MOST_WEIGHT = 2**36
+_KINDS, _SOURCES = ("gap", "same", "above", "each"), ("zero", "track", "size", "top", "pick")
+_NO_INPUTS = ActionInputs(0, (), 0, (), 0)
 _outcome = partial(tuple.__new__, Outcome)
 
 
@@ -52,6 +54,33 @@ def weigh_deals(given: Weighing, player: PolicyPlayer) -> list[float]:
         with suppress(Unsupported):
             return weighed_on(machine, given, player)
     return weighing.weigh_deals(given, player)
+
+
+def self_play(lesson: Lesson, network: Network) -> None:
+    """Teaches the network of the lesson's plan, by games until the fuel is spent."""
+    engines, player, number = engines_of(lesson.blank.code), PolicyPlayer(lesson.plan), 0
+    engines.work_in_python += lesson.most_fuel // FUEL_PER_WORK
+    if machine := engines.machine():
+        with suppress(Unsupported):
+            return taught_on(machine, lesson, network, player)
+    while player.spent < lesson.most_fuel:
+        learn_from_game(lesson, number, player)
+        number += 1
+
+
+def taught_on(machine: Machine, lesson: Lesson, network: Network, player: PolicyPlayer) -> None:
+    def replay(number: int) -> None:
+        network.load(bytes(weights))
+        learn_from_game(lesson, number, player)
+        weights[:] = network.weights()
+
+    with machine.batch(lesson):
+        fields, memory = Packer(machine).lesson(lesson, network), machine.memory
+        first = memory.first_cell(fields[1])
+        weights = memory.cells[first:].cast("B")[: VECTOR_BYTES * len(network.vectors)]
+        weights[:] = network.weights()
+        _run(machine, "self_play", fields, 0, player, replay)
+        network.load(bytes(weights))
 
 
 def played_out_on(machine: Machine, batch: Batch) -> Results:
@@ -134,94 +163,90 @@ class Packer:
         return [given.belief.seat, given.first_seed, clues, *kept, belief]
 
     def _clue(self, clue: Evidence) -> tuple[int, ...]:
-        step_policy, table = (
-            self._kept(clue.step_policy, self._step_policy),
-            self._tables.state(clue.table),
-        )
+        evaluator = self._kept(clue.evaluator, self._evaluator)
+        table = self._tables.state(clue.table)
         changes = self._flat(
             (zone, *map(self._list, cards)) for zone, cards in clue.changes.items()
         )
-        return table, step_policy, self._tables.move(clue.move), clue.is_open, changes
+        return table, evaluator, self._tables.move(clue.move), clue.is_open, changes
 
     def _belief(self, belief: Belief) -> int:
         own_moves = self._tables.moves(belief.moves) if belief.entry else NOTHING
         return self._list((self._tables.dealer(belief.dealer), own_moves))
 
+    def lesson(self, lesson: Lesson, network: Network) -> list[int]:
+        plan = self._kept(lesson.plan, self._plan), self._kept(network, self._network)
+        blank, rates = self._tables.state(lesson.blank), map(_bits, lesson[4:])
+        return [*plan, self._kept(odds(), self._list), blank, *lesson[2:4], *rates]
+
     def _plan(self, plan: Plan) -> int:
         policies = self._kept(plan.policies, self._policies)
-        fields = plan.moves, plan.stops_at_shuffle, plan.turns, 0, plan.steady, plan.sign
-        packed = self._list((policies, *fields, self._kept(noise(), self._list)))
-        self._memory.floats[self._memory.first_cell(packed) + 4] = plan.discount
-        return packed
+        habits = self._list(
+            self._list(own.get(action.name, 0) for action in self._tables.actions)
+            for own in plan.habits
+        )
+        fields = plan.moves, plan.stops_at_shuffle, _bits(plan.trace), plan.calm
+        return self._list((policies, *fields, plan.sign, habits, self._kept(noise(), self._list)))
 
     def _policies(self, policies: Sequence[Policy]) -> int:
         return self._list(self._kept(policy, self._policy) for policy in policies)
 
     def _policy(self, policy: Policy) -> int:
-        step_policies = map(policy.get, range(len(self._tables.code.lowered.steps)))
-        return self._list(
-            self._kept(step_policy, self._step_policy) if step_policy else NOTHING
-            for step_policy in step_policies
-        )
+        evaluators = map(policy.get, range(len(self._tables.code.lowered.steps)))
+        return self._list(self._kept(x, self._evaluator) if x else NOTHING for x in evaluators)
 
-    def _step_policy(self, step_policy: StepPolicy) -> int:
-        weights = step_policy.hand_weights
-        by_slot = (weights.get(slot) for slot in range(max(weights, default=-1) + 1))
+    def _evaluator(self, evaluator: Evaluator) -> int:
         return self._list(
             (
-                self._kept(step_policy.actions, self._actions),
-                self._table_features(step_policy.context),
-                self._kept(step_policy.card_tables, self._card_tables),
-                self._flat(step_policy.pile),
-                self._table_features(step_policy.table_features),
-                self._list(self._kept(rows, self._rows) for rows in step_policy.rows),
-                self._flat(step_policy.hand),
-                self._list(self._weights(some) if some else NOTHING for some in by_slot),
-                step_policy.looks_closer,
+                self._flat((*self._reading(each), size) for each, size in evaluator.context),
+                self._kept(evaluator.columns, self._columns),
+                self._kept(evaluator.table, self._inputs),
+                self._kept(evaluator.actions, self._actions),
+                self._kept(evaluator.network, self._network),
+                evaluator.to_value,
+                _bits(evaluator.scale),
             )
         )
 
-    def _actions(self, by_name: Mapping[str, ActionScores]) -> int:
+    def _network(self, network: Network) -> int:
+        return self._list(memoryview(network.weights()).cast("q"))
+
+    def _columns(self, by_context: Sequence[Columns]) -> int:
+        return self._list(
+            self._list(self._kept(column, self._memory.value) for column in columns)
+            for columns in by_context
+        )
+
+    def _actions(self, by_name: Mapping[str, ActionInputs]) -> int:
         fields = []
         for action in self._tables.actions:
-            slot, slots, card_pick, cards, tips, greed = by_name.get(action.name, _NO_SCORES)
-            scores = self._weights([field for tip in tips for field in (tip.number, tip.score)])
-            fields += [
-                slot,
-                self._pairs(slots),
-                card_pick,
-                self._weights(cards),
-                scores,
-                *_bounded([greed]),
-            ]
+            vector, picks, given, tips, greed = by_name.get(action.name, _NO_INPUTS)
+            scores = self._flat((tip.number, tip.score) for tip in tips)
+            given, greed = map(self._memory.value, (given, greed))
+            fields += [vector, self._list(map(self._inputs, picks)), given, scores, greed]
         return self._list(fields)
 
-    def _table_features(self, table_features: Iterable[Feature]) -> int:
+    def _inputs(self, inputs: Inputs) -> int:
         return self._flat(
-            (_FEATURE_KINDS.index(kind), size, place, self._pairs(table), other)
-            for kind, size, place, table, other in table_features
+            (
+                _KINDS.index(kind),
+                *self._reading(reading),
+                *self._reading(less),
+                *map(self._memory.value, rest),
+            )
+            for kind, reading, less, *rest in inputs.inputs
         )
 
-    def _card_tables(self, tables: Iterable[CardTable]) -> int:
-        return self._flat(
-            (self._flat(zip(kind, level, strength, strict=True)), self._rows(measures))
-            for kind, level, strength, measures in tables
-        )
+    def _reading(self, reading: Reading) -> tuple[int, ...]:
+        source, place, column, codes, via, span = reading
+        return _SOURCES.index(source), place, column, self._pairs(codes), via, span.start, span.stop
 
     def _pairs(self, table: Mapping[Any, int]) -> int:
         return self._memory.value(list(chain.from_iterable(table.items())))
-
-    def _weights(self, weights: list[int]) -> int:
-        return self._list(_bounded(weights))
-
-    def _rows(self, rows: Iterable[list[int]]) -> int:
-        return self._list(map(self._weights, rows))
 
     def _flat(self, records: Iterable[Iterable[int]]) -> int:
         return self._list(chain.from_iterable(records))
 
 
-def _bounded(weights: list[int]) -> list[int]:
-    if max(map(abs, weights), default=0) > _MOST_WEIGHT:
-        raise Unsupported("a policy's weights are too large")
-    return weights
+def _bits(number: float) -> int:
+    return memoryview(struct.pack("d", number)).cast("q")[0]

@@ -11,15 +11,17 @@ in moves and fuel, and decimals are only added, subtracted, multiplied and compa
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import groupby
 from math import log
+from operator import add
 from typing import NamedTuple
 
 from cardrules.base.limits import STEPS
 from cardrules.base.problems import RulesError
-from cardrules.bots.policy import UNIT, Observation, Policy, StepPolicy, applies
+from cardrules.bots.evaluator import UNIT, Evaluator, Observation, Policy, applies
+from cardrules.compiler.compiled import Compiled
 from cardrules.engine.state import State
 from cardrules.knowledge.belief import Belief, resume
 from cardrules.runtime.faults import CAUGHT
@@ -29,7 +31,10 @@ from cardrules.runtime.table import Halt
 # Work is counted in fuel, and reported in units of this much: about a microsecond of Python.
 FUEL_PER_WORK = 16
 # What these cost, beside the fuel that the rules spend on them.
-DEAL, COPY, MOVE, AIM, STEP_POLICY, WEIGH, TIP, FAULT = 640, 24, 40, 40, 56, 10, 8, 10_000
+DEAL, COPY, MOVE, AIM, INPUT, TIP, FAULT = 640, 24, 40, 40, 6, 8, 10_000
+# A playout that is cut short goes on for up to this many moves, to its seat's next choice.
+REACH = 24
+LEAST_LEFT = 0.25
 # Moves tried for their aim at one decision. The rest are passed over.
 WIDEST = 24
 # One move's greed can add or take away no more than this.
@@ -45,18 +50,18 @@ class Plan(NamedTuple):
     """How the seats play on, and how far."""
 
     policies: Sequence[Policy]
-    # At most this many moves after the line.
+    # After this many moves from the line, the seat's value stands for the rest.
     moves: int
     stops_at_shuffle: bool
-    # If not 0, play stops after this many of the seat's turns, the one under way included, and what
-    # a turn gains counts for `later` times as much as in the one before. A turn ends when somebody
-    # else is to move, or in a game for one, after every move.
-    turns: int = 0
-    discount: float = 1.0
-    # Whether each card keeps its noise all through a playout, so that the lines stay more alike.
-    steady: bool = False
+    # Below 1, the value at each of the seat's choices takes all but this share of what is left of
+    # the outcome, as in TD(λ). That trades the luck of a long playout for the errors of the value.
+    trace: float = 1.0
+    # The noise is halved this many times, so that play keeps closer to the priors.
+    calm: int = 0
     # With no `aim`, a seat goes by its lead in `scores`, times this.
     sign: int = 1
+    # By seat and action, what is added to the priors of a player who has shown a habit.
+    habits: Sequence[Mapping[str, int]] = ()
 
 
 class Batch(NamedTuple):
@@ -91,6 +96,11 @@ def play_out(batch: Batch) -> Results:
     return Results(rows, player.spent // FUEL_PER_WORK)
 
 
+def has_bets(code: Compiled) -> bool:
+    """Whether some action picks `any` amount."""
+    return any(pick.is_amount for action in code.moves for pick in action.picks)
+
+
 def mixed(number: int) -> int:
     """The output of splitmix64 for this state."""
     number = (number + 0x9E3779B97F4A7C15) & _MASK
@@ -112,7 +122,7 @@ class PolicyPlayer:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.spent = plan, 0
         self._noise = noise()
-        self._first = self._at = self._stride = 0
+        self._at = self._stride = 0
         self._has_copies: bool | None = None
 
     def row(self, batch: Batch, number: int, most_fuel: int) -> list[Outcome] | None:
@@ -132,7 +142,7 @@ class PolicyPlayer:
     def start(self, seed: int) -> None:
         """Each move made then goes one stride further along the noise."""
         luck = mixed(seed)
-        self._first = self._at = luck % NOISE_SIZE
+        self._at = luck % NOISE_SIZE
         self._stride = (luck >> 32) % NOISE_SIZE | 1
 
     def deal(self, belief: Belief, seed: int) -> State:
@@ -162,28 +172,23 @@ class PolicyPlayer:
             if state.to_move != seat or move not in self.moves(state):
                 break
             self.make(state, move)
-        if plan.turns:
-            return self._by_turns(state, seat)
-        for _ in range(plan.moves):
+        total, left = 0.0, 1.0
+        for moves_left in range(plan.moves, -REACH, -1):
             if state.to_move is None:
                 break
-            self.make(state, self.choose(state))
-        return Outcome(self.aim(state, seat), won(state, seat))
-
-    def _by_turns(self, state: State, seat: int) -> Outcome:
-        plan, is_alone = self.plan, len(self.plan.policies) == 1
-        total, last, weight, turns, was_mine = 0.0, 0.0, 1.0, plan.turns, True
-        for moves_left in range(plan.moves, -1, -1):
-            is_over = state.to_move is None or not moves_left
-            if is_over or (was_mine and (is_alone or state.to_move != seat)):
-                aim = self.aim(state, seat)
-                total, last, turns = total + weight * (aim - last), aim, turns - 1
-                if is_over or not turns:
+            if state.to_move == seat and (moves_left <= 0 or plan.trace < 1):
+                evaluator = plan.policies[seat].get(state.step)
+                if evaluator is None and moves_left <= 0:
                     break
-                weight *= plan.discount
-            was_mine = state.to_move == seat
+                if evaluator and len(self.distinct(state, self.moves(state))) > 1:
+                    value = evaluator.value(self.observe(evaluator, state, [])[0])
+                    is_last = moves_left <= 0 or left < LEAST_LEFT
+                    share = left if is_last else left * (1 - plan.trace)
+                    total, left = total + share * (self.aim(state, seat) + value), left - share
+                    if is_last:
+                        return Outcome(total, 0.0)
             self.make(state, self.choose(state))
-        return Outcome(total, weight * won(state, seat))
+        return Outcome(total + left * self.aim(state, seat), left * won(state, seat))
 
     def moves(self, state: State) -> list[Move]:
         """Listing is charged each time, whether or not the state has the list already."""
@@ -210,11 +215,14 @@ class PolicyPlayer:
 
     def choose(self, state: State) -> Move:
         legal = self.moves(state)
-        step_policy = self.plan.policies[state.to_move or 0].get(state.step)
-        if step_policy is None:
-            return legal[self._at * len(legal) // NOISE_SIZE]
+        evaluator = self.plan.policies[state.to_move or 0].get(state.step)
+        if evaluator is None:
+            return legal[self.any_of(len(legal))]
         legal = self.distinct(state, legal)
-        return legal[0] if len(legal) == 1 else legal[self.weigh(step_policy, state, legal)[0]]
+        return legal[self.highest(self.priors(evaluator, state, legal)) if len(legal) > 1 else 0]
+
+    def any_of(self, count: int) -> int:
+        return self._at * count // NOISE_SIZE
 
     def distinct(self, state: State, legal: list[Move]) -> list[Move]:
         """Leaves out each move that is the one before it, but for picking an alike card."""
@@ -226,41 +234,31 @@ class PolicyPlayer:
         runs = groupby(legal, lambda move: likeness(move, alike.__getitem__, int))
         return [next(copies) for _, copies in runs]
 
-    def weigh(
-        self, step_policy: StepPolicy, state: State, legal: list[Move]
-    ) -> tuple[int, Observation, list[tuple[int, int, int]], list[int]]:
-        """The place of the move chosen, with what it was chosen from."""
-        reading = step_policy.read(state.zones, state.values)
-        features = step_policy.features(reading, legal)
-        scores = step_policy.scores(reading, legal, features)
-        self.add_tips_and_greed(step_policy, state, legal, scores)
-        return self.highest(scores, features), reading, features, scores
+    def priors(self, evaluator: Evaluator, state: State, legal: list[Move]) -> list[int]:
+        learned = self.observe(evaluator, state, legal)[1]
+        return list(map(add, learned, self.given(evaluator, state, legal)))
 
-    def highest(self, scores: list[int], features: list[tuple[int, int, int]]) -> int:
-        """The place of the best score with its noise; of those that are level, the first."""
-        noise, at = self._noise, self._at
-        for_cards = self._first if self.plan.steady else at
-        best, chosen, seen = PASSED_OVER * 2, 0, set()
-        for place, (_, _, card) in enumerate(features):
-            # A card's first move takes the card's noise. Other moves go by their place.
-            if card >= 0 and card not in seen:
-                seen.add(card)
-                score = scores[place] + noise[(for_cards + card) % NOISE_SIZE]
-            else:
-                score = scores[place] + noise[(at - 1 - place) % NOISE_SIZE]
-            if score > best:
-                best, chosen = score, place
-        return chosen
+    def observe(
+        self, evaluator: Evaluator, state: State, legal: list[Move]
+    ) -> tuple[Observation, list[int]]:
+        """With what has been learned of each move."""
+        seen = evaluator.observe(state, legal)
+        self.spent += INPUT * (len(seen.table) + sum(map(len, seen.moves)) + 2 * len(legal))
+        return seen, evaluator.priors(seen)
 
-    def add_tips_and_greed(
-        self, step_policy: StepPolicy, state: State, legal: list[Move], scores: list[int]
-    ) -> None:
-        self.spent += STEP_POLICY + WEIGH * len(legal)
-        if not step_policy.looks_closer:
-            return
+    def highest(self, priors: list[int]) -> int:
+        """The place of the best with its noise; of those that are level, the first."""
+        noise, at, calm = self._noise, self._at, self.plan.calm
+        noisy = [x + (noise[(at - 1 - n) % NOISE_SIZE] >> calm) for n, x in enumerate(priors)]
+        return noisy.index(max(noisy))
+
+    def given(self, evaluator: Evaluator, state: State, legal: list[Move]) -> list[int]:
+        """The part of each move's prior that is not learned."""
         seat, before, tried = state.to_move or 0, None, 0
-        for place, move in enumerate(legal):
-            action = step_policy.actions[move.action]
+        habits = self.plan.habits[seat] if self.plan.habits else {}
+        scores = [evaluator.actions[x.action].given + habits.get(x.action, 0) for x in legal]
+        for place, move in enumerate(legal if evaluator.looks_closer else ()):
+            action = evaluator.actions[move.action]
             for tip in action.tips:
                 scores[place] += tip.score if applies(tip, state, move) else 0
                 self.spent += TIP + STEPS - max(state.fuel, 0)
@@ -271,6 +269,7 @@ class PolicyPlayer:
                 gain = (self.aim_after(state, move) - before) * action.greed
                 scores[place] += int(max(-MOST_GREED, min(MOST_GREED, gain)))
                 tried += 1
+        return scores
 
     def aim_after(self, state: State, move: Move) -> float:
         """After the action's own lines alone, since what follows may turn hidden cards over."""

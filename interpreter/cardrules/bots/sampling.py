@@ -15,6 +15,8 @@ from random import Random
 
 from cardrules.api.match import Knowledge
 from cardrules.base.problems import RulesError
+from cardrules.bots.face_down import played_again, unseen_moves
+from cardrules.bots.habits import outcome_of, past_answers, weights_by_record
 from cardrules.bots.native_playouts import weigh_deals
 from cardrules.bots.opponent_hands import improve, unseen_draws
 from cardrules.bots.playouts import FUEL_PER_WORK, LUCK_BITS, Plan, PolicyPlayer
@@ -23,6 +25,7 @@ from cardrules.engine.state import State
 from cardrules.knowledge import events
 from cardrules.knowledge.belief import resume
 from cardrules.runtime.layout import ALL
+from cardrules.runtime.moves import Move
 
 # A pool of fewer deals than this would lose more by being small than it gained by its weights.
 SMALLEST_POOL, LARGEST_POOL = 24, 2_000
@@ -37,7 +40,8 @@ class Sampler:
         self._player = PolicyPlayer(plan)
         self._pool = range(0)
         self._weights: list[float] = []
-        self._improved: list[State] = []
+        # Samples that are drawn from in place of dealing, if there are any.
+        self._ready: list[State] = []
 
     def _number(self, bits: int) -> int:
         # Only `random()` is promised to give the same numbers on every Python.
@@ -83,10 +87,9 @@ class Sampler:
             moves = replay.moves_made - before if replay else 0
             self._player.spent += (count * SAMPLE_WORK + moves * REPLAYED_MOVE_WORK) * FUEL_PER_WORK
             return seeds, samples
-        if self._improved:
-            return [self._number(48) for _ in range(count)], self._luck.choices(
-                self._improved, k=count
-            )
+        if self._ready:
+            samples = self._luck.choices(self._ready, cum_weights=self._weights, k=count)
+            return [self._number(48) for _ in range(count)], samples
         if not self._pool:
             return [self._number(48) for _ in range(count)], []
         deals = self._luck.choices(self._pool, cum_weights=self._weights, k=count)
@@ -101,11 +104,8 @@ class Sampler:
         given = Weighing(self.belief, clues, first_seed, LARGEST_POOL, work * FUEL_PER_WORK)
         weights = weigh_deals(given, self._player)
         if len(weights) - weights.count(0) >= SMALLEST_POOL:
-            # Tempers the weights until the effective number of deals is large enough.
-            while fsum(weights) ** 2 < SMALLEST_POOL / 2 * fsum(each * each for each in weights):
-                weights = list(map(sqrt, weights))
             self._pool = range(first_seed, given.seed(len(weights)), 1 << LUCK_BITS)
-            self._weights = list(accumulate(weights))
+            self._weights = list(accumulate(_tempered(weights)))
 
     def improve_hands(self, work: int) -> None:
         """From now on, the others' hands are as good as their draws would have made them."""
@@ -118,7 +118,38 @@ class Sampler:
             with suppress(RulesError):
                 improve(sample, self.belief, draws, self._player, self._luck)
                 pool.append(sample)
-        self._improved = pool
+        self._keep(pool, [1.0] * len(pool))
+
+    def _keep(self, samples: list[State], weights: list[float]) -> None:
+        if samples:
+            self._ready, self._weights = samples, list(accumulate(weights))
+
+    def replay_face_down(self, work: int) -> bool:
+        """From now on, the samples have what the others would have played face down, if any."""
+        if self.belief.needs_replay or self.belief.entry or not (found := unseen_moves(self._known)):
+            return False
+        (before, heard), now, player = found, self.belief.now, self._player
+        pool, weights, most_fuel = [], [], player.spent + work * FUEL_PER_WORK
+        while player.spent < most_fuel:
+            with suppress(RulesError):
+                sample = player.deal(before, self._number(48))
+                weight = played_again(sample, heard, player, self._luck)
+                if weight and (sample.step, sample.to_move) == (now.step, now.to_move):
+                    pool.append(sample)
+                    weights.append(weight)
+        if len(pool) >= SMALLEST_POOL:
+            self._keep(pool, _tempered(weights))
+        return bool(self._ready)
+
+    def allow_for_record(self, move: Move) -> None:
+        """From now on, a challenge turns out more as it has before against the same player."""
+        if self.belief.needs_replay or not (record := past_answers(self._known, move)):
+            return
+        with suppress(RulesError):
+            seeds, ready = self.draw(2 * SMALLEST_POOL)
+            pool = ready or [self._player.deal(self.belief, seed) for seed in seeds]
+            if weights := weights_by_record([outcome_of(each, move) for each in pool], record):
+                self._keep(pool, weights)
 
     def _clues(self) -> Iterator[Evidence]:
         code, known = self.belief.code, self._known
@@ -127,9 +158,9 @@ class Sampler:
         mine = code.sight(self.belief.seat)
         for position, move, logged in self.belief.earlier:
             chooser = position.to_move or 0
-            step_policy = self._player.plan.policies[chooser].get(position.step)
+            evaluator = self._player.plan.policies[chooser].get(position.step)
             # A greedy choice rested on the whole table as it was then, which cannot be rebuilt.
-            if step_policy is None or step_policy.is_greedy:
+            if move is None or evaluator is None or evaluator.is_greedy:
                 continue
             seen = code.sight(chooser)
             hidden = [zone for zone, ours in enumerate(mine) if seen[zone] > ours]
@@ -140,7 +171,14 @@ class Sampler:
             ):
                 # What neither of us could see plays no part, so any card will do for it.
                 zones = [[max(card, 0) for card in zone] for zone in position.places]
-                yield Evidence(resume(position, zones, 0), step_policy, move, changes)
+                yield Evidence(resume(position, zones, 0), evaluator, move, changes)
+
+
+def _tempered(weights: list[float]) -> list[float]:
+    """Evened out until the effective number of deals is large enough."""
+    while fsum(weights) ** 2 < SMALLEST_POOL / 2 * fsum(each * each for each in weights):
+        weights = list(map(sqrt, weights))
+    return weights
 
 
 def _changes(

@@ -13,47 +13,45 @@ from cardrules.api.match import Knowledge
 from cardrules.base.problems import RulesError
 from cardrules.bots.lines import Line, lines_to_try, without_copies
 from cardrules.bots.playouts import Plan, PolicyPlayer
-from cardrules.bots.policy import UNIT, applies
+from cardrules.bots.evaluator import UNIT
+from cardrules.bots.habits import habits
 from cardrules.bots.repetition import onward
 from cardrules.bots.sampling import Sampler
 from cardrules.bots.successive_elimination import MoveEstimate, Race
-from cardrules.bots.training import TrainedPolicy
+from cardrules.bots.survey import dealt_again
+from cardrules.bots.training import Trained
 from cardrules.bots.wide_picks import KEPT, RACES, WIDEST, picks_several, shortlist, unlisted_moves
 from cardrules.engine.state import State
 from cardrules.runtime.moves import LegalMoves, Move
 
+# The special parts. `benchmarks/opponents.py --without` takes some out, to see what they are worth.
+PARTS = {"solving", "habits", "face down", "weighing", "record", "repetition", "heats", "lines"}
+PARTS |= {"short playouts", "ending", "kept cards"}
+GLANCE_CALM = 3
 # Lines of two moves are tried only if each can have this many playouts.
 LEAST_PLAYOUTS = 6
-# A playout that costs more work than this is cut short, if a move's worth shows in `aim` at once.
-COSTLY_PLAYOUT = 2_000
-# A short playout lasts this many of the seat's turns. Each turn's gain is discounted by this.
-TURNS, DISCOUNT = 2, 0.7
-# With less work than this, a search is shallow: it plays one batch, and does not weigh its samples.
-# If a tip backs the policy's favourite move, it makes that move with no playouts.
-SHALLOW_WORK = 20_000
-# A shallow search skips a move whose log prior is this far below the best of the same action.
-PRIOR_CUTOFF = 1.5
-# Learned weights are rough, so beside tips they count for only this much in choosing a move.
-LEARNED = 0.2
+# Playouts that cost more work than this lean on the value, with this trace.
+import os
+COSTLY_PLAYOUT, TRACE = int(os.environ.get("S_COST", 2_500)), float(os.environ.get("S_TRACE", 0.8))
 # Improving the opponents' sampled hands runs in Python, so this limits the work spent on it.
 SAMPLING = 20_000
 # One playout may use up half the work, but has at least this many moves.
 SHORTEST = 6
-# In a game for one, each move is a turn.
-TURNS_ALONE, DISCOUNT_ALONE = 8, 0.9
 
 
 def rank(
     known: Knowledge,
     legal: LegalMoves,
-    trained: TrainedPolicy,
+    trained: Trained,
     work: int,
     luck: Random,
     estimates: bool,
 ) -> list[MoveEstimate]:
     """Every legal move, with the one to make first. Without `estimates`, the moves are bare."""
-    if trained.equilibrium and (mix := trained.equilibrium.mix(known, legal)):
+    if "solving" in PARTS and trained.equilibrium and (mix := trained.equilibrium.mix(known, legal)):
         return _mixed(legal, mix, luck)
+    if "habits" in PARTS:
+        trained = trained._replace(plan=trained.plan._replace(habits=habits(known, trained.made)))
     sampler = Sampler(known, trained.plan, luck)
     if (sample := sampler.any_sample()) is None:
         return list(map(MoveEstimate, sorted(legal, key=lambda _: luck.random())))
@@ -64,30 +62,25 @@ def rank(
     copies = without_copies(legal, sample)
     priors = _priors(trained.plan, sample, list(copies))
     moves = sorted((move for move in moves if move in copies), key=lambda move: -priors[move])
-    tried, is_shallow = onward(moves, sample, known.log), work < SHALLOW_WORK
-    if is_shallow and _has_tip(trained.plan, sample, tried[0]):
-        tried = tried[:1]
-    elif is_shallow:
-        best = {move.action: priors[move] for move in reversed(tried)}
-        tried = [move for move in tried if priors[move] >= best[move.action] - PRIOR_CUTOFF]
+    tried = onward(moves, sample, known.log) if "repetition" in PARTS else moves
+    if len(tried) > 1:
+        _read_the_others(sampler, tried, work)
+    ways, heat = list(filter(picks_several, tried)), work // (RACES + 2)
+    playouts = int(work / (trained.playout_work / 2 + 1))
+    if len(ways) > WIDEST and playouts > (RACES + 2) * WIDEST and "heats" in PARTS:
+        work -= RACES * heat
+        tried = _after_heats(tried, priors, sample, sampler, trained, heat, luck)
+        copies |= {move: [move] for move in tried if move not in copies}
     else:
-        sampler.weigh(work // 4)
-        ways, heat = list(filter(picks_several, tried)), work // (RACES + 2)
-        playouts = int(work / (trained.playout_work / 2 + 1))
-        if len(ways) > WIDEST and playouts > (RACES + 2) * WIDEST:
-            work -= RACES * heat
-            tried = _after_heats(tried, priors, sample, sampler, trained, heat, luck)
-            copies |= {move: [move] for move in tried if move not in copies}
-        elif len(ways) > WIDEST:
-            # With too few playouts for heats, it is better to try some ways well than all once.
-            untried = set(ways[max(playouts // LEAST_PLAYOUTS, KEPT) :])
-            tried = [move for move in tried if move not in untried]
+        # It is better to try the likeliest moves well than all of them once.
+        untried = set((ways if len(ways) > WIDEST else [])[max(playouts // LEAST_PLAYOUTS, KEPT) :])
+        tried = [move for move in tried if move not in untried]
     room = work // (LEAST_PLAYOUTS * max(int(trained.playout_work) // 2, 1))
-    lines = lines_to_try(tried, sample, room)
+    lines = lines_to_try(tried, sample, room * ("lines" in PARTS))
     work -= min(sampler.take_work(), work // 2)
-    line_priors, plan = {line: priors[line[0]] for line in lines}, _plan_for(trained, sample, work)
+    line_priors, plan = {line: priors[line[0]] for line in lines}, _plan_for(trained, work)
     before = sampler.usual_aim() if estimates else None
-    may_end = plan.turns and not is_shallow
+    may_end = plan.trace < 1 and "ending" in PARTS
     enders = [line for line in lines if may_end and _ends_play(sample, line[0], plan)]
     if len(lines) == 1 and not estimates:
         ranked = {line: MoveEstimate(line[0]) for line in lines}
@@ -95,8 +88,7 @@ def rank(
         whole = trained.plan._replace(moves=plan.moves)
         ranked = _end_or_go_on(line_priors, enders, sampler, plan, whole, work, before)
     else:
-        race = Race(line_priors, sampler, plan)
-        ranked = (race.run_shallow(work) if is_shallow else race.run(work)).results(before)
+        ranked = Race(line_priors, sampler, plan).run(work).results(before)
     results: dict[Move, MoveEstimate] = {}
     for line, result in ranked.items():
         for move in lines[line]:
@@ -109,17 +101,39 @@ def rank(
     return list(each.values())
 
 
+def at_a_glance(known: Knowledge, legal: LegalMoves, trained: Trained, luck: Random) -> Move:
+    """A move by the priors alone, with no playouts."""
+    if trained.equilibrium and (mix := trained.equilibrium.mix(known, legal)):
+        return _mixed(legal, mix, luck)[0].move
+    if (sample := Sampler(known, trained.plan, luck).any_sample()) is None:
+        return luck.choices(legal)[0]
+    return favourite(trained.plan, sample, onward(legal, sample, known.log), luck)
+
+
+def favourite(plan: Plan, state: State, legal: list[Move], luck: Random) -> Move:
+    """It goes only by what the mover can see just now, so `state` may be the true table."""
+    player = PolicyPlayer(plan._replace(calm=GLANCE_CALM))
+    evaluator = plan.policies[state.to_move or 0][state.step]
+    player.start(int(luck.random() * 2**48))
+    legal = player.distinct(state, legal)
+    try:
+        table = dealt_again(state, luck) if evaluator.is_greedy else state
+        return legal[player.highest(player.priors(evaluator, table, legal))]
+    except RulesError:
+        return luck.choices(legal)[0]
+
+
 def _after_heats(
     moves: list[Move],
     priors: dict[Move, float],
     sample: State,
     sampler: Sampler,
-    trained: TrainedPolicy,
+    trained: Trained,
     work: int,
     luck: Random,
 ) -> list[Move]:
     """The moves for the last race. Those that are new are added to `priors`."""
-    plan = _plan_for(trained, sample, work)
+    plan = _plan_for(trained, work)
 
     def race(runners: list[Move]) -> list[Move]:
         lines: dict[Line, float] = {(move,): 0 for move in runners}
@@ -130,10 +144,13 @@ def _after_heats(
     return finalists
 
 
-def _has_tip(plan: Plan, sample: State, move: Move) -> bool:
-    step_policy = plan.policies[sample.to_move or 0].get(sample.step)
-    tips = step_policy.actions[move.action].tips if step_policy else ()
-    return any(applies(tip, sample, move) for tip in tips)
+def _read_the_others(sampler: Sampler, moves: list[Move], work: int) -> None:
+    is_replayed = "face down" in PARTS and sampler.replay_face_down(min(work // 4, 2 * SAMPLING))
+    if not is_replayed and "weighing" in PARTS:
+        sampler.weigh(work // 4)
+    if "record" in PARTS and not any(move.values for move in moves):
+        for move in moves:
+            sampler.allow_for_record(move)
 
 
 def _ends_play(sample: State, move: Move, plan: Plan) -> bool:
@@ -157,7 +174,8 @@ def _end_or_go_on(
     others = {line: prior for line, prior in line_priors.items() if line not in enders}
     onwards = Race(others, sampler, short).run(work // 4).results(before)
     best = next(iter(onwards))
-    sampler.improve_hands(max(min(work // 2, 2 * SAMPLING), work // 15))
+    if "kept cards" in PARTS:
+        sampler.improve_hands(max(min(work // 2, 2 * SAMPLING), work // 15))
     sampler.take_work()
     final = Race({line: line_priors[line] for line in (enders[0], best)}, sampler, whole)
     ranked = final.run(work * 3 // 4).results(before)
@@ -178,31 +196,18 @@ def _mixed(legal: list[Move], mix: list[tuple[float, float]], luck: Random) -> l
     return sorted(results, key=lambda result: (result is not first, -(result.chance or 0)))
 
 
-def _plan_for(trained: TrainedPolicy, sample: State, work: int) -> Plan:
+def _plan_for(trained: Trained, work: int) -> Plan:
     longest = max(SHORTEST, int(work / 2 / trained.move_work))
-    plan = trained.plan._replace(steady=True, moves=min(trained.plan.moves, longest))
-    is_greedy = any(step_policy.is_greedy for step_policy in plan.policies[0].values())
-    if sample.step in trained.prompt_steps:
-        is_short = trained.playout_work > COSTLY_PLAYOUT
-    else:
-        is_short = trained.playout_work > 2 * COSTLY_PLAYOUT and is_greedy
-    if not is_short:
-        return plan
-    policies = trained.short_policies[sample.to_move or 0]
-    turns, discount = (TURNS, DISCOUNT) if len(policies) > 1 else (TURNS_ALONE, DISCOUNT_ALONE)
-    return plan._replace(policies=policies, turns=turns, discount=discount)
+    plan = trained.plan._replace(moves=min(trained.plan.moves, longest))
+    is_long = trained.playout_work > COSTLY_PLAYOUT and "short playouts" in PARTS
+    return plan._replace(trace=TRACE) if is_long else plan
 
 
 def _priors(plan: Plan, sample: State, legal: list[Move]) -> dict[Move, float]:
     """Each move's log prior: the policy's score for it, less that of the best move."""
     scores = [0] * len(legal)
-    if step_policy := plan.policies[sample.to_move or 0].get(sample.step):
-        reading = step_policy.read(sample.zones, sample.values)
-        learned = step_policy.scores(reading, legal, step_policy.features(reading, legal))
-        # A greedy policy's weights hold the usual gain of each untried move, so they count in full.
-        trust = 1 if step_policy.is_greedy else LEARNED
-        scores = [round(trust * score) for score in learned]
+    if evaluator := plan.policies[sample.to_move or 0].get(sample.step):
         with suppress(RulesError):
-            PolicyPlayer(plan).add_tips_and_greed(step_policy, sample, legal, scores)
+            scores = PolicyPlayer(plan).priors(evaluator, sample, legal)
     best = max(scores)
     return {move: (score - best) / UNIT for move, score in zip(legal, scores, strict=True)}

@@ -11,14 +11,13 @@ from math import ceil, fsum, sqrt
 from operator import mul, sub
 from typing import NamedTuple
 
-from cardrules.bots.features import has_bets
 from cardrules.bots.lines import Line
 from cardrules.bots.native_playouts import play_out
-from cardrules.bots.playouts import Batch, Outcome, Plan
+from cardrules.bots.playouts import Batch, Outcome, Plan, has_bets
 from cardrules.bots.sampling import Sampler
 from cardrules.runtime.moves import Move
 
-MOST_SAMPLES, SHALLOW_SAMPLES = 2_000, 16
+MOST_SAMPLES = 2_000
 # The work is spent in about this many batches, of at least so much. A batch has at most this many
 # times the samples of all those before it.
 BATCHES, LEAST_BATCH, GROWTH = 8, 12_000, 3
@@ -29,7 +28,8 @@ DROP_Z, FEWEST_SAMPLES = 2.8, 8
 TIED_AFTER, TIED_PRIOR = 24, 1
 # One unit of log prior counts as this many samples that the move wins by the usual gap. No more
 # than so many units count.
-PRIOR_SAMPLES, MOST_PRIOR = 1.5, 4
+import os
+PRIOR_SAMPLES, MOST_PRIOR = float(os.environ.get("S_PRIOR", 3)), 4
 # Standard errors taken off each line, or the wildest gamble would too often lead by luck.
 CAUTION = 0.7
 # What a bet gains rests on how the others answer it, which no number of samples can tell. So where
@@ -75,7 +75,7 @@ class Race:
                 break
             if self._samples > 1 and work - self._spent < work // (2 * BATCHES):
                 break
-        if self._samples >= TIED_AFTER and not self.plan.turns:
+        if self._samples >= TIED_AFTER and self.plan.trace == 1:
             self._draw_lots()
         return self
 
@@ -94,13 +94,6 @@ class Race:
         ]
         drawn = level[self.sampler.draw_lot(len(level))]
         self.order.sort(key=lambda line: line != drawn)
-
-    def run_shallow(self, work: int) -> Race:
-        """One batch, since with so little work a second would cost more than its playouts."""
-        self._play(FEWEST_SAMPLES if self.sampler.belief.needs_replay else SHALLOW_SAMPLES, work)
-        if self._samples:
-            self._sort_and_cut(len(self.order))
-        return self
 
     def _play(self, count: int, most_work: int) -> None:
         lines, (seeds, ready) = self.order[: self.running], self.sampler.draw(count)

@@ -8,19 +8,18 @@ greedy. It never tries one whose gain rests on hidden cards, since that would be
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
-from math import fsum
+from math import fsum, sqrt
 from random import Random
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardrules.base.problems import RulesError
-from cardrules.bots.features import nodes_under
-from cardrules.bots.forecasts import Peaks
+from cardrules.bots.card_columns import nodes_under
 from cardrules.bots.playouts import FUEL_PER_WORK, Plan, PolicyPlayer
-from cardrules.bots.policy import UNIT
+from cardrules.bots.evaluator import UNIT
 from cardrules.compiler.compiled import Compiled
 from cardrules.engine.state import Origin, State
 from cardrules.ir import program as p
@@ -28,29 +27,48 @@ from cardrules.runtime.layout import ALL, NONE
 from cardrules.runtime.moves import Move
 
 # The gap in log odds that the usual gap between the best move's gain and the worst's is worth.
-GREED = 20
+import os
+GREED, MOSTLY = int(os.environ.get("X_GREED", 12)), 0.8
 # A gain can be foreseen if other hidden cards change it by less than this share of its spread.
 FORESEEN = 0.35
 START_WORK = 50
-MOST_NOTED = 100
+SURVEY_MOVES = 600
+MOST_VISITS, REHEARSAL_WORK = 60, 20_000
 # Games that are played to see which way the scores run, and the most work to spend on them.
 ENDINGS, ENDINGS_WORK = 8, 100_000
 
 Actions = tuple[p.Routine, ...]
 
 
-class Survey:
+class Visit(NamedTuple):
+    seat: int
+    zones: list[list[int]]
+    values: list[Any]
+    legal: list[Move]
+
+
+class DecisionSurvey:
     """What random play has shown of one decision."""
 
     def __init__(self) -> None:
-        self.values: dict[str, set[Any]] = defaultdict(set)
-        # Some of the tables at which it came up: the mover, the zones and the values.
-        self.tables: list[tuple[int, list[list[int]], list[Any]]] = []
-        # Whether the moves mostly lead straight to different aims.
-        self.is_prompt = False
-        # By action: its greed if it is tried, or else the score for its usual gain.
+        self.visits: list[Visit] = []
+        # By action: its greed if it is tried, and the score for its usual gain, which is taken off.
         self.greed: dict[str, int] = {}
         self.usual: dict[str, float] = {}
+
+    def some_visits(self) -> list[Visit]:
+        return sorted(self.visits, key=lambda _, luck=Random(0).random: luck())[:MOST_VISITS]
+
+
+class Survey:
+    def __init__(self) -> None:
+        self.decisions: dict[Actions, DecisionSurvey] = defaultdict(DecisionSurvey)
+        # By track, the numbers and words that it held; and the tracks that change within a deal.
+        self.held: dict[str, set[Any]] = defaultdict(set)
+        self.lively: set[str] = set()
+        # How far a player's aim usually moves in one playout, and the usual work of a move.
+        self.scale = self.move_work = 1.0
+        self.has_choices = False
 
 
 class GamePlayer(PolicyPlayer):
@@ -59,51 +77,50 @@ class GamePlayer(PolicyPlayer):
     def __init__(self, plan: Plan, work: int) -> None:
         super().__init__(plan)
         self.most_fuel = work * FUEL_PER_WORK
-        # The slots whose peaks are wanted, and the moves of the last stretch played.
-        self.tallies: Sequence[int] = ()
-        self.made: list[Move] = []
+        self.made: Counter[str] = Counter()
 
-    def stretches(self, code: Compiled) -> Iterator[State]:
-        """Yields the state at the start of each. The next starts where `play` last left off."""
+    def stretches(self, code: Compiled) -> Iterator[tuple[State, State]]:
+        """Yields the state at the start of each, and at its end."""
         for seed in count():
             if self.spent >= self.most_fuel:
                 return
             self.spent += START_WORK * FUEL_PER_WORK
-            try:
+            with suppress(RulesError):
                 state = State(code, Origin(seed))
                 state.run(state.step)
                 while state.to_move is not None and self.spent < self.most_fuel:
-                    self.made = []
-                    yield state
-                    if not self.made:
-                        break
-                    for move in self.made:
-                        self.make(state, move)
-            except RulesError:
-                continue
+                    end = self._play(state)
+                    yield state, end
+                    moves, state = end.moves_since(state.history), state.copy()
+                    for move in moves:
+                        state.play(move)
 
-    def play(self, start: State) -> State:
-        state, made, self.made = start.copy(), [], []
+    def _play(self, start: State) -> State:
+        state = start.copy()
         state.stops_at_shuffle = self.plan.stops_at_shuffle
-        if self.tallies:
-            state.values = Peaks(state.values, self.tallies)
         self.start(self.spent)
         for _ in range(self.plan.moves):
-            if state.to_move is None or self.spent > self.most_fuel:
+            if state.to_move is None or self.spent >= self.most_fuel:
                 break
-            made.append(self.choose(state))
-            self.make(state, made[-1])
-        self.made = made
+            move = self.choose(state)
+            self.made[move.action] += 1
+            self.make(state, move)
         return state
+
+
+def rehearse(code: Compiled, plan: Plan) -> tuple[float, float, Counter[str]]:
+    """The usual work of a playout and of a move, and how often each action is made."""
+    player = GamePlayer(plan._replace(calm=0), REHEARSAL_WORK)
+    plays, work = sum(1 for _ in player.stretches(code)), player.spent / FUEL_PER_WORK
+    return work / max(plays, 1), max(1.0, work / max(player.made.total(), 1)), player.made
 
 
 def winners_score_less(code: Compiled) -> bool | None:
     """Whether they nearly always do so in random games. None if no game shows either way."""
     player, leads = GamePlayer(Plan([{}] * code.players, 200, False), ENDINGS_WORK), []
-    for start in player.stretches(code):
-        with suppress(RulesError):
-            end = player.play(start)
-            if 0 < len(end.winners) < code.players:
+    for _, end in player.stretches(code):
+        if 0 < len(end.winners) < code.players:
+            with suppress(RulesError):
                 scores = end.scores()
                 lead = fmean(scores[seat] for seat in end.winners) - fmean(scores)
                 leads += [lead] if abs(lead) > 1e-9 else []
@@ -112,45 +129,57 @@ def winners_score_less(code: Compiled) -> bool | None:
     return sum(lead < 0 for lead in leads) > 0.8 * len(leads) if leads else None
 
 
-def survey(code: Compiled, plan: Plan, work: int) -> dict[Actions, Survey]:
-    """For each set of actions that play came to, with more than one move among them."""
-    surveyor = _Surveyor(plan, work)
-    for state in surveyor.stretches(code):
-        try:
-            surveyor.play(state)
-        except RulesError:
-            continue
+def survey_of(code: Compiled, plan: Plan, work: int) -> Survey:
+    surveyor, changes = _Surveyor(plan, work), []
+    survey = surveyor.survey
+    for start, end in surveyor.stretches(code):
+        with suppress(RulesError):
+            changes += [surveyor.aim(end, x) - surveyor.aim(start, x) for x in code.everyone]
+        if surveyor.made.total() > SURVEY_MOVES and surveyor.spent > surveyor.most_fuel // 8:
+            break
+    survey.scale = sqrt(fsum(x * x for x in changes) / max(len(changes), 1)) or 1.0
+    survey.move_work = surveyor.spent / FUEL_PER_WORK / max(surveyor.made.total(), 1)
     for actions, visits in surveyor.gains.items():
-        _set_greed(surveyor.surveys[actions], actions, visits, surveyor.twins)
-    return dict(surveyor.surveys)
+        _set_greed(survey.decisions[actions], actions, visits, surveyor.twins)
+    return survey
+
+
+def dealt_again(state: State, luck: Random) -> State:
+    """With the cards that the mover cannot see just now in a new order, whatever the old was."""
+    twin, sight = state.copy(), state.code.sight(state.to_move or 0)
+    places = [
+        (cards, place)
+        for cards, seen in zip(twin.zones, sight, strict=False)
+        if seen != ALL
+        for place in range(seen != NONE, len(cards))
+    ]
+    hidden = sorted(sorted(cards[place] for cards, place in places), key=lambda _: luck.random())
+    for (cards, place), card in zip(places, hidden, strict=True):
+        cards[place] = card
+    state.code.sort_zones(twin.zones)
+    return twin
 
 
 class _Surveyor(GamePlayer):
     def __init__(self, plan: Plan, work: int) -> None:
         super().__init__(plan, work)
-        self.surveys: dict[Actions, Survey] = defaultdict(Survey)
+        self.survey = Survey()
         # For each decision, at each visit, the gains of some moves.
         self.gains: dict[Actions, list[list[tuple[str, float]]]] = defaultdict(list)
         # For each action, the gains of one move with two deals of the hidden cards.
         self.twins: dict[str, list[tuple[float, float]]] = defaultdict(list)
-        self._visits: Counter[Actions] = Counter()
         self._luck = Random(0)
 
     def choose(self, state: State) -> Move:
         legal = self.moves(state)
         if len(legal) == 1:
             return legal[0]
-        actions = state.code.decisions[state.step].actions
-        found = self.surveys[actions]
-        self._visits[actions] += 1
-        for move in legal[:MOST_NOTED]:
-            if move.values and isinstance(move.values[-1], int | str):
-                found.values[move.action].add(move.values[-1])
-        if len(found.tables) < MOST_NOTED:
-            twin = state.copy()
-            found.tables.append((state.to_move or 0, twin.zones, twin.values))
+        actions, twin = state.code.decisions[state.step].actions, state.copy()
+        visits = self.survey.decisions[actions].visits
+        visits.append(Visit(state.to_move or 0, twin.zones, twin.values, legal))
+        self.survey.has_choices = True
         # The more often a decision has been tried, the more of its visits go by untried.
-        if state.code.program.aim and self._visits[actions] > len(self.gains[actions]) ** 2 / 16:
+        if state.code.program.aim and len(visits) > len(self.gains[actions]) ** 2 / 16:
             self.gains[actions].append(self._try(state, legal))
         # Each action is as likely as the others, so that a rare one is seen too.
         names = list(dict.fromkeys(move.action for move in legal))
@@ -158,12 +187,21 @@ class _Surveyor(GamePlayer):
         some = [move for move in legal if move.action == name]
         return some[int(self._luck.random() * len(some))]
 
+    def make(self, state: State, move: Move) -> None:
+        before = state.values[:]
+        super().make(state, move)
+        for place, old, new in zip(state.code.tracks.places, before[1:], state.values[1:]):
+            if isinstance(new, int | str):
+                self.survey.held[place.name].add(new)
+            if old != new and (state.to_move is not None or not self.plan.stops_at_shuffle):
+                self.survey.lively.add(place.name)
+
     def _try(self, state: State, legal: list[Move]) -> list[tuple[str, float]]:
         one_each = list({move.action: move for move in legal}.values())
         some = list(dict.fromkeys(one_each + legal[:: 1 + len(legal) // 5]))
         gains = self._gains_of(state, some)
         try:
-            again = self._gains_of(self._dealt_again(state), one_each)
+            again = self._gains_of(dealt_again(state, self._luck), one_each)
         except RulesError:
             again = []
         for move, gain, other in zip(one_each, gains, again, strict=False):
@@ -174,25 +212,9 @@ class _Surveyor(GamePlayer):
         before = self.aim(state, state.to_move or 0)
         return [self.aim_after(state, move) - before for move in moves]
 
-    def _dealt_again(self, state: State) -> State:
-        twin, sight = state.copy(), state.code.sight(state.to_move or 0)
-        places = [
-            (cards, place)
-            for cards, seen in zip(twin.zones, sight, strict=False)
-            if seen != ALL
-            for place in range(seen != NONE, len(cards))
-        ]
-        hidden = [cards[place] for cards, place in places]
-        hidden.sort(key=lambda _: self._luck.random())
-        for (cards, place), card in zip(places, hidden, strict=True):
-            cards[place] = card
-        state.code.sort_zones(twin.zones)
-        self.spent += 8 * len(places)
-        return twin
-
 
 def _set_greed(
-    found: Survey,
+    found: DecisionSurvey,
     actions: Actions,
     visits: list[list[tuple[str, float]]],
     twins: dict[str, list[tuple[float, float]]],
@@ -203,21 +225,14 @@ def _set_greed(
             by_action[name].append(gain)
     gaps = [max(gain for _, gain in visit) - min(gain for _, gain in visit) for visit in visits]
     gaps = sorted(filter(None, gaps))
-    found.is_prompt = 3 * len(gaps) > 2 * len(visits)
     tried = [
-        action
+        action.name
         for action in actions
-        if any(by_action[action.name]) and _is_foreseen(action, twins[action.name])
+        if _varies(action, by_action[action.name]) and _is_foreseen(action, twins[action.name])
     ]
-    if 12 * len(gaps) < len(visits) or not any(_pays(a, by_action[a.name]) for a in tried):
-        return
-    greed = max(1, round(GREED * UNIT / gaps[len(gaps) // 2]))
-    for action in actions:
-        gains = by_action[action.name]
-        if action in tried:
-            found.greed[action.name] = greed
-        elif gains:
-            found.usual[action.name] = greed * fsum(gains) / len(gains)
+    for name in tried if gaps and GREED else ():
+        greed = found.greed[name] = max(1, round(GREED * UNIT / gaps[len(gaps) // 2]))
+        found.usual[name] = greed * fmean(by_action[name])
 
 
 def _is_foreseen(action: p.Routine, twins: list[tuple[float, float]]) -> bool:
@@ -228,7 +243,7 @@ def _is_foreseen(action: p.Routine, twins: list[tuple[float, float]]) -> bool:
     return fsum(changes) <= FORESEEN * fsum(abs(gain - middle) for gain, _ in twins)
 
 
-def _pays(action: p.Routine, gains: list[float]) -> bool:
-    """A pick that mostly lowers the aim, such as a bet, pays off later: greed would avoid it."""
-    losses = sum(gain < 0 for gain in gains)
-    return max(gains) > 0 and (not action.picks or 2 * losses < len(gains))
+def _varies(action: p.Routine, gains: list[float]) -> bool:
+    """A gain that is mostly the same can be learned. What an amount costs now is no guide."""
+    is_bet = any(pick.is_amount for pick in action.picks)
+    return not is_bet and max(Counter(gains).values(), default=0) < MOSTLY * len(gains)

@@ -6,27 +6,24 @@ Like the playouts, this has a compiled twin that must give the very same numbers
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
-from math import exp
 from typing import NamedTuple
 
 from cardrules.base.problems import RulesError
 from cardrules.bots.playouts import LUCK_BITS, PolicyPlayer
-from cardrules.bots.policy import UNIT, StepPolicy
+from cardrules.bots.evaluator import Evaluator, odds_of
 from cardrules.engine.state import State
 from cardrules.knowledge.belief import Belief
 from cardrules.runtime.moves import Move
 
 # Other players are not the policy, so this share of their choices is taken to be made at random.
 EPSILON = 0.1
-ODDS_STEP = UNIT // 32
 
 
 class Evidence(NamedTuple):
     """An earlier choice by another seat."""
 
     table: State
-    step_policy: StepPolicy
+    evaluator: Evaluator
     move: Move
     # For each zone that the chooser sees and we do not, the cards that have left it since, and
     # those that have come.
@@ -51,12 +48,6 @@ class Weighing(NamedTuple):
         return self.first_seed + (number << LUCK_BITS)
 
 
-@cache
-def odds() -> list[int]:
-    """Those of a move, by how many steps its score is below the best."""
-    return [round(2**30 * exp(-steps * ODDS_STEP / UNIT)) for steps in range(1024)]
-
-
 def weigh_deals(given: Weighing, player: PolicyPlayer) -> list[float]:
     """A weight for each seed in turn. It is 0 if the rules went wrong."""
     weights: list[float] = []
@@ -76,14 +67,14 @@ def weight_of(given: Weighing, number: int, player: PolicyPlayer) -> float:
 
 
 def _chance(clue: Evidence, zones: list[list[int]], player: PolicyPlayer) -> float:
-    table, move, by_gap = clue.table.copy(), clue.move, odds()
+    table, move = clue.table.copy(), clue.move
     for zone, (left, come) in clue.changes.items():
         table.zones[zone] = [card for card in zones[zone] if card not in come] + left
     legal = player.moves(table)
-    scores = player.weigh(clue.step_policy, table, legal)[3]
-    best, is_open, alike, total = max(scores), clue.is_open, 0, 0
-    for each, score in zip(legal, scores, strict=True):
-        own = by_gap[min((best - score) // ODDS_STEP, len(by_gap) - 1)]
-        alike += own if (each.action == move.action if is_open else each == move) else 0
-        total += own
-    return (1 - EPSILON) * (alike / total) + EPSILON / len(legal)
+    odds, is_open = odds_of(player.priors(clue.evaluator, table, legal)), clue.is_open
+    alike = sum(
+        own
+        for each, own in zip(legal, odds, strict=True)
+        if (each.action == move.action if is_open else each == move)
+    )
+    return (1 - EPSILON) * (alike / sum(odds)) + EPSILON / len(legal)

@@ -218,7 +218,8 @@ class PastMove(NamedTuple):
     """Another seat's move, the position just before it, and how many events there had been."""
 
     position: Position
-    move: Move
+    # None if it picked a card or a secret: the log has what the seat heard of it.
+    move: Move | None
     logged: int
 
 
@@ -268,7 +269,7 @@ class Belief:
 
     @cached_property
     def earlier(self) -> tuple[PastMove, ...]:
-        """The others' latest moves that picked no card and were heard in full, oldest first."""
+        """The others' latest moves that picked nothing hidden, and all since the seat's own."""
         return self._past.earlier()
 
     @cached_property

@@ -61,7 +61,7 @@ def _past(watcher: Tracker, position: Position, doubts: Doubts) -> Past:
     if doubts.veiled_at is not None and watcher.clock - doubts.veiled_at < VEIL_LASTS:
         since = min(doubts.veiled_at, since or doubts.veiled_at)
     replay = None if since is None else _replay(watcher, position, watcher.clock - since)
-    return Past(partial(_earlier, position.seat, watcher.choices), replay)
+    return Past(partial(_earlier, position.seat, watcher.choices, watcher.others), replay)
 
 
 def as_seen(state: State) -> State:
@@ -115,12 +115,16 @@ def position_of(state: State, memory: DoubtingMemory, seat: int, also: Clues = (
     return position._replace(clues=clues, pointed=pointed, unknown=memory.unknown)
 
 
-def _earlier(seat: int, choices: Sequence[Moment]) -> tuple[PastMove, ...]:
+def _earlier(seat: int, choices: Sequence[Moment], others: Sequence[Moment]) -> tuple[PastMove, ...]:
+    def logged(moment: Moment) -> int:
+        return moment.memories[seat].logged
+
+    own = max((logged(x) for x in (*choices, *others) if x.state.to_move == seat), default=-1)
     latest = [x for x in choices if x.state.to_move != seat][-EARLIER:]
+    latest += [x._replace(move=None) for x in others if logged(x) > own]
     moves = (
-        PastMove(position_of(state, memories[seat], seat), move, memories[seat].logged)
-        for state, memories, move in latest
-        if move
+        PastMove(position_of(x.state, x.memories[seat], seat), x.move, logged(x))
+        for x in sorted(latest, key=logged)
     )
     return tuple(each for each in moves if each.position.outline is None)
 

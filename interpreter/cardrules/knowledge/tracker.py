@@ -94,8 +94,9 @@ class Tracker:
         # The latest moments, and how many there have been.
         self.moments: tuple[Moment, ...] = ()
         self.clock = 0
-        # The moments before the latest moves that picked no card.
+        # The moments before the latest moves that picked no card or secret, and before the rest.
         self.choices: tuple[Moment, ...] = ()
+        self.others: tuple[Moment, ...] = ()
         # What the line that is running says of the cards that it moves, and what each pick can be.
         self._filter: Clues = ()
         self._possible: dict[p.Variable, list[Any]] = {}
@@ -565,13 +566,13 @@ class Tracker:
             pick.kind not in ("card", "cards") and pick.variable in found.spoken_picks
             for pick in move.routine.picks
         )
-        if not (is_choice or found.has_doubts):
-            return
         state = self.state.copy()
         state.shadow = None
         moment = Moment(state, [memory.copy() for memory in self.memories], move)
         if is_choice:
             self.choices = (*self.choices[1 - CHOICES :], moment)
+        elif move:
+            self.others = (*self.others[1 - CHOICES // 4 :], moment)
         if found.has_doubts:
             self.moments, self.clock = (*self.moments[1 - MOMENTS :], moment), self.clock + 1
             for memory in self.memories:

@@ -22,7 +22,7 @@ from cardrules.native.packing import Tables
 from cardrules.native.wasm import Emitter
 
 # What is kept between batches is all dropped once it fills this many cells.
-MOST_KEPT = 2**18
+MOST_KEPT = 2**20
 # Compiling cannot be interrupted, so a module's text is limited. Ours are under an eighth of this.
 MOST_TEXT = 3_000_000
 

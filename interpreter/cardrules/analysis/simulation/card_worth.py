@@ -21,7 +21,7 @@ from cardrules.base.problems import RulesError
 from cardrules.bots.kinds import TRAINING_WORK
 from cardrules.bots.native_playouts import play_out
 from cardrules.bots.playouts import Batch, Plan, PolicyPlayer
-from cardrules.bots.training import trained_policy_for
+from cardrules.bots.training import trained_for
 from cardrules.engine.state import State
 from cardrules.knowledge.belief import Belief
 from cardrules.runtime.moves import Move
@@ -65,8 +65,8 @@ def worth_of(table: Table, choice: FirstChoice, moves: int, work: int) -> tuple[
     There is none if the rules leave no other move, or go wrong without the card.
     """
     code = table.code
-    trained = trained_policy_for(rulebook_of(table.game), code, TRAINING_WORK["easy"], True)
-    plan = trained.plan._replace(moves=moves, stops_at_shuffle=False, turns=0)
+    trained = trained_for(rulebook_of(table.game), code, TRAINING_WORK["easy"], True)
+    plan = trained.plan._replace(moves=moves, stops_at_shuffle=False)
     without = choice.state.copy()
     for zone in without.zones:
         if choice.card in zone:
@@ -99,7 +99,7 @@ def _next_best(plan: Plan, state: State, kind: int) -> Move | None:
     policy = plan.policies[state.to_move or 0].get(state.step)
     if len(legal) < 2 or policy is None:
         return next(iter(legal), None)
-    return legal[player.weigh(policy, state, legal)[0]]
+    return legal[player.highest(player.priors(policy, state, legal))]
 
 
 def excesses(table: Table, worth: Mapping[tuple[str, str], Tally], risk: float) -> list[Excess]:

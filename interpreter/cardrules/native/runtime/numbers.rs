@@ -32,6 +32,11 @@ pub fn whole(number: Value) -> Value {
     number
 }
 
+/// Towards 0, as Python's `int` does.
+pub fn truncated(number: Value) -> Value {
+    if is_decimal(number) { (number - DECIMAL) / MILLION as Value } else { number }
+}
+
 /// Rounds as Python's `float` does, since both sides of the division are exact.
 pub fn as_float(number: Value) -> f64 {
     if is_decimal(number) { (number - DECIMAL) as f64 / MILLION as f64 } else { number as f64 }

@@ -1,23 +1,23 @@
 //! Mirrors `bots/playouts.py`. `bots/native_playouts.py` packs the records.
 
 use crate::arena::scratch;
-use crate::chance::add_digits;
 use crate::dealing::{Dealer, mixed};
+use crate::evaluator::{Evaluator, Observation, Tip};
 use crate::numbers::as_float;
-use crate::policy::{Scored, StepPolicy, Tip};
 use crate::require;
-use crate::state::{self, Move, NOBODY, NOW, formula, fuelled, game, has_won, restore, saved};
+use crate::state::{
+    self, Move, NOBODY, NOW, formula, fuelled, game, has_won, restore, saved, seed_sample,
+};
 use crate::value::{List, NOTHING, Value};
-use alloc::vec;
-use alloc::vec::Vec;
 use core::ptr::write_volatile;
 
 const DEAL: Value = 640;
 const COPY: Value = 24;
 const MOVE: Value = 40;
 const AIM: Value = 40;
-const STEP_POLICY: Value = 56;
-const WEIGH: Value = 10;
+pub const INPUT: Value = 6;
+const REACH: Value = 24;
+const LEAST_LEFT: f64 = 0.25;
 const TIP: Value = 8;
 const WIDEST: usize = 24;
 const MOST_GREED: Value = 1_024_000;
@@ -26,15 +26,16 @@ const NOISE_SIZE: usize = 4096;
 pub const LUCK_BITS: u32 = 16;
 
 #[repr(C)]
-struct Plan {
-    /// By seat and then by step, a step policy or `nothing`.
+pub struct Plan {
+    /// By seat and then by step, an evaluator or `nothing`.
     policies: List,
     moves: Value,
-    stops_at_shuffle: Value,
-    turns: Value,
-    later: f64,
-    steady: Value,
+    pub stops_at_shuffle: Value,
+    trace: f64,
+    calm: Value,
     sign: Value,
+    /// By seat, if there are any, and then by action.
+    habits: List,
     noise: List,
 }
 
@@ -83,15 +84,11 @@ pub fn note(progress: List, now: [Value; 3]) {
 }
 
 pub struct Player {
-    plan: &'static Plan,
+    pub plan: &'static Plan,
     noise: &'static [Value; NOISE_SIZE],
     pub spent: Value,
-    first: usize,
     at: usize,
     stride: usize,
-    /// For each card, the number of the last weighing that met it.
-    weighings: u64,
-    last_weighed: Vec<u64>,
 }
 
 fn to_move() -> Value {
@@ -100,9 +97,9 @@ fn to_move() -> Value {
 
 impl Player {
     pub fn new(plan: List, spent: Value) -> Player {
-        let (plan, last_weighed): (&Plan, _) = (plan.record(), vec![0; game().deck_size as usize]);
+        let plan: &Plan = plan.record();
         let noise = plan.noise.record();
-        Player { plan, noise, spent, first: 0, at: 0, stride: 0, weighings: 0, last_weighed }
+        Player { plan, noise, spent, at: 0, stride: 0 }
     }
 
     fn row(&mut self, batch: &Batch, number: usize) -> usize {
@@ -127,18 +124,17 @@ impl Player {
         count
     }
 
-    fn start(&mut self, seed: u64) {
+    pub fn start(&mut self, seed: u64) {
         let luck = mixed(seed);
-        self.first = luck as usize % NOISE_SIZE;
-        (self.at, self.stride) = (self.first, ((luck >> 32) as usize % NOISE_SIZE) | 1);
+        (self.at, self.stride) =
+            (luck as usize % NOISE_SIZE, ((luck >> 32) as usize % NOISE_SIZE) | 1);
     }
 
     pub fn deal(&mut self, belief: List, seat: Value, seed: u64) {
         let belief: &Belief = belief.record();
         self.spent += DEAL;
         belief.dealer.record::<Dealer>().deal(seed >> LUCK_BITS);
-        NOW.seed.set(b"sample ".iter().map(|&byte| byte as Value).collect());
-        add_digits(NOW.seed.get(), seed);
+        seed_sample(seed);
         if belief.own_moves.0 != NOTHING {
             self.start(2 * seed + 1);
             self.catch_up(belief.own_moves.records(), seat);
@@ -172,38 +168,30 @@ impl Player {
             }
             self.make(next);
         }
-        if self.plan.turns != 0 {
-            return self.by_turns(seat);
-        }
-        for _ in 0..self.plan.moves {
+        let (trace, mut total, mut left) = (self.plan.trace, 0.0, 1.0);
+        for moves_left in (1 - REACH..=self.plan.moves).rev() {
             if to_move() == NOBODY {
                 break;
             }
-            let next = self.choose();
-            self.make(next);
-        }
-        (self.aim(seat), won(seat))
-    }
-
-    fn by_turns(&mut self, seat: Value) -> (f64, f64) {
-        let (plan, is_alone) = (self.plan, self.plan.policies.len() == 1);
-        let (mut total, mut last, mut weight) = (0.0, 0.0, 1.0);
-        let (mut turns, mut was_mine) = (plan.turns, true);
-        for moves_left in (0..=plan.moves).rev() {
-            let is_over = to_move() == NOBODY || moves_left == 0;
-            if is_over || (was_mine && (is_alone || to_move() != seat)) {
-                let aim = self.aim(seat);
-                (total, last, turns) = (total + weight * (aim - last), aim, turns - 1);
-                if is_over || turns == 0 {
-                    break;
+            if (moves_left <= 0 || trace < 1.0) && to_move() == seat {
+                match self.evaluator() {
+                    None if moves_left <= 0 => break,
+                    Some(evaluator) if scratch(|| distinct(self.moves()).len()) > 1 => {
+                        let value = scratch(|| evaluator.value(self.observe(evaluator, &[]).0));
+                        let is_last = moves_left <= 0 || left < LEAST_LEFT;
+                        let share = if is_last { left } else { left * (1.0 - trace) };
+                        (total, left) = (total + share * (self.aim(seat) + value), left - share);
+                        if is_last {
+                            return (total, 0.0);
+                        }
+                    }
+                    _ => {}
                 }
-                weight *= plan.later;
             }
-            was_mine = to_move() == seat;
             let next = self.choose();
             self.make(next);
         }
-        (total, weight * won(seat))
+        (total + left * self.aim(seat), left * won(seat))
     }
 
     pub fn moves(&mut self) -> &'static [Move] {
@@ -211,13 +199,13 @@ impl Player {
     }
 
     #[inline(always)]
-    fn make(&mut self, chosen: Move) {
+    pub fn make(&mut self, chosen: Move) {
         fuelled(&mut self.spent, || state::play(chosen));
         self.spent += MOVE;
         self.at = (self.at + self.stride) % NOISE_SIZE;
     }
 
-    fn aim(&mut self, seat: Value) -> f64 {
+    pub fn aim(&mut self, seat: Value) -> f64 {
         let game = game();
         if game.aim != 0 {
             self.spent += AIM;
@@ -240,13 +228,13 @@ impl Player {
     fn choose(&mut self) -> Move {
         let mark = NOW.free.get();
         let legal = self.moves();
-        let chosen = match List(List(self.plan.policies.at(to_move())).at(NOW.step.get())) {
-            List(NOTHING) => legal[self.at * legal.len() / NOISE_SIZE],
-            step_policy => match distinct(legal) {
+        let chosen = match self.evaluator() {
+            None => legal[self.any_of(legal.len())],
+            Some(evaluator) => match distinct(legal) {
                 &[only] => only,
                 legal => {
-                    let scored = self.weigh(step_policy.record(), legal);
-                    legal[self.highest(scored)]
+                    let priors = self.priors(evaluator, legal);
+                    legal[self.highest(&priors)]
                 }
             },
         };
@@ -256,44 +244,43 @@ impl Player {
         chosen
     }
 
-    #[inline(always)]
-    pub fn weigh(&mut self, step_policy: &StepPolicy, legal: &[Move]) -> &'static [Scored] {
-        let room = List::with_room(2 * legal.len()).header().first;
-        let scored = unsafe { core::slice::from_raw_parts_mut(room.cast(), legal.len()) };
-        step_policy.score(legal, scored);
-        self.spent += STEP_POLICY + WEIGH * legal.len() as Value;
-        if step_policy.looks_closer != 0 {
-            self.add_tips_and_greed(step_policy, legal, scored);
-        }
-        scored
+    pub fn evaluator(&self) -> Option<&'static Evaluator> {
+        let found = List(self.plan.policies.at(to_move())).at(NOW.step.get());
+        (found != NOTHING).then(|| List(found).record())
     }
 
-    fn highest(&mut self, scored: &[Scored]) -> usize {
-        let for_cards = if self.plan.steady != 0 { self.first } else { self.at };
-        let (mut best, mut chosen) = (2 * PASSED_OVER, 0);
-        self.weighings += 1;
-        for (place, &Scored { score, card }) in scored.iter().enumerate() {
-            let mut noise = self.at.wrapping_sub(1 + place);
-            if let Some(last) = self.last_weighed.get_mut(card as usize) {
-                noise = if *last != self.weighings { for_cards + card as usize } else { noise };
-                *last = self.weighings;
-            }
-            let score = score + self.noise[noise % NOISE_SIZE];
-            (best, chosen) = if score > best { (score, place) } else { (best, chosen) };
+    pub fn any_of(&self, count: usize) -> usize {
+        self.at * count / NOISE_SIZE
+    }
+
+    #[inline(never)]
+    pub fn priors(&mut self, evaluator: &Evaluator, legal: &[Move]) -> List {
+        sum(self.observe(evaluator, legal).1, self.given(evaluator, legal))
+    }
+
+    pub fn observe(&mut self, evaluator: &Evaluator, legal: &[Move]) -> (Observation, List) {
+        let seen = evaluator.observe(legal);
+        self.spent += INPUT * (seen.active.len() + 2 * legal.len()) as Value;
+        (seen, evaluator.priors(seen))
+    }
+
+    pub fn highest(&self, priors: &[Value]) -> usize {
+        let (mut best, mut chosen) = (Value::MIN, 0);
+        for (place, prior) in priors.iter().enumerate() {
+            let noise = self.noise[self.at.wrapping_sub(1 + place) % NOISE_SIZE];
+            let noisy = prior + (noise >> self.plan.calm);
+            (best, chosen) = if noisy > best { (noisy, place) } else { (best, chosen) };
         }
         chosen
     }
 
-    #[inline(never)]
-    fn add_tips_and_greed(
-        &mut self,
-        step_policy: &StepPolicy,
-        legal: &[Move],
-        scored: &mut [Scored],
-    ) {
+    pub fn given(&mut self, evaluator: &Evaluator, legal: &[Move]) -> List {
         let (seat, mut before, mut tried) = (to_move(), None, 0);
-        for (&each, Scored { score, .. }) in legal.iter().zip(scored) {
-            let action = step_policy.action(each);
+        let habits = List(self.plan.habits.get(seat as usize).copied().unwrap_or(NOTHING));
+        let habit = |each: Move| habits.get(each.number()).unwrap_or(&0);
+        let scores: List = legal.iter().map(|&x| evaluator.action(x).given + habit(x)).collect();
+        for (&each, score) in legal.iter().zip(scores.items_mut()) {
+            let action = evaluator.action(each);
             for tip in action.tips.records::<Tip>() {
                 *score +=
                     tip.score * fuelled(&mut self.spent, || each.tip_holds(tip.number)) as Value;
@@ -314,10 +301,17 @@ impl Player {
                 tried += 1;
             }
         }
+        scores
     }
 }
 
-fn distinct(legal: &[Move]) -> &[Move] {
+/// Adds the second's items to the first's, and gives the first.
+pub fn sum(one: List, other: List) -> List {
+    one.items_mut().iter_mut().zip(&*other).for_each(|(item, more)| *item += more);
+    one
+}
+
+pub fn distinct(legal: &[Move]) -> &[Move] {
     if game().alike.is_empty() {
         return legal;
     }
@@ -325,7 +319,7 @@ fn distinct(legal: &[Move]) -> &[Move] {
     List::from_iter(runs.map(|copies| copies[0].0)).records()
 }
 
-fn won(seat: Value) -> f64 {
+pub fn won(seat: Value) -> f64 {
     if NOW.winners.get() == NOTHING {
         return 0.0;
     }

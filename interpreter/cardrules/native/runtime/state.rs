@@ -1,6 +1,7 @@
 //! Mirrors `engine/state.py`. There is one match, at fixed addresses, and it can be saved to a list.
 
 use crate::arena::scratch;
+use crate::chance::add_digits;
 use crate::limits::STEPS;
 use crate::require;
 use crate::table::fill;
@@ -129,8 +130,8 @@ impl Move {
         if self.action().picks == 1 { self.picks() } else { List(self.picks()).at(place) }
     }
 
-    pub fn last_pick(self) -> Value {
-        self.pick(self.action().picks - 1)
+    pub fn pick_count(self) -> usize {
+        self.action().picks as usize
     }
 
     pub fn is_like(self, other: Move) -> bool {
@@ -179,6 +180,11 @@ pub fn run(mut step: Value) {
     while step != 0 {
         step = call(game().steps.at(step), &[]);
     }
+}
+
+pub fn seed_sample(seed: u64) {
+    NOW.seed.set(b"sample ".iter().map(|&byte| byte as Value).collect());
+    add_digits(NOW.seed.get(), seed);
 }
 
 pub fn has_won(seat: Value) -> bool {

@@ -1,6 +1,7 @@
 //! Mirrors `bots/weighing.py`. `bots/native_playouts.py` packs the records.
 
 use crate::arena::scratch;
+use crate::evaluator::odds_of;
 use crate::lists::{both_lists, without};
 use crate::playouts::{LUCK_BITS, Player, note};
 use crate::state::{Move, NOW, game, restore};
@@ -8,7 +9,6 @@ use crate::table::fill;
 use crate::value::{List, Value};
 
 const EPSILON: f64 = 0.1;
-const ODDS_STEP: Value = 32;
 
 #[repr(C)]
 struct Weighing {
@@ -28,7 +28,7 @@ struct Weighing {
 #[repr(C)]
 struct Clue {
     table: List,
-    step_policy: List,
+    evaluator: List,
     chosen: Move,
     is_open: Value,
     changes: List,
@@ -75,12 +75,9 @@ impl Clue {
             );
         }
         let legal = player.moves();
-        let scored = player.weigh(self.step_policy.record(), legal);
-        let best = scored.iter().map(|each| each.score).max().unwrap_or(0);
+        let odds = odds_of(&player.priors(self.evaluator.record(), legal), odds);
         let (mut alike, mut total) = (0, 0);
-        for (&each, scored) in legal.iter().zip(scored) {
-            let own =
-                odds[((best - scored.score) / ODDS_STEP).min(odds.len() as Value - 1) as usize];
+        for (&each, own) in legal.iter().zip(&*odds) {
             let stands_for_it =
                 self.is_open != 0 && each.action().name == self.chosen.action().name;
             alike += own * (stands_for_it || each.is_like(self.chosen)) as Value;

@@ -1,0 +1,125 @@
+"""What a bot has learned of one decision: a prior for its moves, and a value for its positions.
+
+Both read only what the mover can see. A prior is a whole number, and each `UNIT` of it makes a move
+e times as likely. A value is what the mover can still expect to add to their aim.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from math import exp
+from typing import Any, NamedTuple
+
+from cardrules.base import limits
+from cardrules.bots.inputs import Columns, Inputs, Reader, Reading
+from cardrules.bots.network import ONE, Network, output
+from cardrules.engine.state import State
+from cardrules.runtime.faults import CAUGHT
+from cardrules.runtime.moves import Move
+
+UNIT = 1024
+ODDS_STEP = UNIT // 32
+
+
+class Tip(NamedTuple):
+    """`test` is tip `number` of the action, compiled. One that faults does not apply."""
+
+    number: int
+    test: Callable[..., Any]
+    score: int
+
+
+class ActionInputs(NamedTuple):
+    # The vector that is on for each of its moves, and the inputs for each pick. Those of a pick of
+    # several cards are read for every card.
+    vector: int
+    picks: Sequence[Inputs]
+    # What is not learned: a score for every move, and the tips. If `greed` is not 0, the move is
+    # tried, and scores that for each point that it adds to the mover's aim.
+    given: int
+    tips: tuple[Tip, ...]
+    greed: int
+
+
+class Observation(NamedTuple):
+    """The vectors that are on: for the table, and for each move."""
+
+    table: list[int]
+    moves: list[list[int]]
+
+
+@dataclass(eq=False)
+class Evaluator:
+    # Each reading is a digit, of the size beside it, of the number of the columns to use.
+    context: Sequence[tuple[Reading, int]]
+    columns: Sequence[Columns]
+    table: Inputs
+    actions: Mapping[str, ActionInputs]
+    # The value has vectors of its own, this far on from those of the prior.
+    network: Network
+    to_value: int
+    # What a value of 1 is, in points of aim.
+    scale: float
+
+    def __post_init__(self) -> None:
+        self.is_greedy = any(action.greed for action in self.actions.values())
+        self.looks_closer = self.is_greedy or any(action.tips for action in self.actions.values())
+
+    @cached_property
+    def _digits(self) -> list[tuple[Reader, int]]:
+        return [(reading.reader(), size) for reading, size in self.context]
+
+    def observe(self, state: State, legal: Sequence[Move]) -> Observation:
+        zones, values, context = state.zones, state.values, 0
+        for read, size in self._digits:
+            context = context * size + (read(zones, values, (), None) or 0)
+        columns, moves = self.columns[context], []
+        for move in legal:
+            vector, picks, _, _, _ = self.actions[move.action]
+            active = [vector]
+            for inputs, picked in zip(picks, move.values, strict=False):
+                for one in picked if type(picked) is tuple else (picked,):
+                    active += inputs.active(zones, values, columns, one)
+            moves.append(active)
+        return Observation(self.table.active(zones, values, columns, None), moves)
+
+    def priors(self, seen: Observation) -> list[int]:
+        """What has been learned of each move. `PolicyPlayer.priors` adds tips and greed."""
+        layer = self.network.layer
+        table = layer(seen.table)
+        return [output(layer(move, table)) // (ONE // UNIT) for move in seen.moves]
+
+    def value(self, seen: Observation) -> float:
+        return self.scale * (output(self.network.layer(self.value_inputs(seen))) / ONE)
+
+    def value_inputs(self, seen: Observation) -> list[int]:
+        return [number + self.to_value for number in seen.table]
+
+
+# One seat's evaluators, by step. At any other decision, every move is as likely as the next.
+Policy = Mapping[int, Evaluator]
+
+
+@cache
+def odds() -> list[int]:
+    """Those of a move, by how many steps its prior is below the best."""
+    return [round(2**30 * exp(-steps * ODDS_STEP / UNIT)) for steps in range(1024)]
+
+
+def odds_of(priors: list[int]) -> list[int]:
+    best, by_gap = max(priors), odds()
+    return [by_gap[min((best - prior) // ODDS_STEP, len(by_gap) - 1)] for prior in priors]
+
+
+def applies(tip: Tip, state: State, move: Move) -> bool:
+    """Spends the state's fuel, of which it is given a full load."""
+    state.fuel = limits.STEPS
+    picked = move.values
+    if picked and type(picked[-1]) is tuple:
+        picked = (*picked[:-1], list(picked[-1]))
+    try:
+        return bool(tip.test(state, state.zones, state.values, state.to_move, *picked))
+    except CAUGHT:
+        return False

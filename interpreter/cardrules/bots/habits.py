@@ -1,0 +1,96 @@
+"""Notices how the others in this match differ from self-play, by what the seat has heard."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Mapping
+from math import fsum, log, sqrt
+
+from cardrules.api.match import Knowledge
+from cardrules.bots.evaluator import UNIT
+from cardrules.compiler.compiled import Compiled
+from cardrules.engine.state import State
+from cardrules.knowledge import events
+from cardrules.runtime.moves import Move
+
+MOST_EVENTS = 2_000
+# A count is a habit once it is this many standard deviations from what self-play would give.
+DEVIATIONS = 1.5
+# What the samples say of a challenge counts as this many that have been seen.
+PRIOR_CHALLENGES = 2
+
+
+def _latest(known: Knowledge) -> list[events.Event]:
+    return known.log.since(max(0, known.logged - MOST_EVENTS))
+
+
+def _offered_with(code: Compiled, action: str) -> set[str]:
+    offers = ({each.name for each in decision.actions} for decision in code.decisions.values())
+    return {name for names in offers if action in names for name in names}
+
+
+def habits(known: Knowledge, usual: Mapping[str, int]) -> list[dict[str, int]]:
+    """For each seat, a score for each action that it makes far more or less often than `usual`."""
+    code = known.belief.code
+    made = Counter((x.seat, x.action) for x in _latest(known) if isinstance(x, events.Moved))
+    found: list[dict[str, int]] = [{} for _ in code.everyone]
+    for action in usual:
+        others = _offered_with(code, action)
+        share = usual[action] / sum(usual.get(name, 0) for name in others)
+        for seat in set(code.everyone) - {known.belief.seat}:
+            count, chances = made[seat, action], sum(made[seat, name] for name in others)
+            expected = chances * share
+            if abs(count - expected) > DEVIATIONS * sqrt(expected * (1 - share) + 0.5):
+                found[seat][action] = round(UNIT * log((count + 0.5) / (expected + 0.5)))
+    return found
+
+
+def past_answers(known: Knowledge, move: Move) -> Counter[Hashable]:
+    """What came of this move, each time that it answered the player whom it would answer now."""
+    code, answers = known.belief.code, _offered_with(known.belief.code, move.action)
+    found: list[tuple[int | None, int, Counter[str]]] = []
+    values, claimant, is_open = dict[int, object](), None, False
+    for event in _latest(known):
+        if isinstance(event, events.Moved):
+            claimant = claimant if event.action in answers else event.seat
+            if is_open := event.action == move.action and claimant not in (None, event.seat):
+                found.append((claimant, event.seat, Counter()))
+        elif isinstance(event, events.Noted):
+            before, place = values.get(event.track, code.blank[event.track]), code.tracks[event.track]
+            values[event.track] = event.value
+            is_count = type(before) is int and type(event.value) is int
+            if is_open and is_count and place.owner == found[-1][1] and place.slot.visibility.is_public:
+                found[-1][2][place.name] += event.value - before
+        elif is_open and isinstance(event, events.CardsWent):
+            for zone in {event.target, *event.sources} - {len(code.zones.places)}:
+                if code.zones[zone].owner == found[-1][1]:
+                    sign = (zone == event.target) - (zone in event.sources)
+                    found[-1][2][code.zones[zone].name] += sign * len(event.cards)
+    return Counter(_signs(changes) for who, _, changes in found if who == claimant)
+
+
+def _signs(changes: Counter[str]) -> Hashable:
+    return frozenset((name, change > 0) for name, change in changes.items() if change)
+
+
+def outcome_of(sample: State, move: Move) -> Hashable:
+    """Which of the mover's own open counts the move raises, and which it lowers."""
+    after, code, changes = sample.copy(), sample.code, Counter[str]()
+    after.play(move)
+    for place, old, new in zip(code.zones.places, sample.zones, after.zones, strict=False):
+        changes[place.name] += (len(new) - len(old)) * (place.owner == sample.to_move)
+    for place, was, now in zip(code.tracks.places, sample.values[1:], after.values[1:], strict=False):
+        if type(was) is type(now) is int and place.slot.visibility.is_public:
+            changes[place.name] += (now - was) * (place.owner == sample.to_move)
+    return _signs(changes)
+
+
+def weights_by_record(outcomes: list[Hashable], record: Counter[Hashable]) -> list[float] | None:
+    """Weights for samples with these outcomes, which bring their shares nearer to the record's.
+
+    There are none if the record is mostly of other outcomes, and so of another kind of position.
+    """
+    counts = Counter(outcomes)
+    if len(counts) < 2 or 3 * fsum(record[each] for each in counts) < 2 * record.total():
+        return None
+    return [record[x] / counts[x] + PRIOR_CHALLENGES / len(outcomes) for x in outcomes]

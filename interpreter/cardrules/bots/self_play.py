@@ -1,0 +1,146 @@
+"""Trains the network by playing games against itself: actor-critic, with λ-returns.
+
+After each game, every value is moved towards what its player went on to gain. A choice that gained
+more than its value becomes likelier, and all priors are drawn a little back towards the tips, which
+keeps the play mixed. Like the playouts, this has a compiled twin that must give the same numbers.
+"""
+
+from __future__ import annotations
+
+from math import sqrt
+from typing import NamedTuple
+
+from cardrules.base.problems import RulesError
+from cardrules.bots.evaluator import UNIT, Evaluator, Observation, odds_of
+from cardrules.bots.network import ONE, output, slope
+from cardrules.bots.playouts import INPUT, Plan, PolicyPlayer, won
+from cardrules.engine.state import State
+
+# A longer game is cut short. A game that goes wrong costs this share of a lesson, or more.
+LONGEST, FAULTS = 1_000, 20
+START = 1_600
+# No one choice counts for more than this many standard deviations.
+MOST_ADVANTAGE = 4.0
+
+
+class Lesson(NamedTuple):
+    plan: Plan
+    # The table before play.
+    blank: State
+    first_seed: int
+    # No game is begun once this is spent.
+    most_fuel: int
+    prior_rate: float
+    value_rate: float
+    # The pull on the priors; the discount for each choice; and λ.
+    pull: float
+    barrier: float
+    discount: float
+    trace: float
+
+
+class Choice(NamedTuple):
+    evaluator: Evaluator
+    seen: Observation
+    # The part of each move's prior that is not learned.
+    given: list[int]
+    chosen: int
+    aim: float
+
+
+class Stretch(NamedTuple):
+    """One seat's choices up to a new deal or the end, with its aim and what it had won by then."""
+
+    choices: list[Choice]
+    aim: float
+    won: float
+    is_cut_short: bool
+
+
+def learn_from_game(lesson: Lesson, number: int, player: PolicyPlayer) -> None:
+    try:
+        stretches = _play(lesson, lesson.first_seed + number, player)
+    except RulesError:
+        player.spent += lesson.most_fuel // FAULTS
+        return
+    for stretch in stretches:
+        _learn(lesson, stretch, player)
+
+
+def _play(lesson: Lesson, seed: int, player: PolicyPlayer) -> list[Stretch]:
+    plan, state, stretches = lesson.plan, lesson.blank.copy(), []
+    choices: list[list[Choice]] = [[] for _ in plan.policies]
+
+    def close() -> None:
+        for seat, own in enumerate(choices):
+            if own:
+                ends = player.aim(state, seat), won(state, seat), state.to_move is not None
+                stretches.append(Stretch(own, *ends))
+                choices[seat] = []
+
+    state.seed, player.spent = f"sample {seed}", player.spent + START
+    player.start(seed)
+    state.run(state.step)
+    most_fuel = player.spent + lesson.most_fuel
+    for _ in range(LONGEST):
+        if (seat := state.to_move) is None or player.spent > most_fuel:
+            break
+        legal = player.distinct(state, player.moves(state))
+        evaluator, chosen = plan.policies[seat].get(state.step), player.any_of(len(legal))
+        if evaluator and len(legal) > 1:
+            seen, learned = player.observe(evaluator, state, legal)
+            given = player.given(evaluator, state, legal)
+            chosen = player.highest([a + b for a, b in zip(learned, given, strict=True)])
+            choices[seat].append(Choice(evaluator, seen, given, chosen, player.aim(state, seat)))
+        before = state.copy() if plan.stops_at_shuffle else state
+        state.stops_at_shuffle = plan.stops_at_shuffle
+        player.make(state, legal[chosen])
+        if state.to_move is None and state.outcome is None:
+            close()
+            state, before.stops_at_shuffle = before, False
+            player.make(state, legal[chosen])
+    close()
+    return stretches
+
+
+def _learn(lesson: Lesson, stretch: Stretch, player: PolicyPlayer) -> None:
+    """From the last choice back to the first. Gains are in units of the evaluators' scale."""
+    aim, later, is_cut_short = stretch.aim, stretch.won, stretch.is_cut_short
+    for evaluator, seen, given, chosen, before in reversed(stretch.choices):
+        network, active = evaluator.network, evaluator.value_inputs(seen)
+        layer = network.layer(active)
+        value = output(layer) / ONE
+        gain = value if is_cut_short else (aim - before) / evaluator.scale + later
+        later = lesson.discount * (value + lesson.trace * (gain - value))
+        aim, is_cut_short = before, False
+        error = max(-MOST_ADVANTAGE, min(MOST_ADVANTAGE, gain - value))
+        network.add(active, int(ONE * lesson.value_rate * error / len(active)) * slope(layer))
+        _learn_priors(lesson, Choice(evaluator, seen, given, chosen, before), error)
+        player.spent += INPUT * (len(active) + sum(map(len, seen.moves)))
+
+
+def _learn_priors(lesson: Lesson, choice: Choice, error: float) -> None:
+    network, (table, moves) = choice.evaluator.network, choice.seen
+    # A vector that is never an input keeps the mean of the squares of this decision's errors.
+    slot = table[0] - 1
+    squares = network.vectors[slot]
+    squares = network.vectors[slot] = squares + (int(error * error * ONE * 16) - squares) // 256
+    advantage = error / sqrt((squares + 1) / (ONE * 16))
+    advantage = max(-MOST_ADVANTAGE, min(MOST_ADVANTAGE, advantage))
+    common = network.layer(table)
+    layers = [network.layer(move, common) for move in moves]
+    learned = [output(layer) // (ONE // UNIT) for layer in layers]
+    odds = odds_of([a + b for a, b in zip(learned, choice.given, strict=True)])
+    total, change, plain = sum(odds), 0, odds_of(choice.given)
+    plain_total = sum(plain)
+    usual = sum(a * b for a, b in zip(odds, learned, strict=True)) / 1.0 / total
+    for place, move in enumerate(moves):
+        chance = odds[place] / total
+        push = advantage * ((place == choice.chosen) - chance)
+        push -= lesson.pull * chance * (learned[place] - usual) / UNIT
+        push += lesson.barrier * (plain[place] / plain_total - chance)
+        if step := int(ONE * lesson.prior_rate * push):
+            own = step * slope(layers[place])
+            network.add(move, own)
+            change += own
+    network.add(table, change)
