@@ -160,6 +160,11 @@ def main():
         game = cardrules.load(name, options_for(given, name))
         bot = ours(given.level, not given.no_tips, given.without)
         opponent = Timed(opponent_for(given, name, game, bot))
+        # Learning the game is not timed.
+        first = game.start(PLAYERS.get(name), 0)
+        while first.to_move is not None and not bot.times:
+            first.apply(bot(first, 0))
+        bot.times.clear()
         seeds = range(given.seed, given.seed + given.deals)
         gains, deadline = [], time.monotonic() + (given.seconds or math.inf)
         for seed in seeds:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from cardrules.base import limits
 from cardrules.bots.inputs import Columns, Inputs, Reader, Reading
-from cardrules.bots.network import ONE, Network, output
+from cardrules.bots.network import ONE, UNITS, Network, output
 from cardrules.engine.state import State
 from cardrules.runtime.faults import CAUGHT
 from cardrules.runtime.moves import Move
@@ -36,6 +36,8 @@ class ActionInputs(NamedTuple):
     # several cards are read for every card.
     vector: int
     picks: Sequence[Inputs]
+    # A move's turn is this times the number of its first pick's first vector, or else of its own.
+    stride: int
     # What is not learned: a score for every move, and the tips. If `greed` is not 0, the move is
     # tried, and scores that for each point that it adds to the mover's aim.
     given: int
@@ -44,10 +46,11 @@ class ActionInputs(NamedTuple):
 
 
 class Observation(NamedTuple):
-    """The vectors that are on: for the table, and for each move."""
+    """The vectors that are on: for the table, and for each move. And each move's turn."""
 
     table: list[int]
     moves: list[list[int]]
+    turns: list[int]
 
 
 @dataclass(eq=False)
@@ -75,21 +78,23 @@ class Evaluator:
         zones, values, context = state.zones, state.values, 0
         for read, size in self._digits:
             context = context * size + (read(zones, values, (), None) or 0)
-        columns, moves = self.columns[context], []
+        columns, moves, turns = self.columns[context], [], []
         for move in legal:
-            vector, picks, _, _, _ = self.actions[move.action]
+            vector, picks, stride, _, _, _ = self.actions[move.action]
             active = [vector]
             for inputs, picked in zip(picks, move.values, strict=False):
                 for one in picked if type(picked) is tuple else (picked,):
                     active += inputs.active(zones, values, columns, one)
             moves.append(active)
-        return Observation(self.table.active(zones, values, columns, None), moves)
+            turns.append(active[len(active) > 1] * stride % UNITS)
+        return Observation(self.table.active(zones, values, columns, None), moves, turns)
 
     def priors(self, seen: Observation) -> list[int]:
         """What has been learned of each move. `PolicyPlayer.priors` adds tips and greed."""
         layer = self.network.layer
         table = layer(seen.table)
-        return [output(layer(move, table)) // (ONE // UNIT) for move in seen.moves]
+        moves = zip(seen.moves, seen.turns, strict=True)
+        return [output(layer(move, table), turn) // (ONE // UNIT) for move, turn in moves]
 
     def value(self, seen: Observation) -> float:
         return self.scale * (output(self.network.layer(self.value_inputs(seen))) / ONE)

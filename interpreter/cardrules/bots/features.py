@@ -18,7 +18,7 @@ from cardrules.runtime.layout import ALL, NONE, Place, PlaceTable
 
 import os
 # The most vectors that are usually on at once, for the table and for one pick.
-MOST_FOR_TABLE, MOST_FOR_PICK = int(os.environ.get("X_TABLE", 48)), int(os.environ.get("X_PICK", 7))
+MOST_FOR_TABLE, MOST_FOR_PICK = int(os.environ.get("X_TABLE", 36)), int(os.environ.get("X_PICK", 7))
 # An input with more values than the first of these has only the second many edges.
 MOST_VALUES, QUANTILES = 26, 12
 # Longer rows are left out, as are zones that usually hold more cards.

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from cardrules.native.machine import Machine
 
 _KINDS, _SOURCES = ("gap", "same", "above", "each"), ("zero", "track", "size", "top", "pick")
-_NO_INPUTS = ActionInputs(0, (), 0, (), 0)
+_NO_INPUTS = ActionInputs(0, (), 0, 0, (), 0)
 _outcome = partial(tuple.__new__, Outcome)
 
 
@@ -176,8 +176,8 @@ class Packer:
 
     def lesson(self, lesson: Lesson, network: Network) -> list[int]:
         plan = self._kept(lesson.plan, self._plan), self._kept(network, self._network)
-        blank, rates = self._tables.state(lesson.blank), map(_bits, lesson[4:])
-        return [*plan, self._kept(odds(), self._list), blank, *lesson[2:4], *rates]
+        blank, rates = self._tables.state(lesson.blank), map(_bits, lesson[5:])
+        return [*plan, self._kept(odds(), self._list), blank, *lesson[2:5], *rates]
 
     def _plan(self, plan: Plan) -> int:
         policies = self._kept(plan.policies, self._policies)
@@ -220,10 +220,10 @@ class Packer:
     def _actions(self, by_name: Mapping[str, ActionInputs]) -> int:
         fields = []
         for action in self._tables.actions:
-            vector, picks, given, tips, greed = by_name.get(action.name, _NO_INPUTS)
+            vector, picks, stride, given, tips, greed = by_name.get(action.name, _NO_INPUTS)
             scores = self._flat((tip.number, tip.score) for tip in tips)
             given, greed = map(self._memory.value, (given, greed))
-            fields += [vector, self._list(map(self._inputs, picks)), given, scores, greed]
+            fields += [vector, self._list(map(self._inputs, picks)), stride, given, scores, greed]
         return self._list(fields)
 
     def _inputs(self, inputs: Inputs) -> int:

@@ -1,8 +1,10 @@
 """A neural network of one hidden layer, in whole numbers, so that every machine learns the same.
 
-Each input that is on adds its vector to the hidden layer. The output is the sum of the first half
-of the units that are above 0, less that of the second half. A vector is held as one large `int`,
-with 32 bits to a unit, since Python adds those far faster than it does lists.
+Each input that is on adds its vector to the hidden layer. Of the units that are then above 0, the
+output adds half and takes away half. Which half is a `turn` round the ring of units, so that unlike
+moves can read the same table in opposite ways.
+
+A vector is held as one large `int`, 32 bits to a unit, since Python adds those faster than lists.
 """
 
 from __future__ import annotations
@@ -17,6 +19,10 @@ ONE = 2**20
 _HALF, _UNIT_MASK = 16 * UNITS, 2**32 - 1
 _LOW_BITS = (2 ** (2 * _HALF) - 1) // _UNIT_MASK
 _FIRST_HALF, _SIGN_BITS = 2**_HALF - 1, _LOW_BITS << 31
+_ADDED = [
+    sum(_UNIT_MASK << 32 * unit for unit in range(UNITS) if (unit + turn) % UNITS < UNITS // 2)
+    for turn in range(UNITS)
+]
 # A first weight is a random byte, less 128, times this.
 _FIRST_SIZE = 512
 
@@ -55,13 +61,14 @@ class Network:
             vectors[number] += change
 
 
-def output(layer: int) -> int:
+def output(layer: int, turn: int = 0) -> int:
     kept = layer & (layer >> 31 & _LOW_BITS) * (2**31 - 1)
+    added = kept & _ADDED[turn]
     # A remainder by 2³² - 1 adds up the units, as one by 9 does a number's digits.
-    return (kept & _FIRST_HALF) % _UNIT_MASK - (kept >> _HALF) % _UNIT_MASK
+    return added % _UNIT_MASK - (kept ^ added) % _UNIT_MASK
 
 
-def slope(layer: int) -> int:
+def slope(layer: int, turn: int = 0) -> int:
     """The gradient of the output, as a vector."""
     on = layer >> 31 & _LOW_BITS
-    return 2 * (on & _FIRST_HALF) - on
+    return 2 * (on & _ADDED[turn]) - on

@@ -38,6 +38,8 @@ class Sampler:
     def __init__(self, known: Knowledge, plan: Plan, luck: Random) -> None:
         self.belief, self._known, self._luck = known.belief, known, luck
         self._player = PolicyPlayer(plan)
+        # A plain deal will do for a bot, unless the seat cannot tell where play has got to.
+        self._is_replayed = (self.belief.entry or self.belief.now).outline is not None
         self._pool = range(0)
         self._weights: list[float] = []
         # Samples that are drawn from in place of dealing, if there are any.
@@ -80,7 +82,7 @@ class Sampler:
 
     def draw(self, count: int) -> tuple[list[int], list[State]]:
         """Seeds for a batch, and the samples too if they cannot be dealt from a seed."""
-        if self.belief.needs_replay:
+        if self._is_replayed:
             seeds, replay = [self._number(48) for _ in range(count)], self.belief.replay
             before = replay.moves_made if replay else 0
             samples = list(map(self.belief.sample, seeds))
@@ -126,7 +128,7 @@ class Sampler:
 
     def replay_face_down(self, work: int) -> bool:
         """From now on, the samples have what the others would have played face down, if any."""
-        if self.belief.needs_replay or self.belief.entry or not (found := unseen_moves(self._known)):
+        if self._is_replayed or self.belief.entry or not (found := unseen_moves(self._known)):
             return False
         (before, heard), now, player = found, self.belief.now, self._player
         pool, weights, most_fuel = [], [], player.spent + work * FUEL_PER_WORK
@@ -138,12 +140,12 @@ class Sampler:
                     pool.append(sample)
                     weights.append(weight)
         if len(pool) >= SMALLEST_POOL:
-            self._keep(pool, _tempered(weights))
+            self._keep(pool, weights)
         return bool(self._ready)
 
     def allow_for_record(self, move: Move) -> None:
         """From now on, a challenge turns out more as it has before against the same player."""
-        if self.belief.needs_replay or not (record := past_answers(self._known, move)):
+        if self._is_replayed or not (record := past_answers(self._known, move)):
             return
         with suppress(RulesError):
             seeds, ready = self.draw(2 * SMALLEST_POOL)
@@ -153,7 +155,7 @@ class Sampler:
 
     def _clues(self) -> Iterator[Evidence]:
         code, known = self.belief.code, self._known
-        if self.belief.needs_replay:
+        if self._is_replayed:
             return
         mine = code.sight(self.belief.seat)
         for position, move, logged in self.belief.earlier:

@@ -20,7 +20,7 @@ from cardrules.bots.sampling import Sampler
 from cardrules.bots.successive_elimination import MoveEstimate, Race
 from cardrules.bots.survey import dealt_again
 from cardrules.bots.training import Trained
-from cardrules.bots.wide_picks import KEPT, RACES, WIDEST, picks_several, shortlist, unlisted_moves
+from cardrules.bots.wide_picks import RACES, WIDEST, picks_several, shortlist, unlisted_moves
 from cardrules.engine.state import State
 from cardrules.runtime.moves import LegalMoves, Move
 
@@ -35,7 +35,7 @@ import os
 COSTLY_PLAYOUT, TRACE = int(os.environ.get("S_COST", 2_500)), float(os.environ.get("S_TRACE", 0.8))
 # Improving the opponents' sampled hands runs in Python, so this limits the work spent on it.
 SAMPLING = 20_000
-# One playout may use up half the work, but has at least this many moves.
+# About the fewest moves in a playout that is cut short.
 SHORTEST = 6
 
 
@@ -65,27 +65,26 @@ def rank(
     tried = onward(moves, sample, known.log) if "repetition" in PARTS else moves
     if len(tried) > 1:
         _read_the_others(sampler, tried, work)
+    # It is better to try the likeliest moves well than all of them once.
+    shortest = trained.move_work * SHORTEST * LEAST_PLAYOUTS
+    tried = tried[: max(2, int(work / shortest))]
     ways, heat = list(filter(picks_several, tried)), work // (RACES + 2)
     playouts = int(work / (trained.playout_work / 2 + 1))
     if len(ways) > WIDEST and playouts > (RACES + 2) * WIDEST and "heats" in PARTS:
         work -= RACES * heat
         tried = _after_heats(tried, priors, sample, sampler, trained, heat, luck)
         copies |= {move: [move] for move in tried if move not in copies}
-    else:
-        # It is better to try the likeliest moves well than all of them once.
-        untried = set((ways if len(ways) > WIDEST else [])[max(playouts // LEAST_PLAYOUTS, KEPT) :])
-        tried = [move for move in tried if move not in untried]
     room = work // (LEAST_PLAYOUTS * max(int(trained.playout_work) // 2, 1))
     lines = lines_to_try(tried, sample, room * ("lines" in PARTS))
     work -= min(sampler.take_work(), work // 2)
-    line_priors, plan = {line: priors[line[0]] for line in lines}, _plan_for(trained, work)
+    line_priors, plan = {line: priors[line[0]] for line in lines}, _plan_for(trained, work // len(lines))
     before = sampler.usual_aim() if estimates else None
     may_end = plan.trace < 1 and "ending" in PARTS
     enders = [line for line in lines if may_end and _ends_play(sample, line[0], plan)]
     if len(lines) == 1 and not estimates:
         ranked = {line: MoveEstimate(line[0]) for line in lines}
     elif 0 < len(enders) < len(lines):
-        whole = trained.plan._replace(moves=plan.moves)
+        whole = trained.plan
         ranked = _end_or_go_on(line_priors, enders, sampler, plan, whole, work, before)
     else:
         ranked = Race(line_priors, sampler, plan).run(work).results(before)
@@ -133,7 +132,7 @@ def _after_heats(
     luck: Random,
 ) -> list[Move]:
     """The moves for the last race. Those that are new are added to `priors`."""
-    plan = _plan_for(trained, work)
+    plan = _plan_for(trained, work // WIDEST)
 
     def race(runners: list[Move]) -> list[Move]:
         lines: dict[Line, float] = {(move,): 0 for move in runners}
@@ -197,7 +196,8 @@ def _mixed(legal: list[Move], mix: list[tuple[float, float]], luck: Random) -> l
 
 
 def _plan_for(trained: Trained, work: int) -> Plan:
-    longest = max(SHORTEST, int(work / 2 / trained.move_work))
+    """For a line that has this much work."""
+    longest = int(work / LEAST_PLAYOUTS / trained.move_work)
     plan = trained.plan._replace(moves=min(trained.plan.moves, longest))
     is_long = trained.playout_work > COSTLY_PLAYOUT and "short playouts" in PARTS
     return plan._replace(trace=TRACE) if is_long else plan

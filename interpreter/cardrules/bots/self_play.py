@@ -8,19 +8,23 @@ keeps the play mixed. Like the playouts, this has a compiled twin that must give
 from __future__ import annotations
 
 from math import sqrt
+from operator import add, mul
 from typing import NamedTuple
 
 from cardrules.base.problems import RulesError
 from cardrules.bots.evaluator import UNIT, Evaluator, Observation, odds_of
 from cardrules.bots.network import ONE, output, slope
-from cardrules.bots.playouts import INPUT, Plan, PolicyPlayer, won
+from cardrules.bots.playouts import INPUT, Plan, PolicyPlayer, mixed, won
 from cardrules.engine.state import State
+from cardrules.runtime.moves import Move
 
 # A longer game is cut short. A game that goes wrong costs this share of a lesson, or more.
 LONGEST, FAULTS = 1_000, 20
 START = 1_600
 # No one choice counts for more than this many standard deviations.
 MOST_ADVANTAGE = 4.0
+# A move that is made less than once in so many is pushed no lower, so that it can come back.
+RARE = 100
 
 
 class Lesson(NamedTuple):
@@ -30,7 +34,11 @@ class Lesson(NamedTuple):
     first_seed: int
     # No game is begun once this is spent.
     most_fuel: int
+    # In one game of so many, a seat makes half its moves at random. So the players meet what
+    # good play would not yet try, such as a wild bluff or a bold bid, and learn what to do then.
+    careless: int
     prior_rate: float
+    table_rate: float
     value_rate: float
     # The pull on the priors; the discount for each choice; and λ.
     pull: float
@@ -45,6 +53,7 @@ class Choice(NamedTuple):
     # The part of each move's prior that is not learned.
     given: list[int]
     chosen: int
+    is_random: bool
     aim: float
 
 
@@ -82,16 +91,19 @@ def _play(lesson: Lesson, seed: int, player: PolicyPlayer) -> list[Stretch]:
     player.start(seed)
     state.run(state.step)
     most_fuel = player.spent + lesson.most_fuel
-    for _ in range(LONGEST):
+    careless = seed % (lesson.careless * len(choices))
+    for number in range(LONGEST):
         if (seat := state.to_move) is None or player.spent > most_fuel:
             break
         legal = player.distinct(state, player.moves(state))
         evaluator, chosen = plan.policies[seat].get(state.step), player.any_of(len(legal))
         if evaluator and len(legal) > 1:
             seen, learned = player.observe(evaluator, state, legal)
-            given = player.given(evaluator, state, legal)
-            chosen = player.highest([a + b for a, b in zip(learned, given, strict=True)])
-            choices[seat].append(Choice(evaluator, seen, given, chosen, player.aim(state, seat)))
+            given, luck = player.given(evaluator, state, legal), mixed(seed * LONGEST + number)
+            is_random = seat == careless and luck % 2 == 1
+            chosen = _any_move(legal, luck // 2) if is_random else player.highest(_sum(learned, given))
+            aim = player.aim(state, seat)
+            choices[seat].append(Choice(evaluator, seen, given, chosen, is_random, aim))
         before = state.copy() if plan.stops_at_shuffle else state
         state.stops_at_shuffle = plan.stops_at_shuffle
         player.make(state, legal[chosen])
@@ -103,24 +115,40 @@ def _play(lesson: Lesson, seed: int, player: PolicyPlayer) -> list[Stretch]:
     return stretches
 
 
+def _any_move(legal: list[Move], luck: int) -> int:
+    """Each action is as likely as the others."""
+    starts = [n for n, move in enumerate(legal) if not n or move.routine != legal[n - 1].routine]
+    luck, which = divmod(luck, len(starts))
+    return starts[which] + luck % ([*starts, len(legal)][which + 1] - starts[which])
+
+
+def _sum(one: list[int], other: list[int]) -> list[int]:
+    return list(map(add, one, other))
+
+
 def _learn(lesson: Lesson, stretch: Stretch, player: PolicyPlayer) -> None:
     """From the last choice back to the first. Gains are in units of the evaluators' scale."""
     aim, later, is_cut_short = stretch.aim, stretch.won, stretch.is_cut_short
-    for evaluator, seen, given, chosen, before in reversed(stretch.choices):
+    for choice in reversed(stretch.choices):
+        evaluator, seen = choice.evaluator, choice.seen
         network, active = evaluator.network, evaluator.value_inputs(seen)
         layer = network.layer(active)
         value = output(layer) / ONE
-        gain = value if is_cut_short else (aim - before) / evaluator.scale + later
-        later = lesson.discount * (value + lesson.trace * (gain - value))
-        aim, is_cut_short = before, False
+        gain = value if is_cut_short else (aim - choice.aim) / evaluator.scale + later
         error = max(-MOST_ADVANTAGE, min(MOST_ADVANTAGE, gain - value))
-        network.add(active, int(ONE * lesson.value_rate * error / len(active)) * slope(layer))
-        _learn_priors(lesson, Choice(evaluator, seen, given, chosen, before), error)
+        if choice.is_random:
+            # It shows what its move is worth, and not what the position is.
+            gain = value
+        else:
+            network.add(active, int(ONE * lesson.value_rate * error / len(active)) * slope(layer))
+        _learn_priors(lesson, choice, error)
+        later = lesson.discount * (value + lesson.trace * (gain - value))
+        aim, is_cut_short = choice.aim, False
         player.spent += INPUT * (len(active) + sum(map(len, seen.moves)))
 
 
 def _learn_priors(lesson: Lesson, choice: Choice, error: float) -> None:
-    network, (table, moves) = choice.evaluator.network, choice.seen
+    network, (table, moves, turns) = choice.evaluator.network, choice.seen
     # A vector that is never an input keeps the mean of the squares of this decision's errors.
     slot = table[0] - 1
     squares = network.vectors[slot]
@@ -129,18 +157,20 @@ def _learn_priors(lesson: Lesson, choice: Choice, error: float) -> None:
     advantage = max(-MOST_ADVANTAGE, min(MOST_ADVANTAGE, advantage))
     common = network.layer(table)
     layers = [network.layer(move, common) for move in moves]
-    learned = [output(layer) // (ONE // UNIT) for layer in layers]
-    odds = odds_of([a + b for a, b in zip(learned, choice.given, strict=True)])
+    learned = [each // (ONE // UNIT) for each in map(output, layers, turns)]
+    odds = odds_of(_sum(learned, choice.given))
     total, change, plain = sum(odds), 0, odds_of(choice.given)
     plain_total = sum(plain)
-    usual = sum(a * b for a, b in zip(odds, learned, strict=True)) / 1.0 / total
+    usual = float(sum(map(mul, odds, learned))) / total
+    if advantage < 0 and odds[choice.chosen] * RARE < total:
+        advantage = 0.0
     for place, move in enumerate(moves):
         chance = odds[place] / total
         push = advantage * ((place == choice.chosen) - chance)
         push -= lesson.pull * chance * (learned[place] - usual) / UNIT
         push += lesson.barrier * (plain[place] / plain_total - chance)
         if step := int(ONE * lesson.prior_rate * push):
-            own = step * slope(layers[place])
-            network.add(move, own)
-            change += own
+            own = slope(layers[place], turns[place])
+            network.add(move, step * own)
+            change += int(ONE * lesson.table_rate * push / len(table)) * own
     network.add(table, change)

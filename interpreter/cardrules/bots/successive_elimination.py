@@ -36,6 +36,7 @@ CAUTION = 0.7
 # there is betting, a line loses this share of its standard deviation for each unit that its log
 # prior is below the best.
 BET_RISK_PENALTY = 0.1
+ANCHOR = float(os.environ.get("S_ANCHOR", 0))
 
 
 class MoveEstimate(NamedTuple):
@@ -57,7 +58,7 @@ class Race:
         self._spent = self._playouts = self._samples = 0
         self._has_bets = has_bets(sampler.belief.code)
         self._bet_penalties = {
-            line: -BET_RISK_PENALTY * self._has_bets * each for line, each in priors.items()
+            line: -(BET_RISK_PENALTY if self._has_bets else ANCHOR) * max(each, -8) for line, each in priors.items()
         }
 
     def run(self, work: int) -> Race:

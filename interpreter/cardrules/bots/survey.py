@@ -66,8 +66,8 @@ class Survey:
         # By track, the numbers and words that it held; and the tracks that change within a deal.
         self.held: dict[str, set[Any]] = defaultdict(set)
         self.lively: set[str] = set()
-        # How far a player's aim usually moves in one playout, and the usual work of a move.
-        self.scale = self.move_work = 1.0
+        # How far a player's aim usually moves in one playout, and the usual work of one and of a move.
+        self.scale = self.playout_work = self.move_work = 1.0
         self.has_choices = False
 
 
@@ -138,7 +138,9 @@ def survey_of(code: Compiled, plan: Plan, work: int) -> Survey:
         if surveyor.made.total() > SURVEY_MOVES and surveyor.spent > surveyor.most_fuel // 8:
             break
     survey.scale = sqrt(fsum(x * x for x in changes) / max(len(changes), 1)) or 1.0
-    survey.move_work = surveyor.spent / FUEL_PER_WORK / max(surveyor.made.total(), 1)
+    work = (surveyor.spent - surveyor.spent_trying) / FUEL_PER_WORK
+    survey.move_work = max(1.0, work / max(surveyor.made.total(), 1))
+    survey.playout_work = work * code.players / max(len(changes), code.players)
     for actions, visits in surveyor.gains.items():
         _set_greed(survey.decisions[actions], actions, visits, surveyor.twins)
     return survey
@@ -163,7 +165,7 @@ def dealt_again(state: State, luck: Random) -> State:
 class _Surveyor(GamePlayer):
     def __init__(self, plan: Plan, work: int) -> None:
         super().__init__(plan, work)
-        self.survey = Survey()
+        self.survey, self.spent_trying = Survey(), 0
         # For each decision, at each visit, the gains of some moves.
         self.gains: dict[Actions, list[list[tuple[str, float]]]] = defaultdict(list)
         # For each action, the gains of one move with two deals of the hidden cards.
@@ -180,7 +182,9 @@ class _Surveyor(GamePlayer):
         self.survey.has_choices = True
         # The more often a decision has been tried, the more of its visits go by untried.
         if state.code.program.aim and len(visits) > len(self.gains[actions]) ** 2 / 16:
+            before = self.spent
             self.gains[actions].append(self._try(state, legal))
+            self.spent_trying += self.spent - before
         # Each action is as likely as the others, so that a rare one is seen too.
         names = list(dict.fromkeys(move.action for move in legal))
         name = names[int(self._luck.random() * len(names))]

@@ -21,7 +21,7 @@ from weakref import WeakKeyDictionary
 from cardrules.api.records import rules_record
 from cardrules.api.rulebook import Rulebook
 from cardrules.base import cache as disk
-from cardrules.bots.card_columns import CardColumns, nodes_under
+from cardrules.bots.card_columns import LEVEL, CardColumns, nodes_under
 from cardrules.bots.equilibrium import Equilibrium, solve
 from cardrules.bots.evaluator import UNIT, ActionInputs, Evaluator, Policy, Tip
 from cardrules.bots.features import (
@@ -31,7 +31,7 @@ from cardrules.bots.features import (
     Chooser,
     secret_actions,
 )
-from cardrules.bots.inputs import Input, Inputs
+from cardrules.bots.inputs import Input, Inputs, Reading
 from cardrules.bots.native_playouts import self_play
 from cardrules.bots.network import ONE, Network
 from cardrules.bots.playouts import FUEL_PER_WORK, Plan, has_bets
@@ -52,9 +52,11 @@ SURVEY_WORK, SOLVING_WORK = 400_000, 460_000
 TIP_SCORE, BETTING_TIP_SCORE = 3 * UNIT, 6 * UNIT
 # The rates fall to nothing over at least this many lessons, each of at most this much work.
 LESSONS, LESSON_WORK = 8, 30_000_000
-PRIOR_RATE, VALUE_RATE, PULL, DISCOUNT, TRACE = X("PR", 0.006), X("VR", 0.008), X("PULL", 0.01), X("DISC", 0.99), X("TRACE", 0.85)
-BARRIER, FLOOR = X("BAR", 0.1), X("FLOOR", 0.015)
-USUAL_MOVE_WORK, LONGEST_STUDY = 20, 4
+PRIOR_RATE, VALUE_RATE, PULL, DISCOUNT, TRACE = X("PR", 0.003), X("VR", 0.008), X("PULL", 0.02), X("DISC", 0.99), X("TRACE", 0.8)
+BARRIER, FLOOR = X("BAR", 0.1), X("FLOOR", 0.005)
+USUAL_MOVE_WORK, LONGEST_STUDY = 15, 4
+CARELESS = X("CARE", 2)
+STRIDE, TABLE_RATE = 7, X("TR", 0.02)
 # The most things on offer that one pick's inputs are chosen by.
 MOST_CASES = 150
 # In memory, and in the cache. What `study` learns is never dropped.
@@ -75,13 +77,15 @@ class Trained(NamedTuple):
 
 # The latest, by the rules' own text. A game that is loaded again or restored is trained only once.
 _trained: dict[tuple[str, int, bool, bool], Trained] = {}
+_LEARNERS = "card_columns evaluator features inputs network playouts self_play survey training"
+_LEARNERS = [f"{name}.py" for name in _LEARNERS.split()]
 _digests: WeakKeyDictionary[Compiled, str] = WeakKeyDictionary()
 
 
 @cache
 def _source_digest() -> str:
     """Weights that another version learned are of no use."""
-    sources = sorted((x for x in files(__package__).iterdir() if x.name.endswith(".py")), key=str)
+    sources = sorted((x for x in files(__package__).iterdir() if x.name in _LEARNERS), key=str)
     return sha256(b"".join(each.read_bytes() for each in sources)+repr(sorted(x for x in os.environ.items() if x[0].startswith("X_"))).encode()).hexdigest()
 
 
@@ -181,9 +185,12 @@ class Trainer:
             tests = code.tips.get(action, ()) if self.tips else ()
             tips = tuple(Tip(number, test, score) for number, test in enumerate(tests))
             given = -round(found.usual.get(action.name, 0)), tips, found.greed.get(action.name, 0)
-            vector = chooser.vectors(1)
+            # Neighbouring numbers are alike, so they get neighbouring turns.
+            first = next((each[0][0].reading for each in picks if each[0]), Reading())
+            is_ordered = first.source == "pick" and first.column in (-1, LEVEL) and not first.codes
+            vector, stride = chooser.vectors(1), 1 if is_ordered else STRIDE
             for seat, own in enumerate(by_seat):
-                own[action.name] = ActionInputs(vector, [Inputs(x[seat]) for x in picks], *given)
+                own[action.name] = ActionInputs(vector, [Inputs(x[seat]) for x in picks], stride, *given)
         common: Any = chooser.context, self.cards.by_context
         for table, own in zip(tables, by_seat, strict=True):
             inputs = Inputs([always, *table])
@@ -196,8 +203,8 @@ class Trainer:
         fuel = work * FUEL_PER_WORK // lessons
         for number in range(lessons if self.survey.has_choices else 0):
             rate = 1 - number / lessons
-            rates = PRIOR_RATE * rate, VALUE_RATE * rate, PULL, FLOOR + BARRIER * rate * rate, DISCOUNT, TRACE
-            self_play(Lesson(self.plan, blank, number << 32, fuel, *rates), self.network)
+            rates = PRIOR_RATE * rate, TABLE_RATE * rate, VALUE_RATE * rate, PULL, FLOOR + BARRIER * rate * rate, DISCOUNT, TRACE
+            self_play(Lesson(self.plan, blank, number << 32, fuel, CARELESS, *rates), self.network)
             if progress:
                 progress((number + 1) / lessons)
 
@@ -209,7 +216,10 @@ class Trainer:
             for own in self.plan.policies
         ]
         plan = self.plan._replace(policies=policies, calm=X("CALM", 1))
-        return Trained(plan, *rehearse(self.code, plan), self.equilibrium)
+        playout_work, move_work, made = rehearse(self.code, plan)
+        # Self-play may keep clear of the dear moves, as when every hand is thrown in.
+        works = max(playout_work, self.survey.playout_work), max(move_work, self.survey.move_work)
+        return Trained(plan, *works, made, self.equilibrium)
 
     def _stops_at_shuffle(self) -> bool:
         """A shuffle or a secret roll usually starts a new deal, unless it is one player's own."""

@@ -18,6 +18,7 @@ pub struct Tip {
 pub struct ActionInputs {
     vector: Value,
     picks: List,
+    stride: Value,
     pub given: Value,
     pub tips: List,
     pub greed: Value,
@@ -41,7 +42,7 @@ pub struct Evaluator {
     pub scale: f64,
 }
 
-/// All the vectors that are on, and where those of the table and then of each move end.
+/// All the vectors that are on, and for the table and then each move, where its own end and its turn.
 #[derive(Clone, Copy)]
 pub struct Observation {
     pub active: List,
@@ -53,13 +54,14 @@ impl Observation {
         &self.active[..self.ends[0] as usize]
     }
 
-    pub fn moves(&self) -> impl Iterator<Item = &[Value]> {
-        self.ends.windows(2).map(|ends| &self.active[ends[0] as usize..ends[1] as usize])
+    pub fn moves(&self) -> impl Iterator<Item = (&[Value], usize)> {
+        let (active, ends) = (&*self.active, self.ends.records::<[Value; 2]>().windows(2));
+        ends.map(|ends| (&active[ends[0][0] as usize..ends[1][0] as usize], ends[1][1] as usize))
     }
 }
 
-pub fn prior(layer: Vector) -> Value {
-    layer.output().div_euclid(ONE / UNIT)
+pub fn prior(layer: Vector, turn: usize) -> Value {
+    layer.output(turn) >> (ONE / UNIT).ilog2()
 }
 
 impl Evaluator {
@@ -73,11 +75,12 @@ impl Evaluator {
         });
         let columns = &*List(self.columns.at(context));
         let (found, ends) =
-            (List::with_room(64 + 8 * legal.len()), List::with_room(1 + legal.len()));
+            (List::with_room(64 + 8 * legal.len()), List::with_room(2 + 2 * legal.len()));
         active(self.table, columns, 0, found);
         ends.push(found.len() as Value);
+        ends.push(0);
         for &each in legal {
-            let action = self.action(each);
+            let (action, first) = (self.action(each), found.len());
             found.push(action.vector);
             for (place, &inputs) in action.picks.iter().take(each.pick_count()).enumerate() {
                 let picked = [each.pick(place as Value)];
@@ -87,6 +90,7 @@ impl Evaluator {
                 }
             }
             ends.push(found.len() as Value);
+            ends.push(found.get(first + 1).unwrap_or(&action.vector) * action.stride % 32);
         }
         Observation { active: found, ends }
     }
@@ -94,7 +98,8 @@ impl Evaluator {
     pub fn priors(&self, seen: Observation) -> List {
         let (table, priors) =
             (self.network.layer(seen.table(), 0, ZERO), List::with_room(seen.ends.len()));
-        seen.moves().for_each(|each| priors.push(prior(self.network.layer(each, 0, table))));
+        seen.moves()
+            .for_each(|(each, turn)| priors.push(prior(self.network.layer(each, 0, table), turn)));
         priors
     }
 
@@ -103,7 +108,7 @@ impl Evaluator {
     }
 
     pub fn value(&self, seen: Observation) -> f64 {
-        self.scale * (self.value_layer(seen).output() as f64 / ONE as f64)
+        self.scale * (self.value_layer(seen).output(0) as f64 / ONE as f64)
     }
 }
 

@@ -21,28 +21,34 @@ impl Vector {
     }
 
     #[inline(always)]
-    pub fn output(self) -> Value {
+    pub fn output(self, turn: usize) -> Value {
         let (units, zero) = (self.0, i32x4_splat(0));
         let sum = (0..PARTS / 2).fold(zero, |sum, part| {
             let both = (i32x4_max(units[part], zero), i32x4_max(units[part + PARTS / 2], zero));
-            i32x4_add(sum, i32x4_sub(both.0, both.1))
+            i32x4_add(sum, signed(i32x4_sub(both.0, both.1), part, turn))
         });
-        i32x4_extract_lane::<0>(sum) as Value
-            + i32x4_extract_lane::<1>(sum) as Value
-            + i32x4_extract_lane::<2>(sum) as Value
-            + i32x4_extract_lane::<3>(sum) as Value
+        let halves = i32x4_add(sum, i32x4_shuffle::<2, 3, 0, 1>(sum, sum));
+        i32x4_extract_lane::<0>(halves) as Value + i32x4_extract_lane::<1>(halves) as Value
     }
 
     /// The gradient of the output, times `step`.
     #[inline(always)]
-    pub fn slope(self, step: Value) -> Vector {
+    pub fn slope(self, turn: usize, step: Value) -> Vector {
         let mut units = self.0;
         for (part, unit) in units.iter_mut().enumerate() {
-            let signed = if part < PARTS / 2 { step } else { -step };
-            *unit = v128_and(i32x4_ge(*unit, i32x4_splat(0)), i32x4_splat(signed as i32));
+            let step = signed(i32x4_splat(step as i32), part, turn);
+            *unit = v128_and(i32x4_ge(*unit, i32x4_splat(0)), step);
         }
         Vector(units)
     }
+}
+
+/// Negates those of a part's units that are taken away at this turn.
+#[inline(always)]
+fn signed(units: v128, part: usize, turn: usize) -> v128 {
+    let first = i32x4_splat((4 * part + turn) as i32);
+    let taken = i32x4_shr(i32x4_shl(i32x4_add(first, i32x4(0, 1, 2, 3)), 27), 31);
+    i32x4_sub(v128_xor(units, taken), taken)
 }
 
 #[derive(Clone, Copy)]

@@ -1,15 +1,17 @@
 //! Mirrors `bots/self_play.py`. `bots/native_playouts.py` packs the records.
 
 use crate::arena::scratch;
+use crate::dealing::mixed;
 use crate::evaluator::{Evaluator, Observation, UNIT, odds_of, prior};
 use crate::network::{Network, ONE, Vector, ZERO};
 use crate::playouts::{INPUT, Player, distinct, note, sum, won};
-use crate::state::{self, NOBODY, NOW, fuelled, game, restore, saved, seed_sample};
+use crate::state::{self, Move, NOBODY, NOW, fuelled, game, restore, saved, seed_sample};
 use crate::value::{List, NOTHING, Value};
 use alloc::vec::Vec;
 use core::arch::wasm32::{f64x2_extract_lane, f64x2_splat, f64x2_sqrt};
 
-const LONGEST: usize = 1_000;
+const LONGEST: Value = 1_000;
+const RARE: Value = 100;
 const START: Value = 1_600;
 const MOST_ADVANTAGE: f64 = 4.0;
 
@@ -21,7 +23,9 @@ struct Lesson {
     blank: List,
     first_seed: Value,
     most_fuel: Value,
+    careless: Value,
     prior_rate: f64,
+    table_rate: f64,
     value_rate: f64,
     pull: f64,
     barrier: f64,
@@ -37,6 +41,7 @@ struct Choice {
     seen: Observation,
     given: List,
     chosen: usize,
+    is_random: bool,
     aim: f64,
 }
 
@@ -76,6 +81,14 @@ fn close(choices: &mut [Vec<Choice>], stretches: &mut Vec<Stretch>, player: &mut
     }
 }
 
+fn any_move(legal: &[Move], luck: u64) -> usize {
+    let actions = || legal.chunk_by(|a, b| a.number() == b.number()).map(|some| some.len());
+    let count = actions().count() as u64;
+    let which = (luck % count) as usize;
+    let first: usize = actions().take(which).sum();
+    first + (luck / count % actions().nth(which).unwrap() as u64) as usize
+}
+
 impl Lesson {
     fn play(&self, seed: Value, player: &mut Player) -> Vec<Stretch> {
         let mut choices: Vec<_> = game().everyone.iter().map(|_| Vec::new()).collect();
@@ -88,7 +101,8 @@ impl Lesson {
         NOW.halted.set(0);
         fuelled(&mut 0, || state::run(NOW.step.get()));
         let most_fuel = player.spent + self.most_fuel;
-        for _ in 0..LONGEST {
+        let careless = seed % (self.careless * choices.len() as Value);
+        for number in 0..LONGEST {
             let seat = NOW.to_move.get();
             if seat == NOBODY || player.spent > most_fuel {
                 break;
@@ -97,10 +111,23 @@ impl Lesson {
             let mut chosen = player.any_of(legal.len());
             if let Some(evaluator) = player.evaluator().filter(|_| legal.len() > 1) {
                 let (seen, learned) = player.observe(evaluator, legal);
-                let given = player.given(evaluator, legal);
-                chosen = player.highest(&sum(learned, given));
+                let (given, luck) =
+                    (player.given(evaluator, legal), mixed((seed * LONGEST + number) as u64));
+                let is_random = seat == careless && luck % 2 == 1;
+                chosen = if is_random {
+                    any_move(legal, luck / 2)
+                } else {
+                    player.highest(&sum(learned, given))
+                };
                 let aim = player.aim(seat);
-                choices[seat as usize].push(Choice { evaluator, seen, given, chosen, aim });
+                choices[seat as usize].push(Choice {
+                    evaluator,
+                    seen,
+                    given,
+                    chosen,
+                    is_random,
+                    aim,
+                });
             }
             let before = (stops != 0).then(saved);
             NOW.stops_at_shuffle.set(stops);
@@ -122,15 +149,19 @@ impl Lesson {
         for choice in stretch.choices.iter().rev() {
             let (evaluator, active) = (choice.evaluator, choice.seen.table());
             let layer = evaluator.value_layer(choice.seen);
-            let value = layer.output() as f64 / ONE as f64;
-            let gain =
+            let value = layer.output(0) as f64 / ONE as f64;
+            let mut gain =
                 if is_cut_short { value } else { (aim - choice.aim) / evaluator.scale + later };
+            let error = (gain - value).clamp(-MOST_ADVANTAGE, MOST_ADVANTAGE);
+            if choice.is_random {
+                gain = value;
+            } else {
+                let step = ONE as f64 * self.value_rate * error / active.len() as f64;
+                self.network.add(active, evaluator.to_value, layer.slope(0, step as Value));
+            }
+            scratch(|| self.learn_priors(choice, error));
             later = self.discount * (value + self.trace * (gain - value));
             (aim, is_cut_short) = (choice.aim, false);
-            let error = (gain - value).clamp(-MOST_ADVANTAGE, MOST_ADVANTAGE);
-            let step = ONE as f64 * self.value_rate * error / active.len() as f64;
-            self.network.add(active, evaluator.to_value, layer.slope(step as Value));
-            scratch(|| self.learn_priors(choice, error));
             player.spent += INPUT * choice.seen.active.len() as Value;
         }
     }
@@ -141,26 +172,32 @@ impl Lesson {
         *squares += ((error * error * one * 16.0) as Value - *squares).div_euclid(256);
         let spread =
             f64x2_extract_lane::<0>(f64x2_sqrt(f64x2_splat((*squares + 1) as f64 / (one * 16.0))));
-        let advantage = (error / spread).clamp(-MOST_ADVANTAGE, MOST_ADVANTAGE);
+        let mut advantage = (error / spread).clamp(-MOST_ADVANTAGE, MOST_ADVANTAGE);
         let common = network.layer(table, 0, ZERO);
-        let layers: Vec<Vector> =
-            choice.seen.moves().map(|each| network.layer(each, 0, common)).collect();
-        let learned: List = layers.iter().map(|&layer| prior(layer)).collect();
+        let layers: Vec<(Vector, usize)> = choice
+            .seen
+            .moves()
+            .map(|(each, turn)| (network.layer(each, 0, common), turn))
+            .collect();
+        let learned: List = layers.iter().map(|&(layer, turn)| prior(layer, turn)).collect();
         let odds = odds_of(&sum(List::of(&learned), choice.given), &self.odds);
         let plain = odds_of(&choice.given, &self.odds);
         let plain_total = plain.iter().sum::<Value>() as f64;
         let (total, mut change) = (odds.iter().sum::<Value>() as f64, ZERO);
         let usual = odds.iter().zip(&*learned).map(|(a, b)| a * b).sum::<Value>() as f64 / total;
-        for (place, each) in choice.seen.moves().enumerate() {
+        if advantage < 0.0 && ((odds[choice.chosen] * RARE) as f64) < total {
+            advantage = 0.0;
+        }
+        for (place, (each, turn)) in choice.seen.moves().enumerate() {
             let chance = odds[place] as f64 / total;
             let mut push = advantage * ((place == choice.chosen) as u8 as f64 - chance);
             push -= self.pull * chance * (learned[place] as f64 - usual) / UNIT as f64;
             push += self.barrier * (plain[place] as f64 / plain_total - chance);
             let step = (one * self.prior_rate * push) as Value;
             if step != 0 {
-                let own = layers[place].slope(step);
-                network.add(each, 0, own);
-                change = change.plus(own);
+                network.add(each, 0, layers[place].0.slope(turn, step));
+                let step = one * self.table_rate * push / table.len() as f64;
+                change = change.plus(layers[place].0.slope(turn, step as Value));
             }
         }
         network.add(table, 0, change);
