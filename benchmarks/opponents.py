@@ -114,22 +114,24 @@ def opponent_for(given, name, game, bot):
     return ours(given.opponent)
 
 
-def scores(name, game, seed, players):
+def scores(name, game, seed, players, wins=False):
     match = game.start(PLAYERS.get(name), seed)
     state_of(match).stops_at_shuffle = name in ONE_HAND
     for _ in range(LONGEST_GAME):
         if match.to_move is None:
             break
         match.apply(players[match.to_move](match, seed))
+    if wins:
+        return [100 * (x in match.winners) / max(len(match.winners), 1) for x in range(match.players)]
     return [-score if name in LOWEST_WINS else score for score in match.scores]
 
 
-def gain(name, game, seed, bot, opponent):
+def gain(name, game, seed, bot, opponent, wins=False):
     team_of = state_of(game.start(PLAYERS.get(name), 0)).code.team_of
     sides, gains = sorted(set(team_of)), []
-    without_bot = cache(lambda: scores(name, game, seed, [opponent] * len(team_of)))
+    without_bot = cache(lambda: scores(name, game, seed, [opponent] * len(team_of), wins))
     for side in sides:
-        got = scores(name, game, seed, [bot if team == side else opponent for team in team_of])
+        got = scores(name, game, seed, [bot if team == side else opponent for team in team_of], wins)
         gains.append(got[side] - (got[1 - side] if len(sides) == 2 else without_bot()[side]))
     return statistics.mean(gains)
 
@@ -149,6 +151,7 @@ def main():
     parser.add_argument("--seconds", type=float, help="stop a game early, after so long")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--level", default="bot")
+    parser.add_argument("--wins", action="store_true", help="count games won in 100, not scores")
     parser.add_argument("--no-tips", action="store_true")
     parser.add_argument("--python", help="the Python that has the older release")
     parser.add_argument("--without", nargs="+", default=[], choices=sorted(search.PARTS))
@@ -169,7 +172,7 @@ def main():
         gains, deadline = [], time.monotonic() + (given.seconds or math.inf)
         for seed in seeds:
             if len(gains) < FEWEST_DEALS or time.monotonic() < deadline:
-                gains.append(gain(name, game, seed, bot, opponent))
+                gains.append(gain(name, game, seed, bot, opponent, given.wins))
         mine, theirs = bot.times or [0], opponent.times or [0]
         times = [statistics.mean(mine), max(mine), statistics.mean(theirs)]
         shown = " | ".join(f"{1000 * each:.0f}" for each in times)

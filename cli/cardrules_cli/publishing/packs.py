@@ -15,7 +15,7 @@ from cardrules_cli.publishing.runtime import VERSION
 # Python. chardet is large and is only for a sheet in an old encoding, so it is fetched when needed.
 NEEDED = {"lark": "lark", "polib": "polib", "yaml": "PyYAML"}
 SELDOM_NEEDED = {"chardet": "chardet"}
-_NOT_FOR_BROWSERS = (".pyc", ".so", ".pyd", ".pyi", ".pyx", ".c", ".rs", ".wasm")
+_NOT_FOR_BROWSERS = (".pyc", ".so", ".pyd", ".pyi", ".pyx", ".c", ".rs")
 
 
 def compressed(name: str, data: bytes) -> tuple[str, bytes]:

@@ -36,7 +36,8 @@ class ActionInputs(NamedTuple):
     # several cards are read for every card.
     vector: int
     picks: Sequence[Inputs]
-    # A move's turn is this times the number of its first pick's first vector, or else of its own.
+    # A move's turn is `turn`, and `stride` more for each number of the first vector of its picks.
+    turn: int
     stride: int
     # What is not learned: a score for every move, and the tips. If `greed` is not 0, the move is
     # tried, and scores that for each point that it adds to the mover's aim.
@@ -80,13 +81,13 @@ class Evaluator:
             context = context * size + (read(zones, values, (), None) or 0)
         columns, moves, turns = self.columns[context], [], []
         for move in legal:
-            vector, picks, stride, _, _, _ = self.actions[move.action]
+            vector, picks, turn, stride, _, _, _ = self.actions[move.action]
             active = [vector]
             for inputs, picked in zip(picks, move.values, strict=False):
                 for one in picked if type(picked) is tuple else (picked,):
                     active += inputs.active(zones, values, columns, one)
             moves.append(active)
-            turns.append(active[len(active) > 1] * stride % UNITS)
+            turns.append((turn + active[len(active) > 1] * stride) % UNITS)
         return Observation(self.table.active(zones, values, columns, None), moves, turns)
 
     def priors(self, seen: Observation) -> list[int]:

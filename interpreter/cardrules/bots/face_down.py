@@ -12,11 +12,13 @@ from random import Random
 from cardrules.api.match import Knowledge
 from cardrules.bots.evaluator import odds_of
 from cardrules.bots.playouts import PolicyPlayer
-from cardrules.bots.weighing import EPSILON
 from cardrules.engine.state import State
 from cardrules.knowledge import events
 from cardrules.knowledge.belief import Belief
 from cardrules.runtime.moves import Move
+
+# The share of choices taken to be made at random. It is small, since it makes a lie of any claim.
+EPSILON = 0.005
 
 
 def unseen_moves(known: Knowledge) -> tuple[Belief, list[events.Moved]] | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping
 from math import fsum, log, sqrt
 
@@ -18,6 +18,8 @@ MOST_EVENTS = 2_000
 DEVIATIONS = 1.5
 # What the samples say of a challenge counts as this many that have been seen.
 PRIOR_CHALLENGES = 2
+# Nobody bluffs just as the model does, so each outcome is taken to have been seen this often.
+DOUBT = 0.5
 
 
 def _latest(known: Knowledge) -> list[events.Event]:
@@ -85,12 +87,15 @@ def outcome_of(sample: State, move: Move) -> Hashable:
     return _signs(changes)
 
 
-def weights_by_record(outcomes: list[Hashable], record: Counter[Hashable]) -> list[float] | None:
-    """Weights for samples with these outcomes, which bring their shares nearer to the record's.
+def by_record(outcomes: list[Hashable], weights: list[float], record: Counter[Hashable]) -> list[float]:
+    """New weights for samples with these outcomes, which bring their shares nearer to the record's.
 
-    There are none if the record is mostly of other outcomes, and so of another kind of position.
+    The record is left aside if it is mostly of other outcomes, and so of other positions.
     """
-    counts = Counter(outcomes)
-    if len(counts) < 2 or 3 * fsum(record[each] for each in counts) < 2 * record.total():
-        return None
-    return [record[x] / counts[x] + PRIOR_CHALLENGES / len(outcomes) for x in outcomes]
+    totals, whole = defaultdict[Hashable, float](float), fsum(weights)
+    for outcome, weight in zip(outcomes, weights, strict=True):
+        totals[outcome] += weight
+    if 2 * sum(record[each] for each in totals) < record.total():
+        record = Counter()
+    pairs = zip(outcomes, weights, strict=True)
+    return [own * ((record[x] + DOUBT) / totals[x] + PRIOR_CHALLENGES / whole) for x, own in pairs]

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from cardrules.native.machine import Machine
 
 _KINDS, _SOURCES = ("gap", "same", "above", "each"), ("zero", "track", "size", "top", "pick")
-_NO_INPUTS = ActionInputs(0, (), 0, 0, (), 0)
+_NO_INPUTS = ActionInputs(0, (), 0, 0, 0, (), 0)
 _outcome = partial(tuple.__new__, Outcome)
 
 
@@ -185,8 +185,9 @@ class Packer:
             self._list(own.get(action.name, 0) for action in self._tables.actions)
             for own in plan.habits
         )
-        fields = plan.moves, plan.stops_at_shuffle, _bits(plan.trace), plan.calm
-        return self._list((policies, *fields, plan.sign, habits, self._kept(noise(), self._list)))
+        fields = plan.moves, plan.stops_at_shuffle, _bits(plan.trace), plan.uses_value
+        rest = plan.calm, plan.sign, habits, self._kept(noise(), self._list)
+        return self._list((policies, *fields, *rest))
 
     def _policies(self, policies: Sequence[Policy]) -> int:
         return self._list(self._kept(policy, self._policy) for policy in policies)
@@ -220,10 +221,10 @@ class Packer:
     def _actions(self, by_name: Mapping[str, ActionInputs]) -> int:
         fields = []
         for action in self._tables.actions:
-            vector, picks, stride, given, tips, greed = by_name.get(action.name, _NO_INPUTS)
+            vector, picks, *turns, given, tips, greed = by_name.get(action.name, _NO_INPUTS)
             scores = self._flat((tip.number, tip.score) for tip in tips)
             given, greed = map(self._memory.value, (given, greed))
-            fields += [vector, self._list(map(self._inputs, picks)), stride, given, scores, greed]
+            fields += [vector, self._list(map(self._inputs, picks)), *turns, given, scores, greed]
         return self._list(fields)
 
     def _inputs(self, inputs: Inputs) -> int:

@@ -56,6 +56,8 @@ class Plan(NamedTuple):
     # Below 1, the value at each of the seat's choices takes all but this share of what is left of
     # the outcome, as in TD(λ). That trades the luck of a long playout for the errors of the value.
     trace: float = 1.0
+    # If not, a position is worth just its aim.
+    uses_value: bool = True
     # The noise is halved this many times, so that play keeps closer to the priors.
     calm: int = 0
     # With no `aim`, a seat goes by its lead in `scores`, times this.
@@ -181,7 +183,7 @@ class PolicyPlayer:
                 if evaluator is None and moves_left <= 0:
                     break
                 if evaluator and len(self.distinct(state, self.moves(state))) > 1:
-                    value = evaluator.value(self.observe(evaluator, state, [])[0])
+                    value = self._value(evaluator, state) if plan.uses_value else 0.0
                     is_last = moves_left <= 0 or left < LEAST_LEFT
                     share = left if is_last else left * (1 - plan.trace)
                     total, left = total + share * (self.aim(state, seat) + value), left - share
@@ -189,6 +191,9 @@ class PolicyPlayer:
                         return Outcome(total, 0.0)
             self.make(state, self.choose(state))
         return Outcome(total + left * self.aim(state, seat), left * won(state, seat))
+
+    def _value(self, evaluator: Evaluator, state: State) -> float:
+        return evaluator.value(self.observe(evaluator, state, [])[0])
 
     def moves(self, state: State) -> list[Move]:
         """Listing is charged each time, whether or not the state has the list already."""

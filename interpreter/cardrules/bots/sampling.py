@@ -16,7 +16,7 @@ from random import Random
 from cardrules.api.match import Knowledge
 from cardrules.base.problems import RulesError
 from cardrules.bots.face_down import played_again, unseen_moves
-from cardrules.bots.habits import outcome_of, past_answers, weights_by_record
+from cardrules.bots.habits import by_record, outcome_of, past_answers
 from cardrules.bots.native_playouts import weigh_deals
 from cardrules.bots.opponent_hands import improve, unseen_draws
 from cardrules.bots.playouts import FUEL_PER_WORK, LUCK_BITS, Plan, PolicyPlayer
@@ -29,7 +29,7 @@ from cardrules.runtime.moves import Move
 
 # A pool of fewer deals than this would lose more by being small than it gained by its weights.
 SMALLEST_POOL, LARGEST_POOL = 24, 2_000
-MOST_CHOICES = 8
+MOST_CHOICES, RECORD_POOL = 8, 64
 ATTEMPTS = 20
 SAMPLE_WORK, REPLAYED_MOVE_WORK = 300, 100
 
@@ -44,6 +44,7 @@ class Sampler:
         self._weights: list[float] = []
         # Samples that are drawn from in place of dealing, if there are any.
         self._ready: list[State] = []
+        self._ready_weights: list[float] = []
 
     def _number(self, bits: int) -> int:
         # Only `random()` is promised to give the same numbers on every Python.
@@ -90,7 +91,7 @@ class Sampler:
             self._player.spent += (count * SAMPLE_WORK + moves * REPLAYED_MOVE_WORK) * FUEL_PER_WORK
             return seeds, samples
         if self._ready:
-            samples = self._luck.choices(self._ready, cum_weights=self._weights, k=count)
+            samples = self._luck.choices(self._ready, self._ready_weights, k=count)
             return [self._number(48) for _ in range(count)], samples
         if not self._pool:
             return [self._number(48) for _ in range(count)], []
@@ -124,7 +125,7 @@ class Sampler:
 
     def _keep(self, samples: list[State], weights: list[float]) -> None:
         if samples:
-            self._ready, self._weights = samples, list(accumulate(weights))
+            self._ready, self._ready_weights = samples, weights
 
     def replay_face_down(self, work: int) -> bool:
         """From now on, the samples have what the others would have played face down, if any."""
@@ -145,13 +146,18 @@ class Sampler:
 
     def allow_for_record(self, move: Move) -> None:
         """From now on, a challenge turns out more as it has before against the same player."""
-        if self._is_replayed or not (record := past_answers(self._known, move)):
+        record = past_answers(self._known, move)
+        if self._is_replayed or not (record or self._ready):
             return
         with suppress(RulesError):
-            seeds, ready = self.draw(2 * SMALLEST_POOL)
-            pool = ready or [self._player.deal(self.belief, seed) for seed in seeds]
-            if weights := weights_by_record([outcome_of(each, move) for each in pool], record):
-                self._keep(pool, weights)
+            if not self._ready:
+                few = (self._player.deal(self.belief, seed) for seed in self.draw(ATTEMPTS)[0])
+                if len({outcome_of(each, move) for each in few}) < 2:
+                    return
+                pool = [self._player.deal(self.belief, seed) for seed in self.draw(RECORD_POOL)[0]]
+                self._keep(pool, [1.0] * len(pool))
+            outcomes = [outcome_of(each, move) for each in self._ready]
+            self._keep(self._ready, by_record(outcomes, self._ready_weights, record))
 
     def _clues(self) -> Iterator[Evidence]:
         code, known = self.belief.code, self._known

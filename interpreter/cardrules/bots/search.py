@@ -26,7 +26,7 @@ from cardrules.runtime.moves import LegalMoves, Move
 
 # The special parts. `benchmarks/opponents.py --without` takes some out, to see what they are worth.
 PARTS = {"solving", "habits", "face down", "weighing", "record", "repetition", "heats", "lines"}
-PARTS |= {"short playouts", "ending", "kept cards"}
+PARTS |= {"short playouts", "ending", "kept cards", "mixing"}
 GLANCE_CALM = 3
 # Lines of two moves are tried only if each can have this many playouts.
 LEAST_PLAYOUTS = 6
@@ -52,7 +52,7 @@ def rank(
         return _mixed(legal, mix, luck)
     if "habits" in PARTS:
         trained = trained._replace(plan=trained.plan._replace(habits=habits(known, trained.made)))
-    sampler = Sampler(known, trained.plan, luck)
+    sampler, work = Sampler(known, trained.plan, luck), int(work * trained.effort)
     if (sample := sampler.any_sample()) is None:
         return list(map(MoveEstimate, sorted(legal, key=lambda _: luck.random())))
     if legal.is_partial:
@@ -63,6 +63,10 @@ def rank(
     priors = _priors(trained.plan, sample, list(copies))
     moves = sorted((move for move in moves if move in copies), key=lambda move: -priors[move])
     tried = onward(moves, sample, known.log) if "repetition" in PARTS else moves
+    if "mixing" in PARTS and _is_bluff(trained, sample):
+        # A search would find the one best answer to its model of the others, and be read at once.
+        first = favourite(trained.plan, sample, tried, luck, 1)
+        tried, priors[first] = [first], 0
     if len(tried) > 1:
         _read_the_others(sampler, tried, work)
     # It is better to try the likeliest moves well than all of them once.
@@ -77,7 +81,7 @@ def rank(
     room = work // (LEAST_PLAYOUTS * max(int(trained.playout_work) // 2, 1))
     lines = lines_to_try(tried, sample, room * ("lines" in PARTS))
     work -= min(sampler.take_work(), work // 2)
-    line_priors, plan = {line: priors[line[0]] for line in lines}, _plan_for(trained, work // len(lines))
+    line_priors, plan = {line: priors[line[0]] for line in lines}, _plan_for(trained, sample, work // len(lines))
     before = sampler.usual_aim() if estimates else None
     may_end = plan.trace < 1 and "ending" in PARTS
     enders = [line for line in lines if may_end and _ends_play(sample, line[0], plan)]
@@ -109,9 +113,9 @@ def at_a_glance(known: Knowledge, legal: LegalMoves, trained: Trained, luck: Ran
     return favourite(trained.plan, sample, onward(legal, sample, known.log), luck)
 
 
-def favourite(plan: Plan, state: State, legal: list[Move], luck: Random) -> Move:
+def favourite(plan: Plan, state: State, legal: list[Move], luck: Random, calm: int = GLANCE_CALM) -> Move:
     """It goes only by what the mover can see just now, so `state` may be the true table."""
-    player = PolicyPlayer(plan._replace(calm=GLANCE_CALM))
+    player = PolicyPlayer(plan._replace(calm=calm))
     evaluator = plan.policies[state.to_move or 0][state.step]
     player.start(int(luck.random() * 2**48))
     legal = player.distinct(state, legal)
@@ -132,7 +136,7 @@ def _after_heats(
     luck: Random,
 ) -> list[Move]:
     """The moves for the last race. Those that are new are added to `priors`."""
-    plan = _plan_for(trained, work // WIDEST)
+    plan = _plan_for(trained, sample, work // WIDEST)
 
     def race(runners: list[Move]) -> list[Move]:
         lines: dict[Line, float] = {(move,): 0 for move in runners}
@@ -141,6 +145,10 @@ def _after_heats(
     finalists = shortlist(moves, sample, race, luck)
     priors |= _priors(trained.plan, sample, sorted(finalists, key=lambda move: move.action))
     return finalists
+
+
+def _is_bluff(trained: Trained, sample: State) -> bool:
+    return sample.code.decisions[sample.step].actions in trained.bluffs
 
 
 def _read_the_others(sampler: Sampler, moves: list[Move], work: int) -> None:
@@ -195,12 +203,14 @@ def _mixed(legal: list[Move], mix: list[tuple[float, float]], luck: Random) -> l
     return sorted(results, key=lambda result: (result is not first, -(result.chance or 0)))
 
 
-def _plan_for(trained: Trained, work: int) -> Plan:
+def _plan_for(trained: Trained, sample: State, work: int) -> Plan:
     """For a line that has this much work."""
     longest = int(work / LEAST_PLAYOUTS / trained.move_work)
     plan = trained.plan._replace(moves=min(trained.plan.moves, longest))
     is_long = trained.playout_work > COSTLY_PLAYOUT and "short playouts" in PARTS
-    return plan._replace(trace=TRACE) if is_long else plan
+    # Where the aim tells the moves apart at once, the value would only add its errors.
+    is_greedy = plan.policies[sample.to_move or 0][sample.step].is_greedy
+    return plan._replace(trace=TRACE, uses_value=not is_greedy) if is_long else plan
 
 
 def _priors(plan: Plan, sample: State, legal: list[Move]) -> dict[Move, float]:

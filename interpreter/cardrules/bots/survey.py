@@ -22,6 +22,7 @@ from cardrules.bots.playouts import FUEL_PER_WORK, Plan, PolicyPlayer
 from cardrules.bots.evaluator import UNIT
 from cardrules.compiler.compiled import Compiled
 from cardrules.engine.state import Origin, State
+from cardrules.facts.openness import openness
 from cardrules.ir import program as p
 from cardrules.runtime.layout import ALL, NONE
 from cardrules.runtime.moves import Move
@@ -32,7 +33,7 @@ GREED, MOSTLY = int(os.environ.get("X_GREED", 12)), 0.8
 # A gain can be foreseen if other hidden cards change it by less than this share of its spread.
 FORESEEN = 0.35
 START_WORK = 50
-SURVEY_MOVES = 600
+SURVEY_MOVES, USUAL_MOVE_WORK, MOST_EFFORT = 600, 20, 3
 MOST_VISITS, REHEARSAL_WORK = 60, 20_000
 # Games that are played to see which way the scores run, and the most work to spend on them.
 ENDINGS, ENDINGS_WORK = 8, 100_000
@@ -69,6 +70,13 @@ class Survey:
         # How far a player's aim usually moves in one playout, and the usual work of one and of a move.
         self.scale = self.playout_work = self.move_work = 1.0
         self.has_choices = False
+        # The decisions that pick a secret for the others to guess, or cards that can be challenged.
+        self.bluffs: set[Actions] = set()
+
+    @property
+    def effort(self) -> float:
+        """Work is multiplied by this where moves are dear, or too few of them would be tried."""
+        return min(max(sqrt(self.move_work / USUAL_MOVE_WORK), 1), MOST_EFFORT)
 
 
 class GamePlayer(PolicyPlayer):
@@ -141,6 +149,10 @@ def survey_of(code: Compiled, plan: Plan, work: int) -> Survey:
     work = (surveyor.spent - surveyor.spent_trying) / FUEL_PER_WORK
     survey.move_work = max(1.0, work / max(surveyor.made.total(), 1))
     survey.playout_work = work * code.players / max(len(changes), code.players)
+    secrets = openness(code.program).secret_picks
+    for actions in survey.decisions:
+        if any(pick.variable in secrets for action in actions for pick in action.picks):
+            survey.bluffs.add(actions)
     for actions, visits in surveyor.gains.items():
         _set_greed(survey.decisions[actions], actions, visits, surveyor.twins)
     return survey

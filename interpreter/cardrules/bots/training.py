@@ -14,14 +14,13 @@ from dataclasses import replace
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
-from math import sqrt
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from cardrules.api.records import rules_record
 from cardrules.api.rulebook import Rulebook
 from cardrules.base import cache as disk
-from cardrules.bots.card_columns import LEVEL, CardColumns, nodes_under
+from cardrules.bots.card_columns import CardColumns, nodes_under
 from cardrules.bots.equilibrium import Equilibrium, solve
 from cardrules.bots.evaluator import UNIT, ActionInputs, Evaluator, Policy, Tip
 from cardrules.bots.features import (
@@ -31,7 +30,7 @@ from cardrules.bots.features import (
     Chooser,
     secret_actions,
 )
-from cardrules.bots.inputs import Input, Inputs, Reading
+from cardrules.bots.inputs import Input, Inputs
 from cardrules.bots.native_playouts import self_play
 from cardrules.bots.network import ONE, Network
 from cardrules.bots.playouts import FUEL_PER_WORK, Plan, has_bets
@@ -51,12 +50,11 @@ SURVEY_WORK, SOLVING_WORK = 400_000, 460_000
 # a large bet is seldom made against the game's advice.
 TIP_SCORE, BETTING_TIP_SCORE = 3 * UNIT, 6 * UNIT
 # The rates fall to nothing over at least this many lessons, each of at most this much work.
-LESSONS, LESSON_WORK = 8, 30_000_000
+LESSONS, LESSON_WORK = 12, 30_000_000
 PRIOR_RATE, VALUE_RATE, PULL, DISCOUNT, TRACE = X("PR", 0.003), X("VR", 0.008), X("PULL", 0.02), X("DISC", 0.99), X("TRACE", 0.8)
-BARRIER, FLOOR = X("BAR", 0.1), X("FLOOR", 0.005)
-USUAL_MOVE_WORK, LONGEST_STUDY = 15, 4
+BARRIER, FLOOR = X("BAR", 0.1), X("FLOOR", 0.015)
 CARELESS = X("CARE", 2)
-STRIDE, TABLE_RATE = 7, X("TR", 0.02)
+STRIDES, TABLE_RATE = {"number": 1, "word": 7, "category": 7}, X("TR", 0.02)
 # The most things on offer that one pick's inputs are chosen by.
 MOST_CASES = 150
 # In memory, and in the cache. What `study` learns is never dropped.
@@ -70,8 +68,10 @@ class Trained(NamedTuple):
     # The usual work of a playout, and of a move.
     playout_work: float
     move_work: float
+    effort: float
     # How often each action is made in self-play.
     made: Mapping[str, int]
+    bluffs: set[Actions]
     equilibrium: Equilibrium | None
 
 
@@ -185,25 +185,23 @@ class Trainer:
             tests = code.tips.get(action, ()) if self.tips else ()
             tips = tuple(Tip(number, test, score) for number, test in enumerate(tests))
             given = -round(found.usual.get(action.name, 0)), tips, found.greed.get(action.name, 0)
-            # Neighbouring numbers are alike, so they get neighbouring turns.
-            first = next((each[0][0].reading for each in picks if each[0]), Reading())
-            is_ordered = first.source == "pick" and first.column in (-1, LEVEL) and not first.codes
-            vector, stride = chooser.vectors(1), 1 if is_ordered else STRIDE
+            # Neighbouring numbers are alike, so they get neighbouring turns. Cards all get one.
+            stride = STRIDES.get(action.picks[0].kind, 0) if action.picks else 0
+            vector, turns = chooser.vectors(1), (actions.index(action) * 11, stride)
             for seat, own in enumerate(by_seat):
-                own[action.name] = ActionInputs(vector, [Inputs(x[seat]) for x in picks], stride, *given)
+                own[action.name] = ActionInputs(vector, [Inputs(x[seat]) for x in picks], *turns, *given)
         common: Any = chooser.context, self.cards.by_context
         for table, own in zip(tables, by_seat, strict=True):
             inputs = Inputs([always, *table])
             yield Evaluator(*common, inputs, own, self.network, to_value, self.survey.scale)
 
     def learn(self, work: int, progress: Callable[[float], None] | None = None) -> None:
-        # A game whose moves are dear has longer, or it would see too few of them.
-        work = int(work * min(max(sqrt(self.survey.move_work / USUAL_MOVE_WORK), 1), LONGEST_STUDY))
+        work = int(work * self.survey.effort)
         lessons, blank = max(LESSONS, work // LESSON_WORK), State(self.code, Origin(0))
         fuel = work * FUEL_PER_WORK // lessons
         for number in range(lessons if self.survey.has_choices else 0):
             rate = 1 - number / lessons
-            rates = PRIOR_RATE * rate, TABLE_RATE * rate, VALUE_RATE * rate, PULL, FLOOR + BARRIER * rate * rate, DISCOUNT, TRACE
+            rates = PRIOR_RATE * rate, TABLE_RATE * rate, VALUE_RATE * 1.5 * rate * rate, PULL, FLOOR + BARRIER * rate * rate, DISCOUNT, TRACE
             self_play(Lesson(self.plan, blank, number << 32, fuel, CARELESS, *rates), self.network)
             if progress:
                 progress((number + 1) / lessons)
@@ -219,7 +217,7 @@ class Trainer:
         playout_work, move_work, made = rehearse(self.code, plan)
         # Self-play may keep clear of the dear moves, as when every hand is thrown in.
         works = max(playout_work, self.survey.playout_work), max(move_work, self.survey.move_work)
-        return Trained(plan, *works, made, self.equilibrium)
+        return Trained(plan, *works, self.survey.effort, made, self.survey.bluffs, self.equilibrium)
 
     def _stops_at_shuffle(self) -> bool:
         """A shuffle or a secret roll usually starts a new deal, unless it is one player's own."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import os
+import sys
 from functools import lru_cache
 from threading import Lock
 from typing import TYPE_CHECKING
@@ -18,8 +19,9 @@ SETTING = "CARDRULES_ENGINE"
 # Compiling a game takes about as long as this much work does in Python. Both engines give the same
 # results, so a game starts in Python, and one that is played only briefly is never compiled.
 WORTH_COMPILING = 200_000
-# A game that was played before the latest of these many is compiled again.
-GAMES_KEPT = 16
+# A game that was played before the latest of these many is compiled again. A phone has little
+# memory, and there each game takes 128 MB of addresses.
+GAMES_KEPT = 3 if sys.platform == "emscripten" else 16
 
 
 class Engines:

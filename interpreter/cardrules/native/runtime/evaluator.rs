@@ -18,6 +18,7 @@ pub struct Tip {
 pub struct ActionInputs {
     vector: Value,
     picks: List,
+    turn: Value,
     stride: Value,
     pub given: Value,
     pub tips: List,
@@ -90,7 +91,9 @@ impl Evaluator {
                 }
             }
             ends.push(found.len() as Value);
-            ends.push(found.get(first + 1).unwrap_or(&action.vector) * action.stride % 32);
+            ends.push(
+                (action.turn + found.get(first + 1).unwrap_or(&action.vector) * action.stride) % 32,
+            );
         }
         Observation { active: found, ends }
     }

@@ -32,6 +32,7 @@ pub struct Plan {
     moves: Value,
     pub stops_at_shuffle: Value,
     trace: f64,
+    uses_value: Value,
     calm: Value,
     sign: Value,
     /// By seat, if there are any, and then by action.
@@ -177,7 +178,10 @@ impl Player {
                 match self.evaluator() {
                     None if moves_left <= 0 => break,
                     Some(evaluator) if scratch(|| distinct(self.moves()).len()) > 1 => {
-                        let value = scratch(|| evaluator.value(self.observe(evaluator, &[]).0));
+                        let value = match self.plan.uses_value {
+                            0 => 0.0,
+                            _ => scratch(|| evaluator.value(self.observe(evaluator, &[]).0)),
+                        };
                         let is_last = moves_left <= 0 || left < LEAST_LEFT;
                         let share = if is_last { left } else { left * (1.0 - trace) };
                         (total, left) = (total + share * (self.aim(seat) + value), left - share);
