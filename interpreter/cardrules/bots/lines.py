@@ -1,15 +1,13 @@
 """What to try. Mostly it is each move, but copies of a card are tried once.
 
-Where a seat makes several moves in a row, a line may have two:
-
-    two cards to put down, in either order      each pair is one line
-    cards one at a time, then a move to stop    each card, and each card and then the stop
-
-Otherwise the policy would choose the second move, and the first would be judged by its mistakes.
+Where a seat makes several moves in a row and learns nothing between them, as in laying a set a card
+at a time, each whole run is one line. Otherwise the policy would choose the later moves, and the
+first would be judged by its mistakes.
 """
 
 from __future__ import annotations
 
+from collections import deque
 from weakref import WeakKeyDictionary
 
 from cardrules.base.problems import RulesError
@@ -18,61 +16,51 @@ from cardrules.bots.wide_picks import picks_several
 from cardrules.compiler.compiled import Compiled
 from cardrules.engine.state import State
 from cardrules.ir import program as p
+from cardrules.runtime.layout import ALL
 from cardrules.runtime.moves import Move, likeness
 
 Line = tuple[Move, ...]
+MOST_RUNS = 100
 _SAME: WeakKeyDictionary[Compiled, list[int]] = WeakKeyDictionary()
 
 
-def lines_to_try(moves: list[Move], sample: State, room: int) -> dict[Line, list[Move]]:
+def lines_to_try(moves: list[Move], sample: State, room: int, in_secret: bool) -> dict[Line, list[Move]]:
     """Each line, with the moves that begin it. There are more than moves only if there is room."""
     single: dict[Line, list[Move]] = {(move,): [move] for move in moves}
-    if room <= len(moves):
-        return single
     try:
-        lines = _pairs(moves, sample, room) or single | _with_stops(moves, sample)
+        return _runs(moves, sample, min(room, MOST_RUNS), in_secret) or single
     except RulesError:
         return single
-    return lines if len(lines) <= room else single
 
 
-def _after(state: State, *moves: Move) -> State:
-    state = state.copy()
-    for move in moves:
-        state.play(move)
-    return state
-
-
-def _pairs(moves: list[Move], sample: State, room: int) -> dict[Line, list[Move]]:
-    if not 2 < len(moves) * (len(moves) - 1) <= 2 * room:
-        return {}
-    for move in moves:
-        after = _after(sample, move)
-        is_same = (after.to_move, after.step) == (sample.to_move, sample.step)
-        if not is_same or set(after.moves()) != set(moves) - {move}:
-            return {}
-    one, other = _after(sample, *moves[:2]), _after(sample, moves[1], moves[0])
-    if list(map(sorted, one.zones)) != list(map(sorted, other.zones)) or one.values != other.values:
-        return {}
-    if (one.to_move, one.step) == (sample.to_move, sample.step):
-        return {}
-    return {(a, b): [a, b] for place, a in enumerate(moves) for b in moves[place + 1 :]}
-
-
-def _with_stops(moves: list[Move], sample: State) -> dict[Line, list[Move]]:
-    """A stop is the only move that picks no card, at a choice that follows the picking of one."""
-    lines: dict[Line, list[Move]] = {}
-    for move in filter(_picks_card, moves):
-        after = _after(sample, move)
-        legal = after.moves() if after.to_move == sample.to_move else []
-        stops = [then for then in legal if not _picks_card(then)]
-        if len(stops) == 1 and any(then.action == move.action for then in legal):
-            lines[move, stops[0]] = [move]
-    return lines
-
-
-def _picks_card(move: Move) -> bool:
-    return any(pick.kind in ("card", "cards") for pick in move.routine.picks)
+def _runs(moves: list[Move], sample: State, room: int, in_secret: bool) -> dict[Line, list[Move]]:
+    """Runs that leave the same cards in each zone are one line, unless they are made `in_secret`."""
+    code, seat = sample.code, sample.to_move or 0
+    unseen = [number for number, sight in enumerate(code.sight(seat)) if sight != ALL]
+    hidden = [(n, set(sample.zones[n])) for n in unseen if n < len(sample.zones)]
+    in_order = list if in_secret else sorted
+    firsts: dict[str, list[Move]] = {}
+    found, waiting = dict[Line, list[Move]](), deque(((move,), sample) for move in moves)
+    while waiting and len(found) + len(waiting) <= 2 * room and len(found) <= room:
+        line, state = waiting.popleft()
+        state = state.copy()
+        state.stops_at_shuffle = True
+        state.play(line[-1])
+        is_mine = state.to_move == seat and state.shuffles == sample.shuffles
+        goes_on = is_mine and all(cards.issubset(state.zones[n]) for n, cards in hidden)
+        if not goes_on and len(line) == 1:
+            found[line] = [line[0]]
+            continue
+        # What a run leads to may rest on hidden cards, so runs are compared by their moves too.
+        key = repr((list(map(in_order, state.zones)), state.values, sorted(line)))
+        if key in firsts:
+            firsts[key].append(line[0])
+        elif goes_on:
+            firsts[key] = [line[0]]
+            waiting += (((*line, move), state) for move in without_copies(state.moves(), state))
+        else:
+            found[line] = firsts[key] = [line[0]]
+    return {} if waiting else found
 
 
 def without_copies(legal: list[Move], sample: State) -> dict[Move, list[Move]]:

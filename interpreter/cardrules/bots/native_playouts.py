@@ -176,8 +176,8 @@ class Packer:
 
     def lesson(self, lesson: Lesson, network: Network) -> list[int]:
         plan = self._kept(lesson.plan, self._plan), self._kept(network, self._network)
-        blank, rates = self._tables.state(lesson.blank), map(_bits, lesson[5:])
-        return [*plan, self._kept(odds(), self._list), blank, *lesson[2:5], *rates]
+        blank, rates = self._tables.state(lesson.blank), map(_bits, lesson[4:])
+        return [*plan, self._kept(odds(), self._list), blank, *lesson[2:4], *rates]
 
     def _plan(self, plan: Plan) -> int:
         policies = self._kept(plan.policies, self._policies)

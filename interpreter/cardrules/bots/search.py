@@ -78,8 +78,8 @@ def rank(
         work -= RACES * heat
         tried = _after_heats(tried, priors, sample, sampler, trained, heat, luck)
         copies |= {move: [move] for move in tried if move not in copies}
-    room = work // (LEAST_PLAYOUTS * max(int(trained.playout_work) // 2, 1))
-    lines = lines_to_try(tried, sample, room * ("lines" in PARTS))
+    room = work // (LEAST_PLAYOUTS * max(int(trained.playout_work), 1))
+    lines = lines_to_try(tried, sample, room * ("lines" in PARTS), bool(known.belief.entry))
     work -= min(sampler.take_work(), work // 2)
     line_priors, plan = {line: priors[line[0]] for line in lines}, _plan_for(trained, sample, work // len(lines))
     before = sampler.usual_aim() if estimates else None

@@ -14,9 +14,8 @@ from typing import NamedTuple
 from cardrules.base.problems import RulesError
 from cardrules.bots.evaluator import UNIT, Evaluator, Observation, odds_of
 from cardrules.bots.network import ONE, output, slope
-from cardrules.bots.playouts import INPUT, Plan, PolicyPlayer, mixed, won
+from cardrules.bots.playouts import INPUT, Plan, PolicyPlayer, won
 from cardrules.engine.state import State
-from cardrules.runtime.moves import Move
 
 # A longer game is cut short. A game that goes wrong costs this share of a lesson, or more.
 LONGEST, FAULTS = 1_000, 20
@@ -34,9 +33,6 @@ class Lesson(NamedTuple):
     first_seed: int
     # No game is begun once this is spent.
     most_fuel: int
-    # In one game of so many, a seat makes half its moves at random. So the players meet what
-    # good play would not yet try, such as a wild bluff or a bold bid, and learn what to do then.
-    careless: int
     prior_rate: float
     table_rate: float
     value_rate: float
@@ -53,7 +49,6 @@ class Choice(NamedTuple):
     # The part of each move's prior that is not learned.
     given: list[int]
     chosen: int
-    is_random: bool
     aim: float
 
 
@@ -91,19 +86,16 @@ def _play(lesson: Lesson, seed: int, player: PolicyPlayer) -> list[Stretch]:
     player.start(seed)
     state.run(state.step)
     most_fuel = player.spent + lesson.most_fuel
-    careless = seed % (lesson.careless * len(choices))
-    for number in range(LONGEST):
+    for _ in range(LONGEST):
         if (seat := state.to_move) is None or player.spent > most_fuel:
             break
         legal = player.distinct(state, player.moves(state))
         evaluator, chosen = plan.policies[seat].get(state.step), player.any_of(len(legal))
         if evaluator and len(legal) > 1:
             seen, learned = player.observe(evaluator, state, legal)
-            given, luck = player.given(evaluator, state, legal), mixed(seed * LONGEST + number)
-            is_random = seat == careless and luck % 2 == 1
-            chosen = _any_move(legal, luck // 2) if is_random else player.highest(_sum(learned, given))
-            aim = player.aim(state, seat)
-            choices[seat].append(Choice(evaluator, seen, given, chosen, is_random, aim))
+            given = player.given(evaluator, state, legal)
+            chosen = player.highest(_sum(learned, given))
+            choices[seat].append(Choice(evaluator, seen, given, chosen, player.aim(state, seat)))
         before = state.copy() if plan.stops_at_shuffle else state
         state.stops_at_shuffle = plan.stops_at_shuffle
         player.make(state, legal[chosen])
@@ -113,13 +105,6 @@ def _play(lesson: Lesson, seed: int, player: PolicyPlayer) -> list[Stretch]:
             player.make(state, legal[chosen])
     close()
     return stretches
-
-
-def _any_move(legal: list[Move], luck: int) -> int:
-    """Each action is as likely as the others."""
-    starts = [n for n, move in enumerate(legal) if not n or move.routine != legal[n - 1].routine]
-    luck, which = divmod(luck, len(starts))
-    return starts[which] + luck % ([*starts, len(legal)][which + 1] - starts[which])
 
 
 def _sum(one: list[int], other: list[int]) -> list[int]:
@@ -136,11 +121,7 @@ def _learn(lesson: Lesson, stretch: Stretch, player: PolicyPlayer) -> None:
         value = output(layer) / ONE
         gain = value if is_cut_short else (aim - choice.aim) / evaluator.scale + later
         error = max(-MOST_ADVANTAGE, min(MOST_ADVANTAGE, gain - value))
-        if choice.is_random:
-            # It shows what its move is worth, and not what the position is.
-            gain = value
-        else:
-            network.add(active, int(ONE * lesson.value_rate * error / len(active)) * slope(layer))
+        network.add(active, int(ONE * lesson.value_rate * error / len(active)) * slope(layer))
         _learn_priors(lesson, choice, error)
         later = lesson.discount * (value + lesson.trace * (gain - value))
         aim, is_cut_short = choice.aim, False

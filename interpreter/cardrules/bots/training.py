@@ -52,9 +52,8 @@ TIP_SCORE, BETTING_TIP_SCORE = 3 * UNIT, 6 * UNIT
 # The rates fall to nothing over at least this many lessons, each of at most this much work.
 LESSONS, LESSON_WORK = 12, 30_000_000
 PRIOR_RATE, VALUE_RATE, PULL, DISCOUNT, TRACE = X("PR", 0.003), X("VR", 0.008), X("PULL", 0.02), X("DISC", 0.99), X("TRACE", 0.8)
-BARRIER, FLOOR = X("BAR", 0.1), X("FLOOR", 0.015)
-CARELESS = X("CARE", 2)
-STRIDES, TABLE_RATE = {"number": 1, "word": 7, "category": 7}, X("TR", 0.02)
+BARRIER, FLOOR = X("BAR", 0.2), X("FLOOR", 0.008)
+STRIDES, TABLE_RATE = {"number": 1, "word": 7, "category": 7}, X("TR", 0.01)
 # The most things on offer that one pick's inputs are chosen by.
 MOST_CASES = 150
 # In memory, and in the cache. What `study` learns is never dropped.
@@ -202,7 +201,7 @@ class Trainer:
         for number in range(lessons if self.survey.has_choices else 0):
             rate = 1 - number / lessons
             rates = PRIOR_RATE * rate, TABLE_RATE * rate, VALUE_RATE * 1.5 * rate * rate, PULL, FLOOR + BARRIER * rate * rate, DISCOUNT, TRACE
-            self_play(Lesson(self.plan, blank, number << 32, fuel, CARELESS, *rates), self.network)
+            self_play(Lesson(self.plan, blank, number << 32, fuel, *rates), self.network)
             if progress:
                 progress((number + 1) / lessons)
 

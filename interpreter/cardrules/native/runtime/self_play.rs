@@ -1,11 +1,10 @@
 //! Mirrors `bots/self_play.py`. `bots/native_playouts.py` packs the records.
 
 use crate::arena::scratch;
-use crate::dealing::mixed;
 use crate::evaluator::{Evaluator, Observation, UNIT, odds_of, prior};
 use crate::network::{Network, ONE, Vector, ZERO};
 use crate::playouts::{INPUT, Player, distinct, note, sum, won};
-use crate::state::{self, Move, NOBODY, NOW, fuelled, game, restore, saved, seed_sample};
+use crate::state::{self, NOBODY, NOW, fuelled, game, restore, saved, seed_sample};
 use crate::value::{List, NOTHING, Value};
 use alloc::vec::Vec;
 use core::arch::wasm32::{f64x2_extract_lane, f64x2_splat, f64x2_sqrt};
@@ -23,7 +22,6 @@ struct Lesson {
     blank: List,
     first_seed: Value,
     most_fuel: Value,
-    careless: Value,
     prior_rate: f64,
     table_rate: f64,
     value_rate: f64,
@@ -41,7 +39,6 @@ struct Choice {
     seen: Observation,
     given: List,
     chosen: usize,
-    is_random: bool,
     aim: f64,
 }
 
@@ -81,14 +78,6 @@ fn close(choices: &mut [Vec<Choice>], stretches: &mut Vec<Stretch>, player: &mut
     }
 }
 
-fn any_move(legal: &[Move], luck: u64) -> usize {
-    let actions = || legal.chunk_by(|a, b| a.number() == b.number()).map(|some| some.len());
-    let count = actions().count() as u64;
-    let which = (luck % count) as usize;
-    let first: usize = actions().take(which).sum();
-    first + (luck / count % actions().nth(which).unwrap() as u64) as usize
-}
-
 impl Lesson {
     fn play(&self, seed: Value, player: &mut Player) -> Vec<Stretch> {
         let mut choices: Vec<_> = game().everyone.iter().map(|_| Vec::new()).collect();
@@ -101,8 +90,7 @@ impl Lesson {
         NOW.halted.set(0);
         fuelled(&mut 0, || state::run(NOW.step.get()));
         let most_fuel = player.spent + self.most_fuel;
-        let careless = seed % (self.careless * choices.len() as Value);
-        for number in 0..LONGEST {
+        for _ in 0..LONGEST {
             let seat = NOW.to_move.get();
             if seat == NOBODY || player.spent > most_fuel {
                 break;
@@ -111,23 +99,10 @@ impl Lesson {
             let mut chosen = player.any_of(legal.len());
             if let Some(evaluator) = player.evaluator().filter(|_| legal.len() > 1) {
                 let (seen, learned) = player.observe(evaluator, legal);
-                let (given, luck) =
-                    (player.given(evaluator, legal), mixed((seed * LONGEST + number) as u64));
-                let is_random = seat == careless && luck % 2 == 1;
-                chosen = if is_random {
-                    any_move(legal, luck / 2)
-                } else {
-                    player.highest(&sum(learned, given))
-                };
+                let given = player.given(evaluator, legal);
+                chosen = player.highest(&sum(learned, given));
                 let aim = player.aim(seat);
-                choices[seat as usize].push(Choice {
-                    evaluator,
-                    seen,
-                    given,
-                    chosen,
-                    is_random,
-                    aim,
-                });
+                choices[seat as usize].push(Choice { evaluator, seen, given, chosen, aim });
             }
             let before = (stops != 0).then(saved);
             NOW.stops_at_shuffle.set(stops);
@@ -150,15 +125,11 @@ impl Lesson {
             let (evaluator, active) = (choice.evaluator, choice.seen.table());
             let layer = evaluator.value_layer(choice.seen);
             let value = layer.output(0) as f64 / ONE as f64;
-            let mut gain =
+            let gain =
                 if is_cut_short { value } else { (aim - choice.aim) / evaluator.scale + later };
             let error = (gain - value).clamp(-MOST_ADVANTAGE, MOST_ADVANTAGE);
-            if choice.is_random {
-                gain = value;
-            } else {
-                let step = ONE as f64 * self.value_rate * error / active.len() as f64;
-                self.network.add(active, evaluator.to_value, layer.slope(0, step as Value));
-            }
+            let step = ONE as f64 * self.value_rate * error / active.len() as f64;
+            self.network.add(active, evaluator.to_value, layer.slope(0, step as Value));
             scratch(|| self.learn_priors(choice, error));
             later = self.discount * (value + self.trace * (gain - value));
             (aim, is_cut_short) = (choice.aim, false);
