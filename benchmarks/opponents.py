@@ -122,7 +122,9 @@ def scores(name, game, seed, players, wins=False):
             break
         match.apply(players[match.to_move](match, seed))
     if wins:
-        return [100 * (x in match.winners) / max(len(match.winners), 1) for x in range(match.players)]
+        return [
+            100 * (x in match.winners) / max(len(match.winners), 1) for x in range(match.players)
+        ]
     return [-score if name in LOWEST_WINS else score for score in match.scores]
 
 
@@ -131,7 +133,9 @@ def gain(name, game, seed, bot, opponent, wins=False):
     sides, gains = sorted(set(team_of)), []
     without_bot = cache(lambda: scores(name, game, seed, [opponent] * len(team_of), wins))
     for side in sides:
-        got = scores(name, game, seed, [bot if team == side else opponent for team in team_of], wins)
+        got = scores(
+            name, game, seed, [bot if team == side else opponent for team in team_of], wins
+        )
         gains.append(got[side] - (got[1 - side] if len(sides) == 2 else without_bot()[side]))
     return statistics.mean(gains)
 

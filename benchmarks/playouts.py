@@ -25,8 +25,7 @@ import cardrules
 from cardrules.api.match import knowledge_of, state_of
 from cardrules.bots import kinds, successive_elimination
 from cardrules.bots.native_playouts import play_out
-from cardrules.bots.playouts import LUCK_BITS, Batch, Plan
-from cardrules.bots.playouts import PolicyPlayer as Player
+from cardrules.bots.playouts import LUCK_BITS, Batch, Plan, PolicyPlayer
 from cardrules.bots.sampling import Sampler
 from cardrules.native.choice import SETTING, engine_name
 
@@ -63,8 +62,8 @@ def our_playouts(name):
         return Batch(belief, fresh, [tuple(match.legal_moves()[:1])], plan, 10**12)
 
     # The native engine reports work, not decisions, so Python counts how many go to a unit of it.
-    with patch.object(Player, "make", autospec=True, side_effect=Player.make) as make:
-        player, sample = Player(plan), batch(10)
+    with patch.object(PolicyPlayer, "make", autospec=True, side_effect=PolicyPlayer.make) as make:
+        player, sample = PolicyPlayer(plan), batch(10)
         for number in range(10):
             player.row(sample, number, 2**62)
         each = make.call_count / play_out(sample).work

@@ -5,6 +5,8 @@ import pytest
 
 # Many tests start the program. Without cached bytecode, each start would compile all of its source.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# Bots learn a game for a moment, and not for seconds. A test of their strength asks for more.
+os.environ["CARDRULES_TRAINING"] = "2"
 # As in the program: reading rules makes many objects and frees few, so collecting often is wasted.
 gc.set_threshold(100_000)
 

@@ -19,7 +19,8 @@ from cardrules_cli.console import is_terminal, prepare_streams
 
 # Each module in `commands/` is a command. The help lists them in this order, then any others.
 _ORDER = (
-    "play serve publish resume replay advise explain list new check test fmt deck print simulate"
+    "play serve publish resume replay advise train explain list new check test fmt deck print"
+    " simulate"
 )
 _FOUND = {name[:-3] for name in os.listdir(commands.__path__[0]) if name.endswith(".py")}
 COMMANDS = [name for name in _ORDER.split() if name in _FOUND]

@@ -112,7 +112,7 @@ def game_from(tmp_path, text):
 @pytest.fixture(autouse=True)
 def a_quicker_bot(monkeypatch):
     monkeypatch.setitem(kinds.WORK, "bot", 40_000)
-    monkeypatch.setitem(kinds.TRAINING_WORK, "bot", 150_000)
+    monkeypatch.setitem(kinds.TRAINING_WORK, "bot", 2_000_000)
 
 
 def chances(match):
@@ -225,13 +225,13 @@ def test_a_player_who_has_drawn_and_discarded_is_given_a_better_hand():
 @pytest.mark.parametrize("name", ["spades", "euchre", "cribbage", "goofspiel", "trumps"])
 def test_the_policy_reads_nothing_that_the_mover_cannot_see(name):
     match, luck = cardrules.load(name).start(seed=2), random.Random(2)
-    player, compared = PolicyPlayer(train(state_of(match).code, 50_000).plan), 0
+    player, compared = PolicyPlayer(train(state_of(match).code, 500_000).plan), 0
     for _ in range(16):
         state, seat = state_of(match), match.seat(match.to_move)
-        step_policy = player.plan.policies[seat.number].get(state.step)
-        if step_policy:
+        evaluator = player.plan.policies[seat.number].get(state.step)
+        if evaluator:
             tables = state.copy(), state_of(seat.sample(1))
-            true, guessed = (player.weigh(step_policy, table, state.moves())[3] for table in tables)
+            true, guessed = (player.priors(evaluator, table, state.moves()) for table in tables)
             assert true == guessed
             compared += len(set(true)) > 1
         match.apply(luck.choice(match.legal_moves()))

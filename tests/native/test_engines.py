@@ -14,7 +14,16 @@ import cardrules
 from cardrules import native
 from cardrules.api.match import knowledge_of, state_of
 from cardrules.base import cache, limits
-from cardrules.bots import kinds, native_playouts, playouts, policy, sampling, weighing
+from cardrules.bots import (
+    evaluator,
+    inputs,
+    kinds,
+    native_playouts,
+    playouts,
+    sampling,
+    self_play,
+    weighing,
+)
 from cardrules.bots.playouts import Batch, Plan, PolicyPlayer
 from cardrules.knowledge import belief, dealing
 from cardrules.melds import cover, solver
@@ -78,13 +87,13 @@ def batch_of(tmp_path):
 def test_the_runtime_has_the_same_constants():
     sources = "".join(p.read_text() for p in Path(native.__file__).parent.glob("runtime/*.rs"))
     copies = re.findall(r"const (\w+): \w+ = (-?[\d_.]+);", sources)
-    modules = limits, dealing, playouts, policy, weighing, cover, solver
+    modules = limits, dealing, playouts, evaluator, inputs, self_play, weighing, cover, solver
     originals = {name: value for module in modules for name, value in vars(module).items()}
     shared = {name: float(value) for name, value in copies if name in originals}
     assert shared == {name: originals[name] for name in shared}
     assert {name for name, _ in copies} - set(shared) == {
         *("FEW", "RATE", "CACHE_BITS", "MILLION", "DECK_ORDER", "NO_LEAD", "NOBODY"),
-        *("SAVED_REGISTERS", "MOST_ROWS"),
+        *("SAVED_REGISTERS", "PARTS"),
     }
 
 
@@ -257,8 +266,8 @@ def test_deals_are_weighed_alike(name, monkeypatch):
         return weights
 
     monkeypatch.setattr(sampling, "weigh_deals", both)
-    monkeypatch.setitem(kinds.WORK, "easy", 40_000)
-    match, bot = cardrules.load(name).start(4, seed=2), cardrules.bot("easy")
+    monkeypatch.setitem(kinds.WORK, "bot", 40_000)
+    match, bot = cardrules.load(name).start(4, seed=2), cardrules.bot()
     machine_of(state_of(match).code)
     for _ in range(5):
         match.apply(bot.choose(match.seat(match.to_move)))
@@ -270,7 +279,8 @@ def test_deals_are_weighed_alike(name, monkeypatch):
     "name", ["gin", *(pytest.param(n, marks=pytest.mark.slow) for n in ("hearts", "brwydro"))]
 )
 def test_a_bot_makes_the_same_moves_on_either_engine(name, monkeypatch):
-    match, bot, luck = cardrules.load(name).start(seed=3), cardrules.bot("easy"), random.Random(0)
+    monkeypatch.setitem(kinds.WORK, "bot", 12_000)
+    match, bot, luck = cardrules.load(name).start(seed=3), cardrules.bot(), random.Random(0)
     machine_of(state_of(match).code)
     for _ in range(16):
         moves = []

@@ -5,22 +5,41 @@ import pytest
 import cardrules
 from cardrules.api.match import state_of
 from cardrules.bots.playouts import Plan
-from cardrules.bots.training import train
+from cardrules.bots.training import Trainer, train
+from cardrules.native.choice import SETTING
 from generated_games import generated_game, generated_melds
 from generated_sheets import write_sheet
-from lockstep import agree, batches
+from lockstep import agree, batches, machine_of
 from sweeps import sweep
 
 pytest.importorskip("wasmtime")
+
+RISKY = """language 1
+game "Risky"
+players 1
+track total = 0
+action add_on(n from 1 to 3):
+    roll die from 0 to 40
+    add 40 * n / die to total
+play:
+    as seat(1):
+        repeat 4 times:
+            choose add_on
+ending over:
+    winners players
+scores total
+"""
 
 
 def compare(game, players, work, seed):
     """Counts the rows that Python finds sound and at fault, and those that trapped."""
     code = state_of(game.start(players, 0)).code
     plan = train(code, work).plan._replace(moves=60) if work else Plan([{}] * players, 25, False)
-    by_turns = plan._replace(turns=3, discount=0.7, steady=True, stops_at_shuffle=False)
+    habits = [dict.fromkeys(list(code.program.actions)[:1], 700)] * players
+    barred = 0, frozenset(range(0, code.deck_size, 3))
+    other = plan._replace(moves=9, trace=0.7, stops_at_shuffle=False, habits=habits, barred=barred)
     sound = faults = traps = 0
-    for number, each in enumerate((plan, by_turns)):
+    for number, each in enumerate((plan, other)):
         for batch in batches(game, players, each, seed + number, count=3):
             rows, trapped = agree(batch)
             faults, traps = faults + rows.count(None), traps + trapped
@@ -34,6 +53,33 @@ def test_a_bundled_game_runs_natively_and_alike(name):
     for players in {game.player_counts[0], game.player_counts[-1]}:
         sound, faults, traps = compare(game, players, 50_000, seed=players)
         assert sound and traps == faults
+
+
+def learned_alike(code, monkeypatch):
+    machine, weights = machine_of(code), []
+    trainer = Trainer(code, tips=True)
+    first = trainer.network.weights()
+    for engine in ("python", "native"):
+        monkeypatch.setenv(SETTING, engine)
+        trainer.network.load(first)
+        trainer.learn(40_000)
+        weights.append(trainer.network.weights())
+    assert weights[0] == weights[1] != first
+    return machine.traps
+
+
+@pytest.mark.parametrize("name", sweep(quick=("oh-hell", "twyll", "dou-dizhu")))
+def test_both_engines_learn_the_same_weights(name, monkeypatch):
+    code = state_of(cardrules.load(name).start(seed=0)).code
+    if not Trainer(code, tips=True).survey.has_choices:
+        pytest.skip("it has no choices")
+    learned_alike(code, monkeypatch)
+
+
+def test_a_game_that_goes_wrong_now_and_then_is_learned_alike(tmp_path, monkeypatch):
+    (tmp_path / "game.cardrules").write_text(RISKY)
+    code = state_of(cardrules.load(tmp_path / "game.cardrules").start(seed=0)).code
+    assert learned_alike(code, monkeypatch) > 0
 
 
 @pytest.mark.parametrize("seed", sweep(range(50), range(6)))

@@ -138,7 +138,7 @@ def run(plan: Plan, request: Request, count: Callable[[Deal], object]) -> Ending
         stack.enter_context(redirect_stdout(sys.stderr))
         try:
             deals = _deals(plan, request, stack)
-            show = stack.enter_context(_progress())
+            show = stack.enter_context(progress_bar())
             games = work = 0
             for number, deal in enumerate(deals, 1):
                 ctrl_c.must_wait = True
@@ -146,7 +146,7 @@ def run(plan: Plan, request: Request, count: Callable[[Deal], object]) -> Ending
                 games += len(deal[0])
                 work += 0 if request.games else sum(game.work for each in deal for game in each)
                 done = max(games / plan.games, min(work / USUAL_WORK, number / FEWEST_DEALS))
-                show(done, games)
+                show(done, f"{games:,} played; Ctrl-C reports on those")
                 if done >= 1:
                     break
                 ctrl_c.must_wait = False
@@ -173,9 +173,9 @@ def _deals(plan: Plan, request: Request, stack: ExitStack) -> Iterator[Deal]:
 
 
 @contextmanager
-def _progress() -> Iterator[Callable[[float, int], None]]:
+def progress_bar() -> Iterator[Callable[[float, str], None]]:
     if not sys.stderr.isatty():
-        yield lambda done, games: None
+        yield lambda done, words: None
         return
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
@@ -183,6 +183,4 @@ def _progress() -> Iterator[Callable[[float, int], None]]:
     columns = BarColumn(), TaskProgressColumn(), TimeRemainingColumn(), "{task.description}"
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("starting", total=1)
-        yield lambda done, games: bar.update(
-            task, completed=done, description=f"{games:,} played; Ctrl-C reports on those"
-        )
+        yield lambda done, words: bar.update(task, completed=done, description=words)

@@ -51,7 +51,9 @@ def _sounds_like(move: Move, heard: events.Moved) -> bool:
     )
 
 
-def played_again(state: State, heard: list[events.Moved], player: PolicyPlayer, luck: Random) -> float:
+def played_again(
+    state: State, heard: list[events.Moved], player: PolicyPlayer, luck: Random
+) -> float:
     """Makes the moves on a sample, and gives how likely they were to sound as they did."""
     weight = 1.0
     for event in heard:

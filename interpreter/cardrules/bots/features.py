@@ -16,9 +16,8 @@ from cardrules.bots.survey import Survey, Visit
 from cardrules.ir import program as p
 from cardrules.runtime.layout import ALL, NONE, Place, PlaceTable
 
-import os
 # The most vectors that are usually on at once, for the table and for one pick.
-MOST_FOR_TABLE, MOST_FOR_PICK = int(os.environ.get("X_TABLE", 36)), int(os.environ.get("X_PICK", 7))
+MOST_FOR_TABLE, MOST_FOR_PICK = 30, 7
 # An input with more values than the first of these has only the second many edges.
 MOST_VALUES, QUANTILES = 26, 12
 # Longer rows are left out, as are zones that usually hold more cards.
@@ -131,22 +130,25 @@ class Candidates:
         for one, other in combinations(own[:3], 2):
             yield Input("gap", Reading("track", one.number), Reading("track", other.number))
         for spot in self.tracks:
-            if spot.place.slot.type.kind == "player" and spot.away is None:
+            if spot.place.slot.type.kind == "player" and spot.away is None and not self.pile:
                 yield from (Input("gap", each) for each in self._of_player(spot.number))
-        for spot in self.shown:
-            if not spot.away and spot.number not in self.hand:
-                yield Input("each", zones=(spot.number,), column=CLASS)
         yield from self._plain(bool)
-        yield from (Input("each", zones=(x.number,), column=CLASS) for x in self.shown if x.away)
+        others = (spot.number for spot in self.shown if spot.number not in self.hand)
+        yield from (Input("each", zones=(number,), column=CLASS) for number in others)
 
     def _plain(self, is_wanted: Any) -> Iterator[Input]:
         for spot in self.tracks:
             if is_wanted(spot.away) and spot.place.name not in self.cards.context:
                 yield Input("gap", self._track(spot) or Reading())
         for spot in self.zones:
-            if is_wanted(spot.away) and spot.number not in self.pile:
+            if (
+                is_wanted(spot.away)
+                and spot.number not in self.pile
+                and not (self.pile and spot.away)
+            ):
                 yield Input("gap", Reading("size", spot.number))
-                if spot.sight != NONE and not spot.away:
+                is_sorted_hand = spot.number in self.hand and spot.place.slot.is_sorted
+                if spot.sight != NONE and not spot.away and not is_sorted_hand:
                     top = Reading("top", spot.number, LEVEL)
                     yield Input("gap", top)
                     for column in self.cards.words if spot.number not in self.hand else ():
@@ -243,8 +245,9 @@ class Chooser:
             if pattern in patterns or cost > min(room, MOST_CARDS):
                 continue
             room -= cost
+            edges: tuple[int, ...] = ()
             if alike[0].kind == "each":
-                edges, count = (), 1 + max(max(x[alike[0].column]) for x in self.cards.by_context)
+                count = 1 + max(max(x[alike[0].column]) for x in self.cards.by_context)
             else:
                 patterns.add(pattern)
                 edges = self._edges(alike[0], sorted(x for x in sizes if x is not None))

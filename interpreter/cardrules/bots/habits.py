@@ -58,10 +58,18 @@ def past_answers(known: Knowledge, move: Move) -> Counter[Hashable]:
             if is_open := event.action == move.action and claimant not in (None, event.seat):
                 found.append((claimant, event.seat, Counter()))
         elif isinstance(event, events.Noted):
-            before, place = values.get(event.track, code.blank[event.track]), code.tracks[event.track]
+            before, place = (
+                values.get(event.track, code.blank[event.track]),
+                code.tracks[event.track],
+            )
             values[event.track] = event.value
             is_count = type(before) is int and type(event.value) is int
-            if is_open and is_count and place.owner == found[-1][1] and place.slot.visibility.is_public:
+            if (
+                is_open
+                and is_count
+                and place.owner == found[-1][1]
+                and place.slot.visibility.is_public
+            ):
                 found[-1][2][place.name] += event.value - before
         elif is_open and isinstance(event, events.CardsWent):
             for zone in {event.target, *event.sources} - {len(code.zones.places)}:
@@ -81,13 +89,17 @@ def outcome_of(sample: State, move: Move) -> Hashable:
     after.play(move)
     for place, old, new in zip(code.zones.places, sample.zones, after.zones, strict=False):
         changes[place.name] += (len(new) - len(old)) * (place.owner == sample.to_move)
-    for place, was, now in zip(code.tracks.places, sample.values[1:], after.values[1:], strict=False):
+    for place, was, now in zip(
+        code.tracks.places, sample.values[1:], after.values[1:], strict=False
+    ):
         if type(was) is type(now) is int and place.slot.visibility.is_public:
             changes[place.name] += (now - was) * (place.owner == sample.to_move)
     return _signs(changes)
 
 
-def by_record(outcomes: list[Hashable], weights: list[float], record: Counter[Hashable]) -> list[float]:
+def by_record(
+    outcomes: list[Hashable], weights: list[float], record: Counter[Hashable]
+) -> list[float]:
     """New weights for samples with these outcomes, which bring their shares nearer to the record's.
 
     The record is left aside if it is mostly of other outcomes, and so of other positions.

@@ -10,7 +10,15 @@ from random import Random
 from traceback import walk_tb
 from typing import TYPE_CHECKING, Any, Protocol
 
-from cardrules.api.match import Seat, detached, knowledge_of, rulebook_of, state_of, unlisted_move
+from cardrules.api.match import (
+    Match,
+    Seat,
+    detached,
+    knowledge_of,
+    rulebook_of,
+    state_of,
+    unlisted_move,
+)
 from cardrules.bots.reactions import first_call
 from cardrules.bots.wide_picks import picks_several, unlisted_moves
 from cardrules.runtime.chance import shuffled
@@ -19,10 +27,14 @@ from cardrules.runtime.moves import IllegalMove, LegalMoves, Move
 if TYPE_CHECKING:
     from cardrules.bots.successive_elimination import MoveEstimate
 
-# What each level may spend on one move. A unit of work is about a microsecond on a laptop.
+# What each level may spend on one move. A unit of work takes 10 to 50 ns, compiled.
 WORK = {"easy": 12_000, "bot": 600_000, "hard": 6_000_000}
-# What it spends once for each game, on learning to play it.
-TRAINING_WORK = {"easy": int(os.environ.get("W", 30)) * 1_000_000, "bot": 30_000_000, "hard": 100_000_000}
+# What it spends once for each game, on learning to play it. A setting can give it only a share.
+_PERCENT = os.environ.get("CARDRULES_TRAINING", "")
+_SHARE = int(_PERCENT) if _PERCENT.isdecimal() and len(_PERCENT) < 4 else 100
+TRAINING_WORK = {"easy": 300_000 * _SHARE, "bot": 600_000 * _SHARE, "hard": 1_500_000 * _SHARE}
+# The most moves in a circle that `easy_move` looks out for.
+CIRCLE = 32
 KINDS = ("random", *WORK)
 
 
@@ -109,6 +121,32 @@ def ranking(
     first = at_a_glance(known, legal, trained, luck)
     found = rank(known, legal, trained, WORK[kind], luck, True) if estimates else []
     return sorted(found, key=lambda each: each.move != first) or [MoveEstimate(first)]
+
+
+def easy_move(match: Match, luck: Random) -> Move | None:
+    """What `easy` would do, where that can be told without working out what its seat knows.
+
+    That is most of the cost of its move, and its priors read only what it can see on the table.
+    """
+    from cardrules.bots.search import favourite
+    from cardrules.bots.training import trained_for
+
+    state = state_of(match)
+    code, legal = state.code, state.moves()
+    if code.players == 1 or code.decisions[state.step].manner == "race":
+        return None
+    if len(legal) == 1:
+        return legal[0]
+    trained = trained_for(rulebook_of(match), code, TRAINING_WORK["easy"])
+    is_greedy = trained.plan.policies[0][state.step].is_greedy
+    if trained.equilibrium or (is_greedy and trained.has_secret_tracks):
+        return None
+    move = favourite(trained.plan, state, legal, luck)
+    # It may be going round in circles, which only its memory can tell.
+    is_repeated = (
+        move.values and state.history.since(max(len(state.history) - CIRCLE, 0)).count(move) > 3
+    )
+    return None if is_repeated else move
 
 
 class _Guest:

@@ -24,7 +24,9 @@ MOST_RUNS = 100
 _SAME: WeakKeyDictionary[Compiled, list[int]] = WeakKeyDictionary()
 
 
-def lines_to_try(moves: list[Move], sample: State, room: int, in_secret: bool) -> dict[Line, list[Move]]:
+def lines_to_try(
+    moves: list[Move], sample: State, room: int, in_secret: bool
+) -> dict[Line, list[Move]]:
     """Each line, with the moves that begin it. There are more than moves only if there is room."""
     single: dict[Line, list[Move]] = {(move,): [move] for move in moves}
     try:
@@ -34,13 +36,14 @@ def lines_to_try(moves: list[Move], sample: State, room: int, in_secret: bool) -
 
 
 def _runs(moves: list[Move], sample: State, room: int, in_secret: bool) -> dict[Line, list[Move]]:
-    """Runs that leave the same cards in each zone are one line, unless they are made `in_secret`."""
+    """Runs that leave the same cards in each zone are one line, unless made `in_secret`."""
     code, seat = sample.code, sample.to_move or 0
     unseen = [number for number, sight in enumerate(code.sight(seat)) if sight != ALL]
     hidden = [(n, set(sample.zones[n])) for n in unseen if n < len(sample.zones)]
     in_order = list if in_secret else sorted
     firsts: dict[str, list[Move]] = {}
-    found, waiting = dict[Line, list[Move]](), deque(((move,), sample) for move in moves)
+    found: dict[Line, list[Move]] = {}
+    waiting: deque[tuple[Line, State]] = deque(((move,), sample) for move in moves)
     while waiting and len(found) + len(waiting) <= 2 * room and len(found) <= room:
         line, state = waiting.popleft()
         state = state.copy()

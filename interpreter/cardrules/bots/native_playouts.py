@@ -10,6 +10,9 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from cardrules.bots import playouts, weighing
+from cardrules.bots.evaluator import ActionInputs, Evaluator, Policy, odds
+from cardrules.bots.inputs import Columns, Inputs, Reading
+from cardrules.bots.network import VECTOR_BYTES, Network
 from cardrules.bots.playouts import (
     FUEL_PER_WORK,
     Batch,
@@ -19,9 +22,6 @@ from cardrules.bots.playouts import (
     Results,
     noise,
 )
-from cardrules.bots.evaluator import ActionInputs, Evaluator, Policy, odds
-from cardrules.bots.inputs import Columns, Inputs, Reading
-from cardrules.bots.network import VECTOR_BYTES, Network
 from cardrules.bots.self_play import Lesson, learn_from_game
 from cardrules.bots.weighing import Evidence, Weighing
 from cardrules.knowledge.belief import Belief
@@ -153,7 +153,8 @@ class Packer:
         # A belief that is not dealt from may have a dealer that is slow to make.
         belief = NOTHING if batch.samples else self._passing(batch.belief, self._belief)
         lines = self._list([self._passing(line, self._tables.moves) for line in batch.lines])
-        samples = self._list(map(self._tables.state, batch.samples))
+        packed = {each: self._tables.state(each) for each in dict.fromkeys(batch.samples)}
+        samples = self._list(map(packed.__getitem__, batch.samples))
         return [batch.belief.seat, self._list(batch.seeds), lines, plan, most_fuel, samples, belief]
 
     def weighing(self, given: Weighing, plan: Plan) -> list[int]:
@@ -176,7 +177,7 @@ class Packer:
 
     def lesson(self, lesson: Lesson, network: Network) -> list[int]:
         plan = self._kept(lesson.plan, self._plan), self._kept(network, self._network)
-        blank, rates = self._tables.state(lesson.blank), map(_bits, lesson[4:])
+        blank, rates = self._tables.state(lesson.blank), map(_bits, lesson.rates)
         return [*plan, self._kept(odds(), self._list), blank, *lesson[2:4], *rates]
 
     def _plan(self, plan: Plan) -> int:
@@ -186,7 +187,10 @@ class Packer:
             for own in plan.habits
         )
         fields = plan.moves, plan.stops_at_shuffle, _bits(plan.trace), plan.uses_value
-        rest = plan.calm, plan.sign, habits, self._kept(noise(), self._list)
+        kinds = (each.picks[0].kind if each.picks else "" for each in self._tables.actions)
+        of_cards = self._list(kind in ("card", "cards") for kind in kinds)
+        barred = plan.barred[0], self._list(plan.barred[1]), of_cards
+        rest = plan.calm, plan.sign, habits, *barred, self._kept(noise(), self._list)
         return self._list((policies, *fields, *rest))
 
     def _policies(self, policies: Sequence[Policy]) -> int:

@@ -17,8 +17,8 @@ VECTOR_BYTES = 4 * UNITS
 # An output of this much is 1.
 ONE = 2**20
 _HALF, _UNIT_MASK = 16 * UNITS, 2**32 - 1
-_LOW_BITS = (2 ** (2 * _HALF) - 1) // _UNIT_MASK
-_FIRST_HALF, _SIGN_BITS = 2**_HALF - 1, _LOW_BITS << 31
+_LOW_BITS = ((1 << 2 * _HALF) - 1) // _UNIT_MASK
+_FIRST_HALF, _SIGN_BITS = (1 << _HALF) - 1, _LOW_BITS << 31
 _ADDED = [
     sum(_UNIT_MASK << 32 * unit for unit in range(UNITS) if (unit + turn) % UNITS < UNITS // 2)
     for turn in range(UNITS)

@@ -64,6 +64,8 @@ class Plan(NamedTuple):
     sign: int = 1
     # By seat and action, what is added to the priors of a player who has shown a habit.
     habits: Sequence[Mapping[str, int]] = ()
+    # A seat, and cards that it picks only if it must. This is for measuring what they are worth.
+    barred: tuple[int, frozenset[int]] = (-1, frozenset())
 
 
 class Batch(NamedTuple):
@@ -74,7 +76,7 @@ class Batch(NamedTuple):
     plan: Plan
     # No playout is begun once this is spent, so the last row may be short, and some seeds unused.
     most_work: int
-    # If given, one for each seed, used in place of dealing. They are not changed.
+    # If given, one for each seed, used in place of dealing. The seed still gives their luck.
     samples: Sequence[State] = ()
 
 
@@ -130,7 +132,10 @@ class PolicyPlayer:
     def row(self, batch: Batch, number: int, most_fuel: int) -> list[Outcome] | None:
         seed, row = batch.seeds[number], []
         try:
-            sample = batch.samples[number] if batch.samples else self.deal(batch.belief, seed)
+            sample = (
+                batch.samples[number].copy() if batch.samples else self.deal(batch.belief, seed)
+            )
+            sample.seed = f"sample {seed}"
             for line in batch.lines:
                 self.start(2 * seed)
                 row.append(self.play_on(sample, batch.belief.seat, line))
@@ -262,6 +267,8 @@ class PolicyPlayer:
         seat, before, tried = state.to_move or 0, None, 0
         habits = self.plan.habits[seat] if self.plan.habits else {}
         scores = [evaluator.actions[x.action].given + habits.get(x.action, 0) for x in legal]
+        for place, move in enumerate(legal if seat == self.plan.barred[0] else ()):
+            scores[place] += PASSED_OVER * is_barred(move, self.plan.barred[1])
         for place, move in enumerate(legal if evaluator.looks_closer else ()):
             action = evaluator.actions[move.action]
             for tip in action.tips:
@@ -288,6 +295,13 @@ class PolicyPlayer:
             after.fail(error)
         self.spent += COPY + MOVE + STEPS - after.fuel
         return self.aim(after, seat)
+
+
+def is_barred(move: Move, cards: frozenset[int]) -> bool:
+    """By its first pick."""
+    kind = move.routine.picks[0].kind if move.values else ""
+    picked = move.values[0] if kind == "cards" else move.values[: kind == "card"]
+    return not cards.isdisjoint(picked)
 
 
 def won(state: State, seat: int) -> float:

@@ -11,10 +11,10 @@ from random import Random
 
 from cardrules.api.match import Knowledge
 from cardrules.base.problems import RulesError
-from cardrules.bots.lines import Line, lines_to_try, without_copies
-from cardrules.bots.playouts import Plan, PolicyPlayer
 from cardrules.bots.evaluator import UNIT
 from cardrules.bots.habits import habits
+from cardrules.bots.lines import Line, lines_to_try, without_copies
+from cardrules.bots.playouts import Plan, PolicyPlayer
 from cardrules.bots.repetition import onward
 from cardrules.bots.sampling import Sampler
 from cardrules.bots.successive_elimination import MoveEstimate, Race
@@ -31,8 +31,7 @@ GLANCE_CALM = 3
 # Lines of two moves are tried only if each can have this many playouts.
 LEAST_PLAYOUTS = 6
 # Playouts that cost more work than this lean on the value, with this trace.
-import os
-COSTLY_PLAYOUT, TRACE = int(os.environ.get("S_COST", 2_500)), float(os.environ.get("S_TRACE", 0.8))
+COSTLY_PLAYOUT, TRACE = 2_500, 0.8
 # Improving the opponents' sampled hands runs in Python, so this limits the work spent on it.
 SAMPLING = 20_000
 # About the fewest moves in a playout that is cut short.
@@ -48,7 +47,11 @@ def rank(
     estimates: bool,
 ) -> list[MoveEstimate]:
     """Every legal move, with the one to make first. Without `estimates`, the moves are bare."""
-    if "solving" in PARTS and trained.equilibrium and (mix := trained.equilibrium.mix(known, legal)):
+    if (
+        "solving" in PARTS
+        and trained.equilibrium
+        and (mix := trained.equilibrium.mix(known, legal))
+    ):
         return _mixed(legal, mix, luck)
     if "habits" in PARTS:
         trained = trained._replace(plan=trained.plan._replace(habits=habits(known, trained.made)))
@@ -81,7 +84,10 @@ def rank(
     room = work // (LEAST_PLAYOUTS * max(int(trained.playout_work), 1))
     lines = lines_to_try(tried, sample, room * ("lines" in PARTS), bool(known.belief.entry))
     work -= min(sampler.take_work(), work // 2)
-    line_priors, plan = {line: priors[line[0]] for line in lines}, _plan_for(trained, sample, work // len(lines))
+    line_priors, plan = (
+        {line: priors[line[0]] for line in lines},
+        _plan_for(trained, sample, work // len(lines)),
+    )
     before = sampler.usual_aim() if estimates else None
     may_end = plan.trace < 1 and "ending" in PARTS
     enders = [line for line in lines if may_end and _ends_play(sample, line[0], plan)]
@@ -113,7 +119,9 @@ def at_a_glance(known: Knowledge, legal: LegalMoves, trained: Trained, luck: Ran
     return favourite(trained.plan, sample, onward(legal, sample, known.log), luck)
 
 
-def favourite(plan: Plan, state: State, legal: list[Move], luck: Random, calm: int = GLANCE_CALM) -> Move:
+def favourite(
+    plan: Plan, state: State, legal: list[Move], luck: Random, calm: int = GLANCE_CALM
+) -> Move:
     """It goes only by what the mover can see just now, so `state` may be the true table."""
     player = PolicyPlayer(plan._replace(calm=calm))
     evaluator = plan.policies[state.to_move or 0][state.step]

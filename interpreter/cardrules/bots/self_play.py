@@ -20,10 +20,22 @@ from cardrules.engine.state import State
 # A longer game is cut short. A game that goes wrong costs this share of a lesson, or more.
 LONGEST, FAULTS = 1_000, 20
 START = 1_600
+# The discount for each choice, and λ.
+DISCOUNT, TRACE = 0.99, 0.8
 # No one choice counts for more than this many standard deviations.
 MOST_ADVANTAGE = 4.0
 # A move that is made less than once in so many is pushed no lower, so that it can come back.
 RARE = 100
+
+
+class Rates(NamedTuple):
+    # How fast the vectors are moved: those of a move, of the table, and of the value.
+    prior: float
+    table: float
+    value: float
+    # The pull of what has been learned towards 0, and of the moves' chances towards the untrained.
+    pull: float
+    barrier: float
 
 
 class Lesson(NamedTuple):
@@ -33,14 +45,7 @@ class Lesson(NamedTuple):
     first_seed: int
     # No game is begun once this is spent.
     most_fuel: int
-    prior_rate: float
-    table_rate: float
-    value_rate: float
-    # The pull on the priors; the discount for each choice; and λ.
-    pull: float
-    barrier: float
-    discount: float
-    trace: float
+    rates: Rates
 
 
 class Choice(NamedTuple):
@@ -121,9 +126,9 @@ def _learn(lesson: Lesson, stretch: Stretch, player: PolicyPlayer) -> None:
         value = output(layer) / ONE
         gain = value if is_cut_short else (aim - choice.aim) / evaluator.scale + later
         error = max(-MOST_ADVANTAGE, min(MOST_ADVANTAGE, gain - value))
-        network.add(active, int(ONE * lesson.value_rate * error / len(active)) * slope(layer))
+        network.add(active, int(ONE * lesson.rates.value * error / len(active)) * slope(layer))
         _learn_priors(lesson, choice, error)
-        later = lesson.discount * (value + lesson.trace * (gain - value))
+        later = DISCOUNT * (value + TRACE * (gain - value))
         aim, is_cut_short = choice.aim, False
         player.spent += INPUT * (len(active) + sum(map(len, seen.moves)))
 
@@ -148,10 +153,10 @@ def _learn_priors(lesson: Lesson, choice: Choice, error: float) -> None:
     for place, move in enumerate(moves):
         chance = odds[place] / total
         push = advantage * ((place == choice.chosen) - chance)
-        push -= lesson.pull * chance * (learned[place] - usual) / UNIT
-        push += lesson.barrier * (plain[place] / plain_total - chance)
-        if step := int(ONE * lesson.prior_rate * push):
+        push -= lesson.rates.pull * chance * (learned[place] - usual) / UNIT
+        push += lesson.rates.barrier * (plain[place] / plain_total - chance)
+        if step := int(ONE * lesson.rates.prior * push):
             own = slope(layers[place], turns[place])
             network.add(move, step * own)
-            change += int(ONE * lesson.table_rate * push / len(table)) * own
+            change += int(ONE * lesson.rates.table * push / len(table)) * own
     network.add(table, change)

@@ -28,15 +28,13 @@ DROP_Z, FEWEST_SAMPLES = 2.8, 8
 TIED_AFTER, TIED_PRIOR = 24, 1
 # One unit of log prior counts as this many samples that the move wins by the usual gap. No more
 # than so many units count.
-import os
-PRIOR_SAMPLES, MOST_PRIOR = float(os.environ.get("S_PRIOR", 3)), 4
+PRIOR_SAMPLES, MOST_PRIOR = 3, 4
 # Standard errors taken off each line, or the wildest gamble would too often lead by luck.
 CAUTION = 0.7
 # What a bet gains rests on how the others answer it, which no number of samples can tell. So where
 # there is betting, a line loses this share of its standard deviation for each unit that its log
 # prior is below the best.
 BET_RISK_PENALTY = 0.1
-ANCHOR = float(os.environ.get("S_ANCHOR", 0))
 
 
 class MoveEstimate(NamedTuple):
@@ -58,7 +56,7 @@ class Race:
         self._spent = self._playouts = self._samples = 0
         self._has_bets = has_bets(sampler.belief.code)
         self._bet_penalties = {
-            line: -(BET_RISK_PENALTY if self._has_bets else ANCHOR) * max(each, -8) for line, each in priors.items()
+            line: -BET_RISK_PENALTY * self._has_bets * each for line, each in priors.items()
         }
 
     def run(self, work: int) -> Race:

@@ -18,8 +18,8 @@ from typing import Any, NamedTuple
 
 from cardrules.base.problems import RulesError
 from cardrules.bots.card_columns import nodes_under
-from cardrules.bots.playouts import FUEL_PER_WORK, Plan, PolicyPlayer
 from cardrules.bots.evaluator import UNIT
+from cardrules.bots.playouts import FUEL_PER_WORK, Plan, PolicyPlayer
 from cardrules.compiler.compiled import Compiled
 from cardrules.engine.state import Origin, State
 from cardrules.facts.openness import openness
@@ -28,8 +28,7 @@ from cardrules.runtime.layout import ALL, NONE
 from cardrules.runtime.moves import Move
 
 # The gap in log odds that the usual gap between the best move's gain and the worst's is worth.
-import os
-GREED, MOSTLY = int(os.environ.get("X_GREED", 12)), 0.8
+GREED, MOSTLY = 12, 0.8
 # A gain can be foreseen if other hidden cards change it by less than this share of its spread.
 FORESEEN = 0.35
 START_WORK = 50
@@ -58,7 +57,8 @@ class DecisionSurvey:
         self.usual: dict[str, float] = {}
 
     def some_visits(self) -> list[Visit]:
-        return sorted(self.visits, key=lambda _, luck=Random(0).random: luck())[:MOST_VISITS]
+        luck = Random(0)
+        return sorted(self.visits, key=lambda _: luck.random())[:MOST_VISITS]
 
 
 class Survey:
@@ -67,7 +67,7 @@ class Survey:
         # By track, the numbers and words that it held; and the tracks that change within a deal.
         self.held: dict[str, set[Any]] = defaultdict(set)
         self.lively: set[str] = set()
-        # How far a player's aim usually moves in one playout, and the usual work of one and of a move.
+        # How far a player's aim usually moves in a playout, and the work of one and of a move.
         self.scale = self.playout_work = self.move_work = 1.0
         self.has_choices = False
         # The decisions that pick a secret for the others to guess, or cards that can be challenged.
@@ -138,7 +138,7 @@ def winners_score_less(code: Compiled) -> bool | None:
 
 
 def survey_of(code: Compiled, plan: Plan, work: int) -> Survey:
-    surveyor, changes = _Surveyor(plan, work), []
+    surveyor, changes = _Surveyor(plan, work), list[float]()
     survey = surveyor.survey
     for start, end in surveyor.stretches(code):
         with suppress(RulesError):
@@ -146,9 +146,9 @@ def survey_of(code: Compiled, plan: Plan, work: int) -> Survey:
         if surveyor.made.total() > SURVEY_MOVES and surveyor.spent > surveyor.most_fuel // 8:
             break
     survey.scale = sqrt(fsum(x * x for x in changes) / max(len(changes), 1)) or 1.0
-    work = (surveyor.spent - surveyor.spent_trying) / FUEL_PER_WORK
-    survey.move_work = max(1.0, work / max(surveyor.made.total(), 1))
-    survey.playout_work = work * code.players / max(len(changes), code.players)
+    spent = (surveyor.spent - surveyor.spent_trying) / FUEL_PER_WORK
+    survey.move_work = max(1.0, spent / max(surveyor.made.total(), 1))
+    survey.playout_work = spent * code.players / max(len(changes), code.players)
     secrets = openness(code.program).secret_picks
     for actions in survey.decisions:
         if any(pick.variable in secrets for action in actions for pick in action.picks):
@@ -206,7 +206,9 @@ class _Surveyor(GamePlayer):
     def make(self, state: State, move: Move) -> None:
         before = state.values[:]
         super().make(state, move)
-        for place, old, new in zip(state.code.tracks.places, before[1:], state.values[1:]):
+        for place, old, new in zip(
+            state.code.tracks.places, before[1:], state.values[1:], strict=False
+        ):
             if isinstance(new, int | str):
                 self.survey.held[place.name].add(new)
             if old != new and (state.to_move is not None or not self.plan.stops_at_shuffle):
@@ -246,7 +248,7 @@ def _set_greed(
         for action in actions
         if _varies(action, by_action[action.name]) and _is_foreseen(action, twins[action.name])
     ]
-    for name in tried if gaps and GREED else ():
+    for name in tried if gaps else ():
         greed = found.greed[name] = max(1, round(GREED * UNIT / gaps[len(gaps) // 2]))
         found.usual[name] = greed * fmean(by_action[name])
 

@@ -7,14 +7,12 @@ The weights are kept in the cache.
 from __future__ import annotations
 
 import zlib
-import os
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from cardrules.api.records import rules_record
@@ -22,7 +20,7 @@ from cardrules.api.rulebook import Rulebook
 from cardrules.base import cache as disk
 from cardrules.bots.card_columns import CardColumns, nodes_under
 from cardrules.bots.equilibrium import Equilibrium, solve
-from cardrules.bots.evaluator import UNIT, ActionInputs, Evaluator, Policy, Tip
+from cardrules.bots.evaluator import UNIT, ActionInputs, Evaluator, Tip
 from cardrules.bots.features import (
     MOST_FOR_PICK,
     MOST_FOR_TABLE,
@@ -34,14 +32,11 @@ from cardrules.bots.inputs import Input, Inputs
 from cardrules.bots.native_playouts import self_play
 from cardrules.bots.network import ONE, Network
 from cardrules.bots.playouts import FUEL_PER_WORK, Plan, has_bets
-from cardrules.bots.self_play import Lesson
-from cardrules.bots.survey import Actions, Survey, rehearse, survey_of, winners_score_less
+from cardrules.bots.self_play import Lesson, Rates
+from cardrules.bots.survey import Actions, rehearse, survey_of, winners_score_less
 from cardrules.compiler.compiled import Compiled
 from cardrules.engine.state import Origin, State
 from cardrules.ir import program as p
-
-def X(name, default):
-    return type(default)(os.environ.get("X_" + name, default))
 
 # Moves in a playout.
 LONGEST = 120
@@ -51,13 +46,14 @@ SURVEY_WORK, SOLVING_WORK = 400_000, 460_000
 TIP_SCORE, BETTING_TIP_SCORE = 3 * UNIT, 6 * UNIT
 # The rates fall to nothing over at least this many lessons, each of at most this much work.
 LESSONS, LESSON_WORK = 12, 30_000_000
-PRIOR_RATE, VALUE_RATE, PULL, DISCOUNT, TRACE = X("PR", 0.003), X("VR", 0.008), X("PULL", 0.02), X("DISC", 0.99), X("TRACE", 0.8)
-BARRIER, FLOOR = X("BAR", 0.2), X("FLOOR", 0.008)
-STRIDES, TABLE_RATE = {"number": 1, "word": 7, "category": 7}, X("TR", 0.01)
+FIRST_RATES = Rates(prior=0.003, table=0.01, value=0.012, pull=0.02, barrier=0.2)
+LAST_BARRIER = 0.008
+# Neighbouring numbers are alike, so they get neighbouring turns. All cards get their action's.
+ACTION_STRIDE, STRIDES = 11, {"number": 1, "word": 7, "category": 7}
 # The most things on offer that one pick's inputs are chosen by.
 MOST_CASES = 150
-# In memory, and in the cache. What `study` learns is never dropped.
-KEPT, CACHED = 16, 512
+# Results that are kept in memory, and in the cache. What `study` learns is never dropped.
+KEPT, CACHED = 32, 1_024
 
 
 class Trained(NamedTuple):
@@ -72,26 +68,25 @@ class Trained(NamedTuple):
     made: Mapping[str, int]
     bluffs: set[Actions]
     equilibrium: Equilibrium | None
+    has_secret_tracks: bool
 
 
 # The latest, by the rules' own text. A game that is loaded again or restored is trained only once.
 _trained: dict[tuple[str, int, bool, bool], Trained] = {}
-_LEARNERS = "card_columns evaluator features inputs network playouts self_play survey training"
-_LEARNERS = [f"{name}.py" for name in _LEARNERS.split()]
 _digests: WeakKeyDictionary[Compiled, str] = WeakKeyDictionary()
 
 
 @cache
 def _source_digest() -> str:
     """Weights that another version learned are of no use."""
-    sources = sorted((x for x in files(__package__).iterdir() if x.name in _LEARNERS), key=str)
-    return sha256(b"".join(each.read_bytes() for each in sources)+repr(sorted(x for x in os.environ.items() if x[0].startswith("X_"))).encode()).hexdigest()
+    sources = sorted((x for x in files(__package__).iterdir() if x.name.endswith(".py")), key=str)
+    return sha256(b"".join(each.read_bytes() for each in sources)).hexdigest()
 
 
 def _digest(rulebook: Rulebook, code: Compiled) -> str:
     if code not in _digests:
         parts = rules_record(rulebook), list(map(repr, code.entries)), code.deck.cards, code.players
-        text = repr((parts, _source_digest()))
+        text = repr((parts, len(code.blank), len(code.lowered.steps), _source_digest()))
         _digests[code] = sha256(text.encode(errors="replace")).hexdigest()
     return _digests[code]
 
@@ -183,25 +178,25 @@ class Trainer:
             score = BETTING_TIP_SCORE if has_bets(code) else TIP_SCORE
             tests = code.tips.get(action, ()) if self.tips else ()
             tips = tuple(Tip(number, test, score) for number, test in enumerate(tests))
-            given = -round(found.usual.get(action.name, 0)), tips, found.greed.get(action.name, 0)
-            # Neighbouring numbers are alike, so they get neighbouring turns. Cards all get one.
+            fixed = -round(found.usual.get(action.name, 0)), tips, found.greed.get(action.name, 0)
             stride = STRIDES.get(action.picks[0].kind, 0) if action.picks else 0
-            vector, turns = chooser.vectors(1), (actions.index(action) * 11, stride)
+            vector, turn = chooser.vectors(1), actions.index(action) * ACTION_STRIDE
             for seat, own in enumerate(by_seat):
-                own[action.name] = ActionInputs(vector, [Inputs(x[seat]) for x in picks], *turns, *given)
-        common: Any = chooser.context, self.cards.by_context
+                inputs = [Inputs(each[seat]) for each in picks]
+                own[action.name] = ActionInputs(vector, inputs, turn, stride, *fixed)
+        common, scale = (chooser.context, self.cards.by_context), self.survey.scale
         for table, own in zip(tables, by_seat, strict=True):
-            inputs = Inputs([always, *table])
-            yield Evaluator(*common, inputs, own, self.network, to_value, self.survey.scale)
+            yield Evaluator(*common, Inputs([always, *table]), own, self.network, to_value, scale)
 
     def learn(self, work: int, progress: Callable[[float], None] | None = None) -> None:
         work = int(work * self.survey.effort)
         lessons, blank = max(LESSONS, work // LESSON_WORK), State(self.code, Origin(0))
         fuel = work * FUEL_PER_WORK // lessons
         for number in range(lessons if self.survey.has_choices else 0):
-            rate = 1 - number / lessons
-            rates = PRIOR_RATE * rate, TABLE_RATE * rate, VALUE_RATE * 1.5 * rate * rate, PULL, FLOOR + BARRIER * rate * rate, DISCOUNT, TRACE
-            self_play(Lesson(self.plan, blank, number << 32, fuel, *rates), self.network)
+            left, (prior, table, value, pull, barrier) = 1 - number / lessons, FIRST_RATES
+            barrier = LAST_BARRIER + barrier * left * left
+            rates = Rates(prior * left, table * left, value * left * left, pull, barrier)
+            self_play(Lesson(self.plan, blank, number << 32, fuel, rates), self.network)
             if progress:
                 progress((number + 1) / lessons)
 
@@ -212,11 +207,14 @@ class Trainer:
             {step: replace(each, network=network) for step, each in own.items()}
             for own in self.plan.policies
         ]
-        plan = self.plan._replace(policies=policies, calm=X("CALM", 1))
+        plan = self.plan._replace(policies=policies, calm=1)
         playout_work, move_work, made = rehearse(self.code, plan)
         # Self-play may keep clear of the dear moves, as when every hand is thrown in.
         works = max(playout_work, self.survey.playout_work), max(move_work, self.survey.move_work)
-        return Trained(plan, *works, self.survey.effort, made, self.survey.bluffs, self.equilibrium)
+        secret = any(not x.visibility.is_public for x in self.code.program.tracks.values())
+        return Trained(
+            plan, *works, self.survey.effort, made, self.survey.bluffs, self.equilibrium, secret
+        )
 
     def _stops_at_shuffle(self) -> bool:
         """A shuffle or a secret roll usually starts a new deal, unless it is one player's own."""

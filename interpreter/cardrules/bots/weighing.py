@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cardrules.base.problems import RulesError
-from cardrules.bots.playouts import LUCK_BITS, PolicyPlayer
 from cardrules.bots.evaluator import Evaluator, odds_of
+from cardrules.bots.playouts import LUCK_BITS, PolicyPlayer
 from cardrules.engine.state import State
 from cardrules.knowledge.belief import Belief
 from cardrules.runtime.moves import Move

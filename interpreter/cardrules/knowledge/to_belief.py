@@ -115,7 +115,9 @@ def position_of(state: State, memory: DoubtingMemory, seat: int, also: Clues = (
     return position._replace(clues=clues, pointed=pointed, unknown=memory.unknown)
 
 
-def _earlier(seat: int, choices: Sequence[Moment], others: Sequence[Moment]) -> tuple[PastMove, ...]:
+def _earlier(
+    seat: int, choices: Sequence[Moment], others: Sequence[Moment]
+) -> tuple[PastMove, ...]:
     def logged(moment: Moment) -> int:
         return moment.memories[seat].logged
 

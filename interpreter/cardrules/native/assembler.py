@@ -97,7 +97,9 @@ class _Body:
     def _with_operand(self, name: str, operand: str) -> bytes:
         if name.endswith(".const"):
             half = 2 ** (int(name[1:3]) - 1)
-            return (b"\x41", b"\x42")[half > 2**31] + _number((int(operand) + half) % (2 * half) - half)
+            return (b"\x41", b"\x42")[half > 2**31] + _number(
+                (int(operand) + half) % (2 * half) - half
+            )
         if name.startswith("br"):
             depth = int(operand) if operand.isdigit() else self._labels[::-1].index(operand)
             return {"br": b"\x0c", "br_if": b"\x0d"}[name] + _number(depth)

@@ -14,7 +14,7 @@ from typing import Any
 from cardrules.native.assembler import assemble
 
 _js, _ffi = import_module("js"), import_module("pyodide.ffi")
-ERRORS: tuple[type[Exception], ...] = (_ffi.JsException, MemoryError)
+ERRORS: tuple[type[Exception], ...] = (_ffi.JsException, MemoryError, RecursionError)
 
 
 def _module(binary: bytes) -> Any:

@@ -30,7 +30,7 @@ class Machine:
         self._lock = Lock()
         try:
             self._load(code)
-        except (*ERRORS, RecursionError) as error:
+        except ERRORS as error:
             # Such as where the address space is limited, or no code may be made.
             raise Unsupported(f"WebAssembly cannot run it here: {error}") from error
         self._kept: dict[int, tuple[object, int]] = {}

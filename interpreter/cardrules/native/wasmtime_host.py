@@ -14,7 +14,7 @@ import wasmtime
 
 from cardrules.base import cache as disk
 
-ERRORS: tuple[type[Exception], ...] = (wasmtime.WasmtimeError, OSError)
+ERRORS: tuple[type[Exception], ...] = (wasmtime.WasmtimeError, OSError, RecursionError)
 
 
 @cache
@@ -53,7 +53,8 @@ class Host:
     def __init__(self) -> None:
         self._engine, runtime = _runtime()
         store = self._store = wasmtime.Store(self._engine)
-        self._exports: Any = wasmtime.Instance(store, runtime, []).exports(store)
+        exports: Any = wasmtime.Instance(store, runtime, []).exports(store)
+        self._exports = exports
         self._functions = self._exports["__indirect_function_table"]
         self._stack_top = self.address("__stack_pointer")
         self.names, self.first_place = set(self._exports), self._functions.size(store)

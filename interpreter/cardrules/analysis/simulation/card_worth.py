@@ -2,7 +2,7 @@
 
     Seat 2 first plays the Giant at move 31. From the true table just before that:
         with it      that move, then quick playouts to the end        wins 13 of 16
-        without it   the Giant is taken out, and the next best move   wins 7 of 16
+        without it   seat 2 may never choose it, or a copy beside it   wins 7 of 16
 
 So there the Giant was worth 6 in 16. Counting the games that its players won would also credit a
 dear card with the lead that let them afford it.
@@ -11,7 +11,8 @@ dear card with the lead that let them afford it.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from statistics import linear_regression, median
+from math import log, sqrt
+from statistics import median
 from typing import NamedTuple
 
 from cardrules.analysis.simulation.intervals import Tally
@@ -20,28 +21,29 @@ from cardrules.api.match import rulebook_of
 from cardrules.base.problems import RulesError
 from cardrules.bots.kinds import TRAINING_WORK
 from cardrules.bots.native_playouts import play_out
-from cardrules.bots.playouts import Batch, Plan, PolicyPlayer
-from cardrules.bots.training import trained_for
+from cardrules.bots.playouts import Batch, PolicyPlayer, is_barred
+from cardrules.bots.training import Trained, trained_for
 from cardrules.engine.state import State
 from cardrules.knowledge.belief import Belief
 from cardrules.runtime.moves import Move
 
-PLAYOUTS = 8
+PLAYOUTS = 3
 # A card is judged once it has been measured in so many deals, and beside so many other cards.
-FEWEST_DEALS, FEWEST_CARDS = 8, 6
-# One stands out if it is this many standard deviations of the others above them, and this much.
-DEVIATIONS, LEAST_EXCESS = 3.0, 0.06
+FEWEST_DEALS, FEWEST_CARDS, STANDARD_DEALS = 8, 3, 30
+# One stands out only if it adds this much more than is usual to the chance of winning.
+LEAST_EXCESS = 0.1
 # A normal distribution's standard deviation, in median absolute deviations.
 _SPREAD = 1.4826
 
 
 class FirstChoice(NamedTuple):
-    """The true table just before a card was first chosen, and what its chooser knew."""
+    """The true table just before a card was first chosen."""
 
     state: State
-    belief: Belief
     move: Move
     card: int
+    # The first seed of its playouts.
+    luck: int
 
 
 class Excess(NamedTuple):
@@ -52,54 +54,47 @@ class Excess(NamedTuple):
     usual: float
     # The standard deviation of the cards' worths, about what is usual for each.
     spread: float
+    # How many of those the best of so many fair cards is usually above the rest.
+    luckiest: float
     worth: Tally
 
     @property
     def size(self) -> float:
-        return self.worth.total / self.worth.count - self.usual
+        """Shrunk towards 0 by its noise, so that a few lucky games do not lead the list."""
+        trust = LEAST_EXCESS**2 / (LEAST_EXCESS**2 + self.worth.variance)
+        return trust * (self.worth.total / self.worth.count - self.usual)
+
+
+def trained_easy(table: Table) -> Trained:
+    return trained_for(rulebook_of(table.game), table.code, TRAINING_WORK["easy"])
 
 
 def worth_of(table: Table, choice: FirstChoice, moves: int, work: int) -> tuple[float | None, int]:
     """The gain in the chooser's chance of winning, and the work spent on it.
 
-    There is none if the rules leave no other move, or go wrong without the card.
+    There is none if the rules leave no other move.
     """
-    code = table.code
-    trained = trained_for(rulebook_of(table.game), code, TRAINING_WORK["easy"], True)
-    plan = trained.plan._replace(moves=moves, stops_at_shuffle=False)
-    without = choice.state.copy()
-    for zone in without.zones:
-        if choice.card in zone:
-            zone.remove(choice.card)
-    without.legal = None
+    code, plan = table.code, trained_easy(table).plan._replace(moves=moves, stops_at_shuffle=False)
+    state, seat, alike = choice.state, choice.state.to_move or 0, code.alike
+    beside = next(zone for zone in state.zones if choice.card in zone)
+    copies = frozenset(card for card in beside if alike[card] == alike[choice.card])
+    barred = plan._replace(barred=(seat, copies))
+    player = PolicyPlayer(barred)
+    player.start(choice.luck)
     try:
-        other = _next_best(plan, without, code.always_alike[choice.card])
+        other = player.choose(state.copy())
     except RulesError:
         return None, 0
-    if other is None:
+    if is_barred(other, copies):
         return None, 0
-    chances, spent = [], 0
-    for state, move in ((choice.state, choice.move), (without, other)):
-        samples = [state.copy() for _ in range(PLAYOUTS)]
-        for number, sample in enumerate(samples):
-            sample.seed = f"{state.seed} {choice.card} {number}"
-        seeds = range(choice.card * PLAYOUTS, (choice.card + 1) * PLAYOUTS)
-        found = play_out(Batch(choice.belief, seeds, [(move,)], plan, work, samples))
+    belief, chances, spent = Belief(Belief.of_everything(state).now._replace(seat=seat)), [], 0
+    seeds = range(choice.luck, choice.luck + PLAYOUTS)
+    for each, move in ((plan, choice.move), (barred, other)):
+        found = play_out(Batch(belief, seeds, [(move,)], each, work, [state] * PLAYOUTS))
         chances.append([(row[0].won + 1) / 2 if row else None for row in found.rows])
         spent += found.work
     gains = [a - b for a, b in zip(*chances, strict=False) if a is not None and b is not None]
     return (sum(gains) / len(gains) if gains else None), spent
-
-
-def _next_best(plan: Plan, state: State, kind: int) -> Move | None:
-    """What the playouts' policy would do, of the moves that name no copy of that kind of card."""
-    code, player = state.code, PolicyPlayer(plan)
-    copies = {id for id, each in zip(code.card_ids, code.always_alike, strict=True) if each == kind}
-    legal = [move for move in player.moves(state) if copies.isdisjoint(move.split()[1:])]
-    policy = plan.policies[state.to_move or 0].get(state.step)
-    if len(legal) < 2 or policy is None:
-        return next(iter(legal), None)
-    return legal[player.highest(player.priors(policy, state, legal))]
 
 
 def excesses(table: Table, worth: Mapping[tuple[str, str], Tally], risk: float) -> list[Excess]:
@@ -108,7 +103,7 @@ def excesses(table: Table, worth: Mapping[tuple[str, str], Tally], risk: float) 
     return [
         each
         for each in found
-        if each.size > max(DEVIATIONS * each.spread, LEAST_EXCESS)
+        if each.size > max(each.luckiest * each.spread, LEAST_EXCESS)
         and each.worth.estimate(risk / len(found)).above(each.usual + each.spread)
     ]
 
@@ -128,12 +123,14 @@ def _for_action(
     action: str, tallies: dict[str, Tally], costs: Mapping[str, float]
 ) -> Iterator[Excess]:
     values = {card: tally.total / tally.count for card, tally in tallies.items()}
-    prices = [costs.get(card, 0) for card in values]
-    # A dear card should be worth more. If cheap ones are, that is a fault and no excuse.
-    has_line = len(set(prices)) > 2
-    slope = max(linear_regression(prices, list(values.values()))[0], 0) if has_line else 0
-    rests = {card: value - slope * costs.get(card, 0) for card, value in values.items()}
-    middle = median(rests.values())
-    spread = _SPREAD * median(abs(rest - middle) for rest in rests.values())
-    for card, rest in rests.items():
-        yield Excess(action, card, values[card] - rest + middle, spread, tallies[card])
+    # A dear card should be worth more, and even a free one costs a place in the hand.
+    prices = {card: max(costs.get(card, 0), 0) + 1 for card in values}
+    # Cards that were seldom chosen are mostly noise, so the others set the standard.
+    enough = min(median(tally.deals for tally in tallies.values()), STANDARD_DEALS)
+    known = [card for card in values if tallies[card].deals >= enough]
+    rate = median(values[card] / prices[card] for card in known)
+    usual = {card: rate * price if rate > 0 else rate for card, price in prices.items()}
+    seen = _SPREAD * median(abs(values[card] - usual[card]) for card in known)
+    spread = sqrt(max(seen**2 - median(tallies[card].variance for card in known), 0))
+    for card, tally in tallies.items():
+        yield Excess(action, card, usual[card], spread, sqrt(2 * log(len(tallies))), tally)

@@ -8,11 +8,11 @@ from hashlib import shake_128
 from random import Random
 from typing import Any, NamedTuple
 
-from cardrules.analysis.simulation.card_worth import FirstChoice, worth_of
+from cardrules.analysis.simulation.card_worth import FirstChoice, trained_easy, worth_of
 from cardrules.analysis.simulation.seating import PlainPick, Seating, Table
-from cardrules.api.match import Match, knowledge_of, state_of
+from cardrules.api.match import Match, state_of
 from cardrules.base.problems import RulesError, printable
-from cardrules.bots.kinds import WORK, Bot, bot
+from cardrules.bots.kinds import WORK, Bot, bot, easy_move
 from cardrules.knowledge.movers import true_move
 from cardrules.native.choice import engine_name
 from cardrules.runtime.moves import Move
@@ -32,8 +32,9 @@ TEST_LENGTH = 10
 MOVE_WORK, GUEST_WORK = 15, 1_000
 COMPILED_GAIN = 30
 THOUGHT = {"random": 0} | {kind: 600 + work // COMPILED_GAIN for kind, work in WORK.items()}
-# The work that goes on weighing a game's cards, as a share of its own, and the least for one card.
-WEIGHING_SHARE, WEIGHING_WORK = 0.5, 800
+THOUGHT["easy"] = 150
+# The work that goes on weighing a game's cards, if its own is less, and the least for one card.
+WEIGHING, WEIGHING_WORK = 7_000, 300
 
 
 class Pick(NamedTuple):
@@ -123,7 +124,10 @@ def play(table: Table, seed: int, number: int) -> Played:
 
 def _weigh_cards(table: Table, choices: list[FirstChoice], played: Played) -> None:
     """In a random order, for as long as their share of the game's work lasts."""
-    left, moves = int(played.work * WEIGHING_SHARE), 2 * played.moves
+    left, moves = (
+        max(played.work, int(WEIGHING * trained_easy(table).effort ** 2)),
+        2 * played.moves,
+    )
     Random(played.seed).shuffle(choices)
     for choice in choices:
         worth, work = worth_of(table, choice, moves, left * COMPILED_GAIN)
@@ -203,11 +207,8 @@ def _play_out(
                 first = table.first_copy[card]
                 played.holders.setdefault((move.action, first), seat)
                 if choices is not None and first not in chosen and len(legal) > 1:
-                    belief, number = (
-                        knowledge_of(match.seat(seat)).belief,
-                        table.code.card_numbers[card],
-                    )
-                    choices.append(FirstChoice(state.copy(), belief, move, number))
+                    number, luck = table.code.card_numbers[card], _seed(played.seed, first)
+                    choices.append(FirstChoice(state.copy(), move, number, luck))
                 chosen.add(first)
         state.play(move)
 
@@ -239,8 +240,8 @@ class _Player:
 
     def __init__(self, name: str, kind: str, match: Match, seat: int, seed: int) -> None:
         self.name, self.follows_aim = name, kind in WORK
-        self._kind, self._seat, self._luck = kind, match.seat(seat), Random(seed).random
-        self._state = state_of(match)
+        self._kind, self._seat, self._luck = kind, match.seat(seat), Random(seed)
+        self._match, self._state = match, state_of(match)
         self.work = MOVE_WORK + THOUGHT.get(kind, GUEST_WORK)
         try:
             self._bot: Bot | None = None if kind == "random" else bot(kind, seed)
@@ -249,7 +250,9 @@ class _Player:
 
     def choose(self, legal: list[Move]) -> Move:
         if self._bot is None:
-            return legal[int(self._luck() * len(legal))]
+            return legal[int(self._luck.random() * len(legal))]
+        if self._kind == "easy" and (move := easy_move(self._match, self._luck)):
+            return move
         try:
             # A seat has its own names for alike copies.
             return true_move(self._state, self._bot.choose(self._seat))

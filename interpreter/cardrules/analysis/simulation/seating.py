@@ -11,12 +11,14 @@ from typing import Any, NamedTuple
 from cardrules.api.match import Game, rulebook_of
 from cardrules.api.rulebook import Rulebook
 from cardrules.base.bundled import RULE_SUFFIXES
+from cardrules.bots.card_columns import nodes_under
 from cardrules.bots.kinds import WORK
 from cardrules.check.cooperation import is_cooperative
 from cardrules.check.decks import is_standard
 from cardrules.compiler.compiled import Compiled
 from cardrules.decks.changes import CardChange
-from cardrules.ir.program import deck_option
+from cardrules.ir.program import Field, deck_option
+from cardrules.ir.types import NUMBER
 
 # Each pairing of decks is compiled and studied by itself.
 MOST_PAIRINGS = 30
@@ -85,8 +87,17 @@ class Table:
 
     @cached_property
     def cost_field(self) -> str:
+        """The column of costs. If none is marked, it is the one number that guards read."""
         fields = self.code.program.deck.fields
-        return next((name for name, each in fields.items() if "cost" in (each.role, name)), "")
+        marked = [name for name, each in fields.items() if "cost" in (each.role, name)]
+        tests = (guard.test for action in self.code.moves for guard in action.guards)
+        read = {x.name for x in nodes_under(tests) if isinstance(x, Field) and x.type == NUMBER}
+        guarded = [] if len(read) > 1 or self._is_standard else [*read & fields.keys()]
+        return [*marked, *guarded, ""][0]
+
+    @property
+    def _is_standard(self) -> bool:
+        return is_standard(rulebook_of(self.game).program.rules)
 
     @cached_property
     def costs(self) -> dict[str, int | float]:
@@ -105,9 +116,7 @@ class Table:
     def weighs_cards(self) -> bool:
         """Whether to measure what each card is worth. Nobody changes the ace of spades."""
         are_bots = all(kind in WORK for _, kind in self.players)
-        return (
-            self.tests_bots and are_bots and not is_standard(rulebook_of(self.game).program.rules)
-        )
+        return self.tests_bots and are_bots and not self._is_standard
 
     @cached_property
     def code(self) -> Compiled:

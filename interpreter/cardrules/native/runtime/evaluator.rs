@@ -71,10 +71,11 @@ impl Evaluator {
     }
 
     pub fn observe(&self, legal: &[Move]) -> Observation {
-        let context = self.context.records::<Digit>().iter().fold(0, |context, digit| {
-            context * digit.size + digit.reading.read(&[], 0).unwrap_or(0)
-        });
-        let columns = &*List(self.columns.at(context));
+        let context =
+            self.context.records::<Digit>().iter().fold(0, |context, digit| {
+                context * digit.size + digit.reading.read(0, 0).unwrap_or(0)
+            });
+        let columns = self.columns.at(context);
         let (found, ends) =
             (List::with_room(64 + 8 * legal.len()), List::with_room(2 + 2 * legal.len()));
         active(self.table, columns, 0, found);

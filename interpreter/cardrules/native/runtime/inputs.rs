@@ -2,12 +2,25 @@
 
 use crate::numbers::truncated;
 use crate::state::game;
-use crate::value::{List, NOTHING, Value, is_list};
+use crate::value::{List, NOTHING, Value, is_list, make_room};
 
 const BY_PICK: Value = -1;
 
-fn zone(number: Value) -> List {
-    List(game().zones.at(number))
+/// With no checks, which would take a third of the time. The places are all from packed records.
+#[inline(always)]
+fn at(list: Value, place: Value) -> Value {
+    unsafe { *List(list).header().first.add(place as usize) }
+}
+
+#[inline(always)]
+fn items(list: Value) -> &'static [Value] {
+    let header = List(list).header();
+    unsafe { core::slice::from_raw_parts(header.first, header.count) }
+}
+
+#[inline(always)]
+fn zone(number: Value) -> &'static [Value] {
+    items(at(game().zones.0, number))
 }
 
 #[repr(C)]
@@ -24,27 +37,27 @@ pub struct Reading {
 
 impl Reading {
     #[inline(always)]
-    pub fn read(&self, columns: &[Value], pick: Value) -> Option<Value> {
+    pub fn read(&self, columns: Value, pick: Value) -> Option<Value> {
         match self.source {
             0 => Some(0),
-            4 if self.column >= 0 => Some(List(columns[self.column as usize]).at(pick)),
+            4 if self.column >= 0 => Some(at(at(columns, self.column), pick)),
             _ => self.read_table(columns, pick),
         }
     }
 
     #[inline(always)]
-    fn read_table(&self, columns: &[Value], pick: Value) -> Option<Value> {
-        let mut at = self.place;
+    fn read_table(&self, columns: Value, pick: Value) -> Option<Value> {
+        let mut place = self.place;
         if self.via != 0 {
             let along = if self.via == BY_PICK { pick } else { game().values.at(self.via) };
             (self.span[0]..self.span[1]).contains(&along).then_some(())?;
-            at += along - self.span[0];
+            place += along - self.span[0];
         }
         let value = match self.source {
-            2 => return Some(zone(at).len() as Value),
-            3 => return zone(at).first().map(|&top| List(columns[self.column as usize]).at(top)),
+            2 => return Some(zone(place).len() as Value),
+            3 => return zone(place).first().map(|&top| at(at(columns, self.column), top)),
             4 => pick,
-            _ => game().values.at(at),
+            _ => at(game().values.0, place),
         };
         match self.codes.records::<[Value; 2]>() {
             _ if value == NOTHING => None,
@@ -69,17 +82,17 @@ pub struct Input {
 
 impl Input {
     #[inline(always)]
-    fn measure(&self, columns: &[Value], pick: Value) -> Option<Value> {
+    fn measure(&self, columns: Value, pick: Value) -> Option<Value> {
         let wanted = self.reading.read(columns, pick)?;
         if self.kind == 0 {
             return Some(wanted - self.less.read(columns, pick)?);
         }
-        let (own, mut count) = (List(columns[self.column as usize]), 0);
-        let (own, most) = (&*own, if self.kind == 1 { wanted } else { Value::MAX });
-        let least = wanted + (self.kind != 1) as Value;
-        for &held in self.zones.iter() {
-            for &card in zone(held).iter() {
-                count += ((least <= own[card as usize]) & (own[card as usize] <= most)) as Value;
+        let (own, mut count) = (List(at(columns, self.column)).header().first, 0);
+        // One test serves for both: is it from `least` to `more` above that?
+        let (least, more) = if self.kind == 1 { (wanted, 0) } else { (wanted + 1, u64::MAX / 2) };
+        for &held in items(self.zones.0) {
+            for &card in zone(held) {
+                count += ((unsafe { *own.add(card as usize) } - least) as u64 <= more) as Value;
             }
         }
         Some(count)
@@ -88,9 +101,9 @@ impl Input {
     /// How many edges are at or below this. Mostly they are every number in turn.
     #[inline(always)]
     fn bucket(&self, size: Value) -> Value {
-        let (edges, count) = (&*self.edges, self.edges.len() as Value);
+        let (edges, count) = (items(self.edges.0), items(self.edges.0).len() as Value);
         match edges {
-            [first, .., last] if last - first == count - 1 => (size - first + 1).clamp(0, count),
+            [first, .., last] if last - first == count - 1 => (size - first + 1).max(0).min(count),
             _ => edges.iter().map(|&edge| (edge <= size) as Value).sum(),
         }
     }
@@ -98,16 +111,40 @@ impl Input {
 
 /// Adds to `found` the numbers of the vectors that are switched on.
 #[inline(always)]
-pub fn active(inputs: List, columns: &[Value], pick: Value, found: List) {
-    for input in inputs.records::<Input>() {
+pub fn active(inputs: List, columns: Value, pick: Value, found: List) {
+    let inputs = inputs.records::<Input>();
+    let mut end = room_in(found, inputs.len());
+    for input in inputs {
         if input.kind != 3 {
             let size = input.measure(columns, pick);
-            found.push(input.first + size.map_or(0, |size| 1 + input.bucket(size)));
+            put(&mut end, input.first + size.map_or(0, |size| 1 + input.bucket(size)));
             continue;
         }
-        let own = List(columns[input.column as usize]);
-        for &held in input.zones.iter() {
-            zone(held).iter().for_each(|&card| found.push(input.first + own.at(card)));
+        for &held in items(input.zones.0) {
+            close(found, end);
+            end = room_in(found, zone(held).len() + inputs.len());
+            let own = at(columns, input.column);
+            zone(held).iter().for_each(|&card| put(&mut end, input.first + at(own, card)));
         }
     }
+    close(found, end);
+}
+
+/// Gives the place of the next item, after which there is room for so many.
+#[inline(always)]
+fn room_in(list: List, more: usize) -> *mut Value {
+    if list.header().count + more > list.header().room {
+        make_room(list, more as Value);
+    }
+    unsafe { list.header().first.add(list.header().count) }
+}
+
+#[inline(always)]
+fn put(end: &mut *mut Value, item: Value) {
+    unsafe { (**end, *end) = (item, end.add(1)) }
+}
+
+#[inline(always)]
+fn close(list: List, end: *mut Value) {
+    list.header().count = unsafe { end.offset_from_unsigned(list.header().first) };
 }

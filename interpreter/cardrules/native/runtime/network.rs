@@ -66,7 +66,9 @@ impl Network {
     #[inline(always)]
     pub fn layer(self, active: &[Value], along: Value, onto: Vector) -> Vector {
         let vectors = &self.vectors()[along as usize..];
-        active.iter().fold(onto, |layer, &number| layer.plus(vectors[number as usize]))
+        active.iter().fold(onto, |layer, &number| {
+            layer.plus(unsafe { *vectors.get_unchecked(number as usize) })
+        })
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use crate::require;
 use crate::state::{
     self, Move, NOBODY, NOW, formula, fuelled, game, has_won, restore, saved, seed_sample,
 };
-use crate::value::{List, NOTHING, Value};
+use crate::value::{List, NOTHING, Value, is_list};
 use core::ptr::write_volatile;
 
 const DEAL: Value = 640;
@@ -37,6 +37,10 @@ pub struct Plan {
     sign: Value,
     /// By seat, if there are any, and then by action.
     habits: List,
+    barred_seat: Value,
+    barred: List,
+    /// By action, whether its first pick is of cards.
+    picks_cards: List,
     noise: List,
 }
 
@@ -106,7 +110,11 @@ impl Player {
     fn row(&mut self, batch: &Batch, number: usize) -> usize {
         let (seed, count) = (batch.seeds[number] as u64, batch.lines.len());
         let sample = match batch.samples.get(number) {
-            Some(&given) => List(given),
+            Some(&given) => {
+                restore(&List(given));
+                seed_sample(seed);
+                saved()
+            }
             None => {
                 self.deal(batch.belief, batch.seat, seed);
                 saved()
@@ -284,6 +292,12 @@ impl Player {
         let habit = |each: Move| habits.get(each.number()).unwrap_or(&0);
         let scores: List = legal.iter().map(|&x| evaluator.action(x).given + habit(x)).collect();
         for (&each, score) in legal.iter().zip(scores.items_mut()) {
+            if seat == self.plan.barred_seat && self.plan.picks_cards[each.number()] != 0 {
+                let (one, several) = ([each.pick(0)], List(each.pick(0)));
+                let picked = if is_list(one[0]) { &*several } else { &one };
+                *score +=
+                    PASSED_OVER * picked.iter().any(|x| self.plan.barred.contains(x)) as Value;
+            }
             let action = evaluator.action(each);
             for tip in action.tips.records::<Tip>() {
                 *score +=

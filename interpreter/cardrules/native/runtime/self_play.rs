@@ -11,6 +11,8 @@ use core::arch::wasm32::{f64x2_extract_lane, f64x2_splat, f64x2_sqrt};
 
 const LONGEST: Value = 1_000;
 const RARE: Value = 100;
+const DISCOUNT: f64 = 0.99;
+const TRACE: f64 = 0.8;
 const START: Value = 1_600;
 const MOST_ADVANTAGE: f64 = 4.0;
 
@@ -27,8 +29,6 @@ struct Lesson {
     value_rate: f64,
     pull: f64,
     barrier: f64,
-    discount: f64,
-    trace: f64,
     /// As for a batch of playouts.
     progress: List,
     results: List,
@@ -131,7 +131,7 @@ impl Lesson {
             let step = ONE as f64 * self.value_rate * error / active.len() as f64;
             self.network.add(active, evaluator.to_value, layer.slope(0, step as Value));
             scratch(|| self.learn_priors(choice, error));
-            later = self.discount * (value + self.trace * (gain - value));
+            later = DISCOUNT * (value + TRACE * (gain - value));
             (aim, is_cut_short) = (choice.aim, false);
             player.spent += INPUT * choice.seen.active.len() as Value;
         }
