@@ -164,7 +164,8 @@ def main():
     print("| Game | Deals | Gain | Mean move, ms | Slowest, ms | Opponent's mean here, ms |")
     print("|---|---|---|---|---|---|")
     for name in given.games or usual.get(given.opponent) or bundled.games():
-        game = cardrules.load(name, options_for(given, name))
+        own = Path(__file__).with_name("games") / f"{name}.cardrules"
+        game = cardrules.load(own if own.exists() else name, options_for(given, name))
         bot = ours(given.level, not given.no_tips, given.without)
         opponent = Timed(opponent_for(given, name, game, bot))
         # Learning the game is not timed.

@@ -184,7 +184,20 @@ def gornest(seat):
     return moves.get("answer", dearest)[0]
 
 
+def five_dice(seat):
+    """Greedy: keep the number that would score most now, and throw the rest again."""
+    tracks = seat.view()["tracks"]
+    dice, used = tracks["dice"], tracks["used"][seat.number]
+    free = [face for face in range(1, 7) if not used[face - 1]]
+    best = max(free, key=lambda face: (face * dice.count(face), face))
+    others = [n for n, face in enumerate(dice) if face != best and not tracks["loose"][n]]
+    if others and tracks["rerolls"]:
+        return f"pick_up {others[0] + 1}"
+    return "throw" if any(tracks["loose"]) else f"take {best}"
+
+
 PLAYERS = {
+    "five-dice": five_dice,
     "twyll": twyll,
     "cheat": cheat,
     "president": president,

@@ -268,11 +268,10 @@ def test_it_does_not_gamble_because_it_could_win_the_game_and_could_only_nearly_
     assert cardrules.bot().choose(game_from(tmp_path, GAMBLE).start(seed=1).seat(0)) == "pass"
 
 
-def test_easy_follows_a_bad_tip_that_bot_overrules(tmp_path):
+def test_a_bad_tip_is_overruled(tmp_path):
     match = game_from(tmp_path, SIGNAL + 'tip name "Say black." if guess is black\n').start(seed=1)
     match.apply("boast")
-    named = [cardrules.bot(kind).choose(match.seat(1)) for kind in ("easy", "bot")]
-    assert named == ["name black", "name red"]
+    assert cardrules.bot().choose(match.seat(1)) == "name red"
 
 
 @pytest.mark.parametrize(("cards", "folds"), [(("7C", "2D"), True), (("AC", "AD"), False)])

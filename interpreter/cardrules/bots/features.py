@@ -125,6 +125,18 @@ class Candidates:
                 yield Input("above", top, zones=self.pile, column=STRENGTH)
         for column, reading in self._card_tracks():
             yield Input("same", reading, zones=self.hand, column=column)
+        for spot in self.tracks:
+            held, size = (
+                self.survey.held[spot.place.name],
+                self.cards.code.tracks.row[spot.place.name],
+            )
+            is_row = spot.place.position == 0 and spot.place.slot.type.kind == "number"
+            # Such as dice, where what counts is how many show each number.
+            for value in (
+                sorted(held) if is_row and not spot.away and len(held) <= LONGEST_ROW else ()
+            ):
+                row = tuple(range(spot.number, spot.number + (size or 0)))
+                yield Input("same", Reading("fixed", value), zones=row, column=-1)
         yield from self._plain(lambda away: not away)
         own = [x for x in self.tracks if x.away == 0 and x.place.slot.type.kind == "number"]
         for one, other in combinations(own[:3], 2):
@@ -164,19 +176,30 @@ class Candidates:
             yield from (Input("gap", each) for each in self._of_player(BY_PICK))
         elif kind in ("number", "truth"):
             yield Input("gap", Reading("pick"))
-            for spot in self.zones + self.tracks:
-                name, slot, _, position = spot.place
-                is_zone, code = slot.type.is_zone, self.cards.code
-                span = range(1, 1 + ((code.zones if is_zone else code.tracks).row[name] or 0))
-                if position == 0 and not spot.away and picked <= set(span):
-                    at = Reading("size", spot.number) if is_zone else self._track(spot)
-                    yield Input("gap", (at or Reading())._replace(via=BY_PICK, span=span))
+            yield from self._in_rows(picked)
             yield from (Input("gap", Reading("pick"), each) for each in self._numbers())
         elif kind in ("word", "category") and picked:
             codes = {word: number for number, word in enumerate(sorted(picked, key=str))}
             yield Input("gap", Reading("pick", codes=codes))
         for column, codes in self._alike(picked) if kind in ("word", "number") else ():
             yield Input("same", Reading("pick", codes=codes), zones=self.hand, column=column)
+
+    def _in_rows(self, picked: set[Any]) -> Iterator[Input]:
+        """A number may pick a place in a row, such as a column or a die, or a value in one."""
+        code = self.cards.code
+        for spot in self.zones + self.tracks:
+            name, slot, _, position = spot.place
+            if position != 0 or spot.away:
+                continue
+            size = (code.zones if slot.type.is_zone else code.tracks).row[name] or 0
+            span, row = range(1, 1 + size), tuple(range(spot.number, spot.number + size))
+            first = Reading("size", spot.number) if slot.type.is_zone else self._track(spot)
+            at = (first or Reading())._replace(via=BY_PICK, span=span)
+            yield Input("gap", at if picked <= set(span) else Reading())
+            if slot.type.kind == "number":
+                yield Input(
+                    "same", at if picked == set(span) else Reading("pick"), zones=row, column=-1
+                )
 
     def _for_card(self) -> Iterator[Input]:
         def own(column: int) -> Reading:
@@ -264,7 +287,7 @@ class Chooser:
         return self.cards.by_context[context]
 
     def _edges(self, input: Input, sizes: list[int]) -> tuple[int, ...]:
-        if input.kind == "gap" and input.less.source == "zero":
+        if input.kind == "gap" and input.less.source == "fixed":
             if (column := input.reading.column) >= 0:
                 return tuple(range(1, 1 + max(max(x[column]) for x in self.cards.by_context)))
             if input.reading.codes:

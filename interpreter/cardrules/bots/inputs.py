@@ -24,9 +24,9 @@ BY_PICK = -1
 
 
 class Reading(NamedTuple):
-    """A whole number, or None: a track's value, a zone's size or top card, or what is picked."""
+    """A whole number or None: `place` itself, a track, a zone's size or top card, or the pick."""
 
-    source: Literal["zero", "track", "size", "top", "pick"] = "zero"
+    source: Literal["fixed", "track", "size", "top", "pick"] = "fixed"
     place: int = 0
     # A card stands for its number in this column, and a word or a player for its code.
     column: int = -1
@@ -37,8 +37,8 @@ class Reading(NamedTuple):
 
     def reader(self) -> Reader:
         source, place, column, codes, via, span = self
-        if source == "zero":
-            return lambda zones, values, columns, pick: 0
+        if source == "fixed":
+            return lambda zones, values, columns, pick: place
         if source == "pick" and column >= 0:
             return lambda zones, values, columns, pick: columns[column][pick]
 
@@ -67,6 +67,7 @@ class Input(NamedTuple):
     kind: Literal["gap", "same", "above", "each"]
     reading: Reading = Reading()
     less: Reading = Reading()
+    # With a column of -1, these are slots, and their values stand in for the cards.
     zones: tuple[int, ...] = ()
     column: int = 0
     # The vector `first` is for None. Then there is one below the first edge, and one from each.
@@ -76,7 +77,7 @@ class Input(NamedTuple):
     def measurer(self) -> Reader:
         kind, held, column = self.kind, self.zones, self.column
         read, less = self.reading.reader(), self.less.reader()
-        if kind == "gap" and self.less.source == "zero":
+        if kind == "gap" and self.less == Reading():
             return read
 
         def measure(zones: Zones, values: list[Any], columns: Columns, pick: Any) -> int | None:
@@ -85,6 +86,8 @@ class Input(NamedTuple):
             if kind == "gap":
                 other = less(zones, values, columns, pick)
                 return None if other is None else wanted - other
+            if column < 0:
+                return [values[slot] for slot in held].count(wanted)
             own = columns[column]
             found = [own[card] for zone in held for card in zones[zone]]
             return found.count(wanted) if kind == "same" else sum(map(wanted.__lt__, found))

@@ -32,7 +32,7 @@ from cardrules.native.memory import NOTHING
 if TYPE_CHECKING:
     from cardrules.native.machine import Machine
 
-_KINDS, _SOURCES = ("gap", "same", "above", "each"), ("zero", "track", "size", "top", "pick")
+_KINDS, _SOURCES = ("gap", "same", "above", "each"), ("fixed", "track", "size", "top", "pick")
 _NO_INPUTS = ActionInputs(0, (), 0, 0, 0, (), 0)
 _outcome = partial(tuple.__new__, Outcome)
 

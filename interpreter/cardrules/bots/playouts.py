@@ -57,7 +57,7 @@ class Plan(NamedTuple):
     # the outcome, as in TD(λ). That trades the luck of a long playout for the errors of the value.
     trace: float = 1.0
     # If not, a position is worth just its aim.
-    uses_value: bool = True
+    uses_value: bool = False
     # The noise is halved this many times, so that play keeps closer to the priors.
     calm: int = 0
     # With no `aim`, a seat goes by its lead in `scores`, times this.
@@ -180,7 +180,7 @@ class PolicyPlayer:
                 break
             self.make(state, move)
         total, left = 0.0, 1.0
-        for moves_left in range(plan.moves, -REACH, -1):
+        for moves_left in range(plan.moves, -REACH * (plan.uses_value or plan.trace < 1), -1):
             if state.to_move is None:
                 break
             if state.to_move == seat and (moves_left <= 0 or plan.trace < 1):

@@ -27,8 +27,9 @@ from cardrules.runtime.moves import LegalMoves, Move
 # The special parts. `benchmarks/opponents.py --without` takes some out, to see what they are worth.
 PARTS = {"solving", "habits", "face down", "weighing", "record", "repetition", "heats", "lines"}
 PARTS |= {"short playouts", "ending", "kept cards", "mixing"}
+# `easy` keeps this close to its priors: see `Plan.calm`.
 GLANCE_CALM = 3
-# Lines of two moves are tried only if each can have this many playouts.
+# A line is tried only if it can have this many playouts.
 LEAST_PLAYOUTS = 6
 # Playouts that cost more work than this lean on the value, with this trace.
 COSTLY_PLAYOUT, TRACE = 2_500, 0.8
@@ -47,11 +48,8 @@ def rank(
     estimates: bool,
 ) -> list[MoveEstimate]:
     """Every legal move, with the one to make first. Without `estimates`, the moves are bare."""
-    if (
-        "solving" in PARTS
-        and trained.equilibrium
-        and (mix := trained.equilibrium.mix(known, legal))
-    ):
+    equilibrium = trained.equilibrium if "solving" in PARTS else None
+    if equilibrium and (mix := equilibrium.mix(known, legal)):
         return _mixed(legal, mix, luck)
     if "habits" in PARTS:
         trained = trained._replace(plan=trained.plan._replace(habits=habits(known, trained.made)))
@@ -66,10 +64,9 @@ def rank(
     priors = _priors(trained.plan, sample, list(copies))
     moves = sorted((move for move in moves if move in copies), key=lambda move: -priors[move])
     tried = onward(moves, sample, known.log) if "repetition" in PARTS else moves
-    if "mixing" in PARTS and _is_bluff(trained, sample):
+    if "mixing" in PARTS and sample.code.decisions[sample.step].actions in trained.bluffs:
         # A search would find the one best answer to its model of the others, and be read at once.
-        first = favourite(trained.plan, sample, tried, luck, 1)
-        tried, priors[first] = [first], 0
+        tried = [favourite(trained.plan, sample, tried, luck, calm=0)]
     if len(tried) > 1:
         _read_the_others(sampler, tried, work)
     # It is better to try the likeliest moves well than all of them once.
@@ -81,21 +78,18 @@ def rank(
         work -= RACES * heat
         tried = _after_heats(tried, priors, sample, sampler, trained, heat, luck)
         copies |= {move: [move] for move in tried if move not in copies}
-    room = work // (LEAST_PLAYOUTS * max(int(trained.playout_work), 1))
+    room = int(work / shortest / LEAST_PLAYOUTS)
     lines = lines_to_try(tried, sample, room * ("lines" in PARTS), bool(known.belief.entry))
     work -= min(sampler.take_work(), work // 2)
-    line_priors, plan = (
-        {line: priors[line[0]] for line in lines},
-        _plan_for(trained, sample, work // len(lines)),
-    )
+    line_priors = {line: priors[line[0]] for line in lines}
+    plan = _plan_for(trained, sample, work // len(lines))
     before = sampler.usual_aim() if estimates else None
     may_end = plan.trace < 1 and "ending" in PARTS
     enders = [line for line in lines if may_end and _ends_play(sample, line[0], plan)]
     if len(lines) == 1 and not estimates:
         ranked = {line: MoveEstimate(line[0]) for line in lines}
     elif 0 < len(enders) < len(lines):
-        whole = trained.plan
-        ranked = _end_or_go_on(line_priors, enders, sampler, plan, whole, work, before)
+        ranked = _end_or_go_on(line_priors, enders, sampler, plan, trained.plan, work, before)
     else:
         ranked = Race(line_priors, sampler, plan).run(work).results(before)
     results: dict[Move, MoveEstimate] = {}
@@ -155,10 +149,6 @@ def _after_heats(
     return finalists
 
 
-def _is_bluff(trained: Trained, sample: State) -> bool:
-    return sample.code.decisions[sample.step].actions in trained.bluffs
-
-
 def _read_the_others(sampler: Sampler, moves: list[Move], work: int) -> None:
     is_replayed = "face down" in PARTS and sampler.replay_face_down(min(work // 4, 2 * SAMPLING))
     if not is_replayed and "weighing" in PARTS:
@@ -192,7 +182,7 @@ def _end_or_go_on(
     if "kept cards" in PARTS:
         sampler.improve_hands(max(min(work // 2, 2 * SAMPLING), work // 15))
     sampler.take_work()
-    final = Race({line: line_priors[line] for line in (enders[0], best)}, sampler, whole)
+    final = Race({line: line_priors[line] for line in (*enders, best)}, sampler, whole)
     ranked = final.run(work * 3 // 4).results(before)
     shift = (ranked[best].estimate or 0) - (onwards[best].estimate or 0)
     for line, result in onwards.items():
@@ -223,9 +213,9 @@ def _plan_for(trained: Trained, sample: State, work: int) -> Plan:
 
 def _priors(plan: Plan, sample: State, legal: list[Move]) -> dict[Move, float]:
     """Each move's log prior: the policy's score for it, less that of the best move."""
-    scores = [0] * len(legal)
-    if evaluator := plan.policies[sample.to_move or 0].get(sample.step):
-        with suppress(RulesError):
-            scores = PolicyPlayer(plan).priors(evaluator, sample, legal)
+    player, scores = PolicyPlayer(plan), [0] * len(legal)
+    evaluator = plan.policies[sample.to_move or 0][sample.step]
+    with suppress(RulesError):
+        scores = player.priors(evaluator, sample, legal)
     best = max(scores)
     return {move: (score - best) / UNIT for move, score in zip(legal, scores, strict=True)}

@@ -52,7 +52,7 @@ class DecisionSurvey:
 
     def __init__(self) -> None:
         self.visits: list[Visit] = []
-        # By action: its greed if it is tried, and the score for its usual gain, which is taken off.
+        # By action: its greed if it is tried, and the score for its usual best gain, which is taken off.
         self.greed: dict[str, int] = {}
         self.usual: dict[str, float] = {}
 
@@ -70,7 +70,7 @@ class Survey:
         # How far a player's aim usually moves in a playout, and the work of one and of a move.
         self.scale = self.playout_work = self.move_work = 1.0
         self.has_choices = False
-        # The decisions that pick a secret for the others to guess, or cards that can be challenged.
+        # The decisions that pick a secret for the others to guess.
         self.bluffs: set[Actions] = set()
 
     @property
@@ -216,7 +216,7 @@ class _Surveyor(GamePlayer):
 
     def _try(self, state: State, legal: list[Move]) -> list[tuple[str, float]]:
         one_each = list({move.action: move for move in legal}.values())
-        some = list(dict.fromkeys(one_each + legal[:: 1 + len(legal) // 5]))
+        some = list(dict.fromkeys(one_each + legal[:: 1 + len(legal) // 12]))
         gains = self._gains_of(state, some)
         try:
             again = self._gains_of(dealt_again(state, self._luck), one_each)
@@ -250,7 +250,8 @@ def _set_greed(
     ]
     for name in tried if gaps else ():
         greed = found.greed[name] = max(1, round(GREED * UNIT / gaps[len(gaps) // 2]))
-        found.usual[name] = greed * fmean(by_action[name])
+        own = ([gain for other, gain in visit if other == name] for visit in visits)
+        found.usual[name] = greed * fmean(map(max, filter(None, own)))
 
 
 def _is_foreseen(action: p.Routine, twins: list[tuple[float, float]]) -> bool:
@@ -262,6 +263,6 @@ def _is_foreseen(action: p.Routine, twins: list[tuple[float, float]]) -> bool:
 
 
 def _varies(action: p.Routine, gains: list[float]) -> bool:
-    """A gain that is mostly the same can be learned. What an amount costs now is no guide."""
-    is_bet = any(pick.is_amount for pick in action.picks)
-    return not is_bet and max(Counter(gains).values(), default=0) < MOSTLY * len(gains)
+    """A gain that is mostly the same can be learned. What a stake costs now is no guide."""
+    is_stake = any(pick.is_amount for pick in action.picks) or max(gains, default=0) <= 0
+    return not is_stake and max(Counter(gains).values()) < MOSTLY * len(gains)

@@ -48,6 +48,8 @@ TIP_SCORE, BETTING_TIP_SCORE = 3 * UNIT, 6 * UNIT
 LESSONS, LESSON_WORK = 12, 30_000_000
 FIRST_RATES = Rates(prior=0.003, table=0.01, value=0.012, pull=0.02, barrier=0.2)
 LAST_BARRIER = 0.008
+# Bets that are left free chase each other round, and end far from sound play.
+BETTING_PULL = 0.3
 # Neighbouring numbers are alike, so they get neighbouring turns. All cards get their action's.
 ACTION_STRIDE, STRIDES = 11, {"number": 1, "word": 7, "category": 7}
 # The most things on offer that one pick's inputs are chosen by.
@@ -194,6 +196,7 @@ class Trainer:
         fuel = work * FUEL_PER_WORK // lessons
         for number in range(lessons if self.survey.has_choices else 0):
             left, (prior, table, value, pull, barrier) = 1 - number / lessons, FIRST_RATES
+            pull = BETTING_PULL if has_bets(self.code) else pull
             barrier = LAST_BARRIER + barrier * left * left
             rates = Rates(prior * left, table * left, value * left * left, pull, barrier)
             self_play(Lesson(self.plan, blank, number << 32, fuel, rates), self.network)
@@ -207,7 +210,9 @@ class Trainer:
             {step: replace(each, network=network) for step, each in own.items()}
             for own in self.plan.policies
         ]
-        plan = self.plan._replace(policies=policies, calm=1)
+        plan = self.plan._replace(
+            policies=policies, calm=int(not has_bets(self.code)), uses_value=True
+        )
         playout_work, move_work, made = rehearse(self.code, plan)
         # Self-play may keep clear of the dear moves, as when every hand is thrown in.
         works = max(playout_work, self.survey.playout_work), max(move_work, self.survey.move_work)

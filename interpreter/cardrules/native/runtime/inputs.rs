@@ -25,7 +25,7 @@ fn zone(number: Value) -> &'static [Value] {
 
 #[repr(C)]
 pub struct Reading {
-    /// From 0: "zero", "track", "size", "top" and "pick".
+    /// From 0: "fixed", "track", "size", "top" and "pick".
     source: Value,
     place: Value,
     column: Value,
@@ -39,7 +39,7 @@ impl Reading {
     #[inline(always)]
     pub fn read(&self, columns: Value, pick: Value) -> Option<Value> {
         match self.source {
-            0 => Some(0),
+            0 => Some(self.place),
             4 if self.column >= 0 => Some(at(at(columns, self.column), pick)),
             _ => self.read_table(columns, pick),
         }
@@ -86,6 +86,10 @@ impl Input {
         let wanted = self.reading.read(columns, pick)?;
         if self.kind == 0 {
             return Some(wanted - self.less.read(columns, pick)?);
+        }
+        if self.column < 0 {
+            let held = items(self.zones.0).iter().map(|&slot| at(game().values.0, slot));
+            return Some(held.filter(|&value| value == wanted).count() as Value);
         }
         let (own, mut count) = (List(at(columns, self.column)).header().first, 0);
         // One test serves for both: is it from `least` to `more` above that?

@@ -178,7 +178,8 @@ impl Player {
             self.make(next);
         }
         let (trace, mut total, mut left) = (self.plan.trace, 0.0, 1.0);
-        for moves_left in (1 - REACH..=self.plan.moves).rev() {
+        let reach = if self.plan.uses_value != 0 || trace < 1.0 { REACH } else { 0 };
+        for moves_left in (1 - reach..=self.plan.moves).rev() {
             if to_move() == NOBODY {
                 break;
             }
