@@ -9,7 +9,9 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import chain, groupby
 from math import exp
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from cardrules.base import limits
@@ -80,15 +82,18 @@ class Evaluator:
         for read, size in self._digits:
             context = context * size + (read(zones, values, (), None) or 0)
         columns, moves, turns = self.columns[context], [], []
-        for move in legal:
-            vector, picks, turn, stride, _, _, _ = self.actions[move.action]
-            active = [vector]
-            for inputs, picked in zip(picks, move.values, strict=False):
-                for one in picked if type(picked) is tuple else (picked,):
-                    active += inputs.active(zones, values, columns, one)
-            moves.append(active)
-            turns.append((turn + active[len(active) > 1] * stride) % UNITS)
-        return Observation(self.table.active(zones, values, columns, None), moves, turns)
+        for name, alike in groupby(legal, attrgetter("action")):
+            (vector, picks, turn, stride, _, _, _), some = self.actions[name], list(alike)
+            active = [[vector] for _ in some]
+            for place, inputs in enumerate(picks):
+                picked = [_items(move.values[place : place + 1]) for move in some]
+                found = iter(inputs.of_picks(zones, values, columns, [*chain(*picked)]))
+                for own, items in zip(active, picked, strict=True):
+                    for _ in items:
+                        own += next(found)
+            moves += active
+            turns += [(turn + own[len(own) > 1] * stride) % UNITS for own in active]
+        return Observation(self.table.of_table(zones, values, columns), moves, turns)
 
     def priors(self, seen: Observation) -> list[int]:
         """What has been learned of each move. `PolicyPlayer.priors` adds tips and greed."""
@@ -102,6 +107,11 @@ class Evaluator:
 
     def value_inputs(self, seen: Observation) -> list[int]:
         return [number + self.to_value for number in seen.table]
+
+
+def _items(pick: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Of a pick of several cards, each of them."""
+    return pick[0] if pick and type(pick[0]) is tuple else pick
 
 
 # One seat's evaluators, by step. At any other decision, every move is as likely as the next.

@@ -256,12 +256,14 @@ class Chooser:
             if room < 1:
                 break
             if alike[0].kind == "each":
-                readers = [Inputs([each]).active for each in alike]
-                held = [readers[x.seat](x.zones, x.values, own, None) for x, own, _ in tables]
+                readers = [Inputs([each]).of_table for each in alike]
+                held = [readers[x.seat](x.zones, x.values, own) for x, own, _ in tables]
                 cost, found = sum(map(len, held)) / max(len(held), 1), list(map(str, held))
             else:
                 measures = [each.measurer() for each in alike]
-                sizes = [measures[x.seat](x.zones, x.values, own, pick) for x, own, pick in tables]
+                sizes = [
+                    measures[x.seat](x.zones, x.values, own, [pick])[0] for x, own, pick in tables
+                ]
                 cost, found = 1, list(map(str, sizes))
             firsts: dict[str, int] = {}
             pattern = tuple(firsts.setdefault(each, place) for place, each in enumerate(found))

@@ -57,6 +57,8 @@ def past_answers(known: Knowledge, move: Move) -> Counter[Hashable]:
             claimant = claimant if event.action in answers else event.seat
             if is_open := event.action == move.action and claimant not in (None, event.seat):
                 found.append((claimant, event.seat, Counter()))
+        elif isinstance(event, events.Shuffled):
+            is_open = False
         elif isinstance(event, events.Noted):
             before, place = (
                 values.get(event.track, code.blank[event.track]),
@@ -86,6 +88,7 @@ def _signs(changes: Counter[str]) -> Hashable:
 def outcome_of(sample: State, move: Move) -> Hashable:
     """Which of the mover's own open counts the move raises, and which it lowers."""
     after, code, changes = sample.copy(), sample.code, Counter[str]()
+    after.stops_at_shuffle = True
     after.play(move)
     for place, old, new in zip(code.zones.places, sample.zones, after.zones, strict=False):
         changes[place.name] += (len(new) - len(old)) * (place.owner == sample.to_move)

@@ -19,6 +19,9 @@ Zones = list[list[int]]
 Columns = Sequence[list[int]]
 # Of the zones, the values, the columns, and one thing that a move picks.
 Reader = Callable[[Zones, list[Any], Columns, Any], int | None]
+# The same for many picks at once, which saves reading the table for each.
+Sizes = list[int | None]
+Measurer = Callable[[Zones, list[Any], Columns, list[Any]], Sizes]
 # As a reading's `via`.
 BY_PICK = -1
 
@@ -39,8 +42,6 @@ class Reading(NamedTuple):
         source, place, column, codes, via, span = self
         if source == "fixed":
             return lambda zones, values, columns, pick: place
-        if source == "pick" and column >= 0:
-            return lambda zones, values, columns, pick: columns[column][pick]
 
         def read(zones: Zones, values: list[Any], columns: Columns, pick: Any) -> int | None:
             at = place
@@ -74,23 +75,31 @@ class Input(NamedTuple):
     first: int = 0
     edges: tuple[int, ...] = ()
 
-    def measurer(self) -> Reader:
-        kind, held, column = self.kind, self.zones, self.column
-        read, less = self.reading.reader(), self.less.reader()
-        if kind == "gap" and self.less == Reading():
-            return read
+    def measurer(self) -> Measurer:
+        kind, reading, _, held, column, _, _ = self
+        read, less = reading.reader(), self.less.reader()
+        own = reading.column if reading.source == "pick" else -1
+        is_plain = kind == "gap" and self.less == Reading()
 
-        def measure(zones: Zones, values: list[Any], columns: Columns, pick: Any) -> int | None:
-            if (wanted := read(zones, values, columns, pick)) is None:
-                return None
+        def measure(zones: Zones, values: list[Any], columns: Columns, picks: list[Any]) -> Sizes:
+            sizes: Sizes
+            if own >= 0:
+                sizes = list(map(columns[own].__getitem__, picks))
+            else:
+                sizes = [read(zones, values, columns, pick) for pick in picks]
+            if is_plain:
+                return sizes
             if kind == "gap":
-                other = less(zones, values, columns, pick)
-                return None if other is None else wanted - other
+                other = less(zones, values, columns, None)
+                return [None if x is None or other is None else x - other for x in sizes]
             if column < 0:
-                return [values[slot] for slot in held].count(wanted)
-            own = columns[column]
-            found = [own[card] for zone in held for card in zones[zone]]
-            return found.count(wanted) if kind == "same" else sum(map(wanted.__lt__, found))
+                found = [values[slot] for slot in held]
+            else:
+                found = [columns[column][card] for zone in held for card in zones[zone]]
+            if kind == "same":
+                return [None if x is None else found.count(x) for x in sizes]
+            found.sort()
+            return [None if x is None else len(found) - bisect_right(found, x) for x in sizes]
 
         return measure
 
@@ -103,15 +112,22 @@ class Inputs:
         self._single = [(x.measurer(), x.first, x.edges) for x in inputs if x.kind != "each"]
         self._each = [(z, x.first, x.column) for x in inputs if x.kind == "each" for z in x.zones]
 
-    def active(self, zones: Zones, values: list[Any], columns: Columns, pick: Any) -> list[int]:
+    def of_table(self, zones: Zones, values: list[Any], columns: Columns) -> list[int]:
         """The numbers of the vectors that are switched on."""
-        found = [
-            first
-            if (size := measure(zones, values, columns, pick)) is None
-            else first + 1 + bisect_right(edges, size)
-            for measure, first, edges in self._single
-        ]
+        found = list(self.of_picks(zones, values, columns, [None])[0])
         for zone, first, column in self._each:
-            own = columns[column]
-            found += [first + own[card] for card in zones[zone]]
+            found += [first + columns[column][card] for card in zones[zone]]
         return found
+
+    def of_picks(
+        self, zones: Zones, values: list[Any], columns: Columns, picks: list[Any]
+    ) -> list[tuple[int, ...]]:
+        """Those for each of the picks."""
+        by_input = (
+            [
+                first if size is None else first + 1 + bisect_right(edges, size)
+                for size in measure(zones, values, columns, picks)
+            ]
+            for measure, first, edges in self._single
+        )
+        return list(zip(*by_input, strict=True)) or [()] * len(picks)

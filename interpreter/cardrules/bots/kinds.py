@@ -32,7 +32,7 @@ WORK = {"easy": 12_000, "bot": 600_000, "hard": 6_000_000}
 # What it spends once for each game, on learning to play it. A setting can give it only a share.
 _PERCENT = os.environ.get("CARDRULES_TRAINING", "")
 _SHARE = int(_PERCENT) if _PERCENT.isdecimal() and len(_PERCENT) < 4 else 100
-TRAINING_WORK = {"easy": 300_000 * _SHARE, "bot": 600_000 * _SHARE, "hard": 1_500_000 * _SHARE}
+TRAINING_WORK = {"easy": 700_000 * _SHARE, "bot": 700_000 * _SHARE, "hard": 1_500_000 * _SHARE}
 # The most moves in a circle that `easy_move` looks out for.
 CIRCLE = 32
 KINDS = ("random", *WORK)

@@ -71,7 +71,8 @@ class Plan(NamedTuple):
 class Batch(NamedTuple):
     belief: Belief
     seeds: Sequence[int]
-    # Moves for the believer to make. A line is cut short where its next move is not on offer.
+    # Moves for the believer to make. A line is cut short where its next move is not on offer,
+    # and an empty one leaves the first move to the policy.
     lines: Sequence[tuple[Move, ...]]
     plan: Plan
     # No playout is begun once this is spent, so the last row may be short, and some seeds unused.
@@ -174,7 +175,7 @@ class PolicyPlayer:
         plan, state = self.plan, sample.copy()
         state.stops_at_shuffle = plan.stops_at_shuffle
         self.spent += COPY
-        self.make(state, line[0])
+        self.make(state, line[0] if line else self.choose(state))
         for move in line[1:]:
             if state.to_move != seat or move not in self.moves(state):
                 break

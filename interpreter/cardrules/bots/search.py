@@ -31,7 +31,7 @@ PARTS |= {"short playouts", "ending", "kept cards", "mixing"}
 GLANCE_CALM = 3
 # A line is tried only if it can have this many playouts.
 LEAST_PLAYOUTS = 6
-# Playouts that cost more work than this lean on the value, with this trace.
+# Playouts that cost more work than this lean on the aim, or at three times this on the value.
 COSTLY_PLAYOUT, TRACE = 2_500, 0.8
 # Improving the opponents' sampled hands runs in Python, so this limits the work spent on it.
 SAMPLING = 20_000
@@ -53,6 +53,9 @@ def rank(
         return _mixed(legal, mix, luck)
     if "habits" in PARTS:
         trained = trained._replace(plan=trained.plan._replace(habits=habits(known, trained.made)))
+    if known.belief.entry:
+        # What the others choose in secret is a guess, so it should not be too sure a one.
+        trained = trained._replace(plan=trained.plan._replace(calm=0))
     sampler, work = Sampler(known, trained.plan, luck), int(work * trained.effort)
     if (sample := sampler.any_sample()) is None:
         return list(map(MoveEstimate, sorted(legal, key=lambda _: luck.random())))
@@ -70,7 +73,7 @@ def rank(
     if len(tried) > 1:
         _read_the_others(sampler, tried, work)
     # It is better to try the likeliest moves well than all of them once.
-    shortest = trained.move_work * SHORTEST * LEAST_PLAYOUTS
+    shortest = min(trained.move_work * SHORTEST, trained.playout_work + 1) * LEAST_PLAYOUTS
     tried = tried[: max(2, int(work / shortest))]
     ways, heat = list(filter(picks_several, tried)), work // (RACES + 2)
     playouts = int(work / (trained.playout_work / 2 + 1))
@@ -205,10 +208,14 @@ def _plan_for(trained: Trained, sample: State, work: int) -> Plan:
     """For a line that has this much work."""
     longest = int(work / LEAST_PLAYOUTS / trained.move_work)
     plan = trained.plan._replace(moves=min(trained.plan.moves, longest))
-    is_long = trained.playout_work > COSTLY_PLAYOUT and "short playouts" in PARTS
-    # Where the aim tells the moves apart at once, the value would only add its errors.
     is_greedy = plan.policies[sample.to_move or 0][sample.step].is_greedy
-    return plan._replace(trace=TRACE, uses_value=not is_greedy) if is_long else plan
+    if (
+        trained.playout_work < COSTLY_PLAYOUT * (1 if is_greedy else 3)
+        or "short playouts" not in PARTS
+    ):
+        return plan
+    # Where the aim tells the moves apart at once, the value would only add its errors.
+    return plan._replace(trace=TRACE, uses_value=plan.uses_value and not is_greedy)
 
 
 def _priors(plan: Plan, sample: State, legal: list[Move]) -> dict[Move, float]:

@@ -28,7 +28,7 @@ DROP_Z, FEWEST_SAMPLES = 2.8, 8
 TIED_AFTER, TIED_PRIOR = 24, 1
 # One unit of log prior counts as this many samples that the move wins by the usual gap. No more
 # than so many units count.
-PRIOR_SAMPLES, MOST_PRIOR = 3, 4
+PRIOR_SAMPLES, MOST_PRIOR = 1.5, 4
 # Standard errors taken off each line, or the wildest gamble would too often lead by luck.
 CAUTION = 0.7
 # What a bet gains rests on how the others answer it, which no number of samples can tell. So where

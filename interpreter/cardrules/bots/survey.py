@@ -32,7 +32,7 @@ GREED, MOSTLY = 12, 0.8
 # A gain can be foreseen if other hidden cards change it by less than this share of its spread.
 FORESEEN = 0.35
 START_WORK = 50
-SURVEY_MOVES, USUAL_MOVE_WORK, MOST_EFFORT = 600, 20, 3
+SURVEY_MOVES, USUAL_MOVE_WORK, MOST_EFFORT = 600, 20, 8
 MOST_VISITS, REHEARSAL_WORK = 60, 20_000
 # Games that are played to see which way the scores run, and the most work to spend on them.
 ENDINGS, ENDINGS_WORK = 8, 100_000
@@ -52,7 +52,7 @@ class DecisionSurvey:
 
     def __init__(self) -> None:
         self.visits: list[Visit] = []
-        # By action: its greed if it is tried, and the score for its usual best gain, which is taken off.
+        # By action: its greed if it is tried, and the score for its usual best gain, to take off.
         self.greed: dict[str, int] = {}
         self.usual: dict[str, float] = {}
 

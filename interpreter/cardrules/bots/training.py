@@ -47,9 +47,11 @@ TIP_SCORE, BETTING_TIP_SCORE = 3 * UNIT, 6 * UNIT
 # The rates fall to nothing over at least this many lessons, each of at most this much work.
 LESSONS, LESSON_WORK = 12, 30_000_000
 FIRST_RATES = Rates(prior=0.003, table=0.01, value=0.012, pull=0.02, barrier=0.2)
-LAST_BARRIER = 0.008
+LAST_BARRIER, MOST_EFFORT = 0.008, 1.5
 # Bets that are left free chase each other round, and end far from sound play.
 BETTING_PULL = 0.3
+# The network has no memory of what has been pointed out, so there it keeps to the tips and the aim.
+HINTS_PULL = 3.0
 # Neighbouring numbers are alike, so they get neighbouring turns. All cards get their action's.
 ACTION_STRIDE, STRIDES = 11, {"number": 1, "word": 7, "category": 7}
 # The most things on offer that one pick's inputs are chosen by.
@@ -137,6 +139,7 @@ def train(code: Compiled, work: int, tips: bool = True) -> Trained:
 class Trainer:
     def __init__(self, code: Compiled, tips: bool) -> None:
         self.code, self.cards, self.tips = code, CardColumns(code), tips
+        self.has_hints = any(isinstance(node, p.PointOut) for node in self.cards.nodes)
         bare = Plan([{}] * code.players, LONGEST, self._stops_at_shuffle(), sign=self._sign())
         self.survey = survey_of(code, bare, SURVEY_WORK)
         self.equilibrium = solve(self.cards, bare, SOLVING_WORK)
@@ -191,12 +194,18 @@ class Trainer:
             yield Evaluator(*common, Inputs([always, *table]), own, self.network, to_value, scale)
 
     def learn(self, work: int, progress: Callable[[float], None] | None = None) -> None:
-        work = int(work * self.survey.effort)
+        work = int(work * min(self.survey.effort, MOST_EFFORT))
         lessons, blank = max(LESSONS, work // LESSON_WORK), State(self.code, Origin(0))
         fuel = work * FUEL_PER_WORK // lessons
+        pull = (
+            HINTS_PULL
+            if self.has_hints
+            else BETTING_PULL
+            if has_bets(self.code)
+            else FIRST_RATES.pull
+        )
         for number in range(lessons if self.survey.has_choices else 0):
-            left, (prior, table, value, pull, barrier) = 1 - number / lessons, FIRST_RATES
-            pull = BETTING_PULL if has_bets(self.code) else pull
+            left, (prior, table, value, _, barrier) = 1 - number / lessons, FIRST_RATES
             barrier = LAST_BARRIER + barrier * left * left
             rates = Rates(prior * left, table * left, value * left * left, pull, barrier)
             self_play(Lesson(self.plan, blank, number << 32, fuel, rates), self.network)
@@ -211,7 +220,7 @@ class Trainer:
             for own in self.plan.policies
         ]
         plan = self.plan._replace(
-            policies=policies, calm=int(not has_bets(self.code)), uses_value=True
+            policies=policies, calm=int(not has_bets(self.code)), uses_value=not self.has_hints
         )
         playout_work, move_work, made = rehearse(self.code, plan)
         # Self-play may keep clear of the dear moves, as when every hand is thrown in.

@@ -18,10 +18,9 @@ from typing import NamedTuple
 from cardrules.analysis.simulation.intervals import Tally
 from cardrules.analysis.simulation.seating import Table
 from cardrules.api.match import rulebook_of
-from cardrules.base.problems import RulesError
 from cardrules.bots.kinds import TRAINING_WORK
 from cardrules.bots.native_playouts import play_out
-from cardrules.bots.playouts import Batch, PolicyPlayer, is_barred
+from cardrules.bots.playouts import Batch, is_barred
 from cardrules.bots.training import Trained, trained_for
 from cardrules.engine.state import State
 from cardrules.knowledge.belief import Belief
@@ -79,18 +78,12 @@ def worth_of(table: Table, choice: FirstChoice, moves: int, work: int) -> tuple[
     beside = next(zone for zone in state.zones if choice.card in zone)
     copies = frozenset(card for card in beside if alike[card] == alike[choice.card])
     barred = plan._replace(barred=(seat, copies))
-    player = PolicyPlayer(barred)
-    player.start(choice.luck)
-    try:
-        other = player.choose(state.copy())
-    except RulesError:
-        return None, 0
-    if is_barred(other, copies):
+    if all(is_barred(move, copies) for move in state.moves()):
         return None, 0
     belief, chances, spent = Belief(Belief.of_everything(state).now._replace(seat=seat)), [], 0
     seeds = range(choice.luck, choice.luck + PLAYOUTS)
-    for each, move in ((plan, choice.move), (barred, other)):
-        found = play_out(Batch(belief, seeds, [(move,)], each, work, [state] * PLAYOUTS))
+    for each, line in ((plan, (choice.move,)), (barred, ())):
+        found = play_out(Batch(belief, seeds, [line], each, work, [state] * PLAYOUTS))
         chances.append([(row[0].won + 1) / 2 if row else None for row in found.rows])
         spent += found.work
     gains = [a - b for a, b in zip(*chances, strict=False) if a is not None and b is not None]

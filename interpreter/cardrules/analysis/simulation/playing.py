@@ -33,8 +33,8 @@ MOVE_WORK, GUEST_WORK = 15, 1_000
 COMPILED_GAIN = 30
 THOUGHT = {"random": 0} | {kind: 600 + work // COMPILED_GAIN for kind, work in WORK.items()}
 THOUGHT["easy"] = 150
-# The work that goes on weighing a game's cards, if its own is less, and the least for one card.
-WEIGHING, WEIGHING_WORK = 7_000, 300
+# The work that goes on weighing a game's cards, or more where moves are dear; and a card's least.
+WEIGHING, WEIGHING_WORK = 5_000, 300
 
 
 class Pick(NamedTuple):
@@ -124,10 +124,7 @@ def play(table: Table, seed: int, number: int) -> Played:
 
 def _weigh_cards(table: Table, choices: list[FirstChoice], played: Played) -> None:
     """In a random order, for as long as their share of the game's work lasts."""
-    left, moves = (
-        max(played.work, int(WEIGHING * trained_easy(table).effort ** 2)),
-        2 * played.moves,
-    )
+    left, moves = int(WEIGHING * min(trained_easy(table).effort ** 2, 16)), 2 * played.moves
     Random(played.seed).shuffle(choices)
     for choice in choices:
         worth, work = worth_of(table, choice, moves, left * COMPILED_GAIN)

@@ -170,8 +170,9 @@ impl Player {
     fn play_on(&mut self, seat: Value, line: &[Move]) -> (f64, f64) {
         NOW.stops_at_shuffle.set(self.plan.stops_at_shuffle);
         self.spent += COPY;
-        self.make(line[0]);
-        for &next in &line[1..] {
+        let first = line.first().copied().unwrap_or_else(|| self.choose());
+        self.make(first);
+        for &next in line.iter().skip(1) {
             if to_move() != seat || !self.moves().iter().any(|&legal| next.is_like(legal)) {
                 break;
             }
