@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 import cardrules
 from cardrules.api.match import knowledge_of, rulebook_of, state_of
-from cardrules.bots import kinds, training
+from cardrules.bots import kinds, self_play, training
 from cardrules.bots.habits import habits
 from cardrules.bots.network import UNITS, Network, output, slope
 from cardrules.bots.playouts import PolicyPlayer
@@ -130,6 +130,16 @@ def test_it_learns_a_prior_and_a_value_from_the_scores_alone(tmp_path):
         priors = PolicyPlayer(plan).priors(evaluator, state, legal)
         assert legal[priors.index(max(priors))] == move
         assert evaluator.value(evaluator.observe(state, [])) == pytest.approx(points, abs=0.6)
+
+
+def test_a_game_that_only_python_can_run_is_learned_from_far_fewer_games(tmp_path, monkeypatch):
+    pytest.importorskip("wasmtime")
+    code = code_of(game_from(tmp_path, COLOURS.replace("add 3 if", "add 3.0000001 if")))
+    played, play = [], self_play._play
+    monkeypatch.setattr(self_play, "_play", lambda *given: played.append(1) or play(*given))
+    training.train(code, 5_000_000)
+    # A game of it is over 100 units of work, and under 250.
+    assert 5_000_000 / 250 / 51 < len(played) < 5_000_000 / 100 / 50
 
 
 def test_how_a_sum_is_spelled_changes_no_input(tmp_path):

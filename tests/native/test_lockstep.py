@@ -76,8 +76,9 @@ def test_both_engines_learn_the_same_weights(name, monkeypatch):
     learned_alike(code, monkeypatch)
 
 
-def test_a_game_that_goes_wrong_now_and_then_is_learned_alike(tmp_path, monkeypatch):
-    (tmp_path / "game.cardrules").write_text(RISKY)
+@pytest.mark.parametrize("tip", ["", 'tip add_on "Faulty at first." if 6 / total above n\n'])
+def test_a_game_that_goes_wrong_now_and_then_is_learned_alike(tmp_path, tip, monkeypatch):
+    (tmp_path / "game.cardrules").write_text(RISKY + tip)
     code = state_of(cardrules.load(tmp_path / "game.cardrules").start(seed=0)).code
     assert learned_alike(code, monkeypatch) > 0
 

@@ -129,8 +129,8 @@ def odds_of(priors: list[int]) -> list[int]:
     return [by_gap[min((best - prior) // ODDS_STEP, len(by_gap) - 1)] for prior in priors]
 
 
-def applies(tip: Tip, state: State, move: Move) -> bool:
-    """Spends the state's fuel, of which it is given a full load."""
+def applies(tip: Tip, state: State, move: Move) -> bool | None:
+    """None at a fault. Spends the state's fuel, of which it is given a full load."""
     state.fuel = limits.STEPS
     picked = move.values
     if picked and type(picked[-1]) is tuple:
@@ -138,4 +138,4 @@ def applies(tip: Tip, state: State, move: Move) -> bool:
     try:
         return bool(tip.test(state, state.zones, state.values, state.to_move, *picked))
     except CAUGHT:
-        return False
+        return None

@@ -59,19 +59,18 @@ def weigh_deals(given: Weighing, player: PolicyPlayer) -> list[float]:
 def self_play(lesson: Lesson, network: Network) -> None:
     """Teaches the network of the lesson's plan, by games until the fuel is spent."""
     engines, player, number = engines_of(lesson.blank.code), PolicyPlayer(lesson.plan), 0
-    engines.work_in_python += lesson.most_fuel // FUEL_PER_WORK
-    if machine := engines.machine():
+    if machine := engines.machine(at_once=True):
         with suppress(Unsupported):
             return taught_on(machine, lesson, network, player)
     while player.spent < lesson.most_fuel:
-        learn_from_game(lesson, number, player)
+        learn_from_game(lesson, number, player, bool(machine or engines.is_unsupported))
         number += 1
 
 
 def taught_on(machine: Machine, lesson: Lesson, network: Network, player: PolicyPlayer) -> None:
     def replay(number: int) -> None:
         network.load(bytes(weights))
-        learn_from_game(lesson, number, player)
+        learn_from_game(lesson, number, player, is_slow=True)
         weights[:] = network.weights()
 
     with machine.batch(lesson):

@@ -125,7 +125,7 @@ class PolicyPlayer:
     """Plays by a plan, and counts the fuel `spent`."""
 
     def __init__(self, plan: Plan) -> None:
-        self.plan, self.spent = plan, 0
+        self.plan, self.spent, self.has_faulty_tip = plan, 0, False
         self._noise = noise()
         self._at = self._stride = 0
         self._has_copies: bool | None = None
@@ -273,7 +273,9 @@ class PolicyPlayer:
         for place, move in enumerate(legal if evaluator.looks_closer else ()):
             action = evaluator.actions[move.action]
             for tip in action.tips:
-                scores[place] += tip.score if applies(tip, state, move) else 0
+                holds = applies(tip, state, move)
+                scores[place] += tip.score if holds else 0
+                self.has_faulty_tip |= holds is None
                 self.spent += TIP + STEPS - max(state.fuel, 0)
             if action.greed and tried == WIDEST:
                 scores[place] = PASSED_OVER

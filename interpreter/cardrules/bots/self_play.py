@@ -19,6 +19,8 @@ from cardrules.engine.state import State
 
 # A longer game is cut short. A game that goes wrong costs this share of a lesson, or more.
 LONGEST, FAULTS = 1_000, 20
+# What only Python can play counts for this much more, or learning it would take minutes.
+SLOW = 50
 START = 1_600
 # The discount for each choice, and λ.
 DISCOUNT, TRACE = 0.99, 0.8
@@ -66,7 +68,9 @@ class Stretch(NamedTuple):
     is_cut_short: bool
 
 
-def learn_from_game(lesson: Lesson, number: int, player: PolicyPlayer) -> None:
+def learn_from_game(lesson: Lesson, number: int, player: PolicyPlayer, is_slow: bool) -> None:
+    """A game `is_slow` if the native engine has refused it, as it does any with a tip at fault."""
+    before, player.has_faulty_tip = player.spent, False
     try:
         stretches = _play(lesson, lesson.first_seed + number, player)
     except RulesError:
@@ -74,6 +78,7 @@ def learn_from_game(lesson: Lesson, number: int, player: PolicyPlayer) -> None:
         return
     for stretch in stretches:
         _learn(lesson, stretch, player)
+    player.spent += (player.spent - before) * SLOW * (is_slow or player.has_faulty_tip)
 
 
 def _play(lesson: Lesson, seed: int, player: PolicyPlayer) -> list[Stretch]:

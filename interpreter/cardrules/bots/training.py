@@ -144,8 +144,8 @@ class Trainer:
         self.survey = survey_of(code, bare, SURVEY_WORK)
         self.equilibrium = solve(self.cards, bare, SOLVING_WORK)
         self.chooser, self.network = Chooser(self.cards), Network(b"")
-        by_actions = {x.actions: list[Evaluator]() for x in code.decisions.values()}
-        by_actions = {actions: list(self._evaluators(actions)) for actions in by_actions}
+        offered = dict.fromkeys(each.actions for each in code.decisions.values())
+        by_actions = {actions: list(self._evaluators(actions)) for actions in offered}
         self.network.vectors = Network.untrained(self.chooser.size).vectors
         for first, *_ in by_actions.values():
             self.network.vectors[first.table.inputs[0].first] = 16 * ONE
@@ -197,13 +197,8 @@ class Trainer:
         work = int(work * min(self.survey.effort, MOST_EFFORT))
         lessons, blank = max(LESSONS, work // LESSON_WORK), State(self.code, Origin(0))
         fuel = work * FUEL_PER_WORK // lessons
-        pull = (
-            HINTS_PULL
-            if self.has_hints
-            else BETTING_PULL
-            if has_bets(self.code)
-            else FIRST_RATES.pull
-        )
+        pull = BETTING_PULL if has_bets(self.code) else FIRST_RATES.pull
+        pull = HINTS_PULL if self.has_hints else pull
         for number in range(lessons if self.survey.has_choices else 0):
             left, (prior, table, value, _, barrier) = 1 - number / lessons, FIRST_RATES
             barrier = LAST_BARRIER + barrier * left * left

@@ -32,6 +32,8 @@ class Engines:
         self._machine: Machine | None = None
         # Why there is no machine, once an attempt to make one has failed.
         self.refusal: str | None = None
+        # Whether that is the game's doing, and so would be the same on any computer.
+        self.is_unsupported = False
         self.work_in_python = 0
 
     def machine(self, at_once: bool = False) -> Machine | None:
@@ -53,7 +55,7 @@ class Engines:
         try:
             self._machine = Machine(self._code)
         except Unsupported as error:
-            self.refusal = str(error)
+            self.refusal, self.is_unsupported = str(error), error.__cause__ is None
 
 
 @lru_cache(GAMES_KEPT)
