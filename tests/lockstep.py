@@ -40,15 +40,15 @@ def agree(batch):
     """Gives the rows. The fuel is compared to the unit, and the last playout's table in full."""
     machine, ends = machine_of(batch.belief.code), []
 
-    def won(state, seat, real=playouts.won):
+    def aim(player, state, seat, real=playouts.PolicyPlayer.aim):
         ends.append(state)
-        return real(state, seat)
+        return real(player, state, seat)
 
     with (
         patch.object(playouts, "FUEL_PER_WORK", 1),
         patch.object(native_playouts, "FUEL_PER_WORK", 1),
     ):
-        with patch.object(playouts, "won", won):
+        with patch.object(playouts.PolicyPlayer, "aim", aim):
             expected = playouts.play_out(batch)
         traps = machine.traps
         assert native_playouts.played_out_on(machine, batch) == expected

@@ -33,7 +33,7 @@ from lockstep import agree, batches, machine_of
 
 pytest.importorskip("wasmtime")
 
-from cardrules.native import machine
+from cardrules.native import machine, wasmtime_host
 
 RULES = """language 1
 game "Test"
@@ -225,8 +225,8 @@ cardrules.bot("easy").choose(match.seat(0))
 @pytest.mark.slow
 def test_a_damaged_cache_is_rebuilt(batch_of, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    monkeypatch.setattr(machine, "_runtime", machine._runtime.__wrapped__)
-    machine._runtime()
+    monkeypatch.setattr(wasmtime_host, "_runtime", wasmtime_host._runtime.__wrapped__)
+    wasmtime_host._runtime()
     (path,) = (tmp_path / "cache" / "cardrules").glob("runtime-*")
     whole = cache.read(path.name)
     for damage in (

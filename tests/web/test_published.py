@@ -8,6 +8,7 @@ from zipfile import ZipFile
 import pytest
 from click.testing import CliRunner
 
+from cardrules.bots import kinds
 from cardrules.table.save_files import open_saved, session_at
 from cardrules_cli.main import cardrules as program
 from web_host import PYODIDE, hosting
@@ -89,8 +90,10 @@ def cards(page):
 
 
 def test_gin_is_played_then_goes_on_offline_and_is_the_same_game_in_cpython(
-    sites, browser, errors, tmp_path
+    sites, browser, errors, tmp_path, monkeypatch
 ):
+    # The site's bots learn in full, since no setting reaches them.
+    monkeypatch.setitem(kinds.TRAINING_WORK, "bot", 100 * kinds.TRAINING_WORK["bot"] // 2)
     with hosting(sites) as (host, asked):
         page = visit(browser, f"{host}/a%20class/all/", errors)
         button(page, "Play Gin Rummy against the computer").click()
