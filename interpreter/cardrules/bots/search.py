@@ -208,14 +208,12 @@ def _plan_for(trained: Trained, sample: State, work: int) -> Plan:
     """For a line that has this much work."""
     longest = int(work / LEAST_PLAYOUTS / trained.move_work)
     plan = trained.plan._replace(moves=min(trained.plan.moves, longest))
-    is_greedy = plan.policies[sample.to_move or 0][sample.step].is_greedy
-    if (
-        trained.playout_work < COSTLY_PLAYOUT * (1 if is_greedy else 3)
-        or "short playouts" not in PARTS
-    ):
-        return plan
-    # Where the aim tells the moves apart at once, the value would only add its errors.
-    return plan._replace(trace=TRACE, uses_value=plan.uses_value and not is_greedy)
+    # Where luck keeps coming and the aim tells the moves apart at once, the aim is the best guide.
+    by_aim = trained.has_draws and plan.policies[sample.to_move or 0][sample.step].is_greedy
+    is_costly = trained.playout_work > COSTLY_PLAYOUT * (1 if by_aim else 3)
+    if is_costly and "short playouts" in PARTS:
+        return plan._replace(trace=TRACE, uses_value=plan.uses_value and not by_aim)
+    return plan
 
 
 def _priors(plan: Plan, sample: State, legal: list[Move]) -> dict[Move, float]:

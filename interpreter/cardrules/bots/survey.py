@@ -69,7 +69,8 @@ class Survey:
         self.lively: set[str] = set()
         # How far a player's aim usually moves in a playout, and the work of one and of a move.
         self.scale = self.playout_work = self.move_work = 1.0
-        self.has_choices = False
+        # Whether anybody chooses, and whether unseen cards keep coming into play.
+        self.has_choices = self.has_draws = False
         # The decisions that pick a secret for the others to guess.
         self.bluffs: set[Actions] = set()
 
@@ -149,6 +150,7 @@ def survey_of(code: Compiled, plan: Plan, work: int) -> Survey:
     spent = (surveyor.spent - surveyor.spent_trying) / FUEL_PER_WORK
     survey.move_work = max(1.0, spent / max(surveyor.made.total(), 1))
     survey.playout_work = spent * code.players / max(len(changes), code.players)
+    survey.has_draws = 20 * surveyor.draws > surveyor.made.total()
     secrets = openness(code.program).secret_picks
     for actions in survey.decisions:
         if any(pick.variable in secrets for action in actions for pick in action.picks):
@@ -177,7 +179,7 @@ def dealt_again(state: State, luck: Random) -> State:
 class _Surveyor(GamePlayer):
     def __init__(self, plan: Plan, work: int) -> None:
         super().__init__(plan, work)
-        self.survey, self.spent_trying = Survey(), 0
+        self.survey, self.spent_trying, self.draws = Survey(), 0, 0
         # For each decision, at each visit, the gains of some moves.
         self.gains: dict[Actions, list[list[tuple[str, float]]]] = defaultdict(list)
         # For each action, the gains of one move with two deals of the hidden cards.
@@ -204,8 +206,9 @@ class _Surveyor(GamePlayer):
         return some[int(self._luck.random() * len(some))]
 
     def make(self, state: State, move: Move) -> None:
-        before = state.values[:]
+        before, unseen = state.values[:], self._unseen(state)
         super().make(state, move)
+        self.draws += state.to_move is not None and self._unseen(state) < unseen
         for place, old, new in zip(
             state.code.tracks.places, before[1:], state.values[1:], strict=False
         ):
@@ -213,6 +216,12 @@ class _Surveyor(GamePlayer):
                 self.survey.held[place.name].add(new)
             if old != new and (state.to_move is not None or not self.plan.stops_at_shuffle):
                 self.survey.lively.add(place.name)
+
+    @staticmethod
+    def _unseen(state: State) -> int:
+        """The cards that lie in nobody's zones, where they cannot all be seen."""
+        zones = zip(state.code.zones.places, state.zones, state.code.sight(0), strict=False)
+        return sum(len(x) for place, x, sight in zones if sight != ALL and place.owner is None)
 
     def _try(self, state: State, legal: list[Move]) -> list[tuple[str, float]]:
         one_each = list({move.action: move for move in legal}.values())

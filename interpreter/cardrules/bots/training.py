@@ -73,6 +73,7 @@ class Trained(NamedTuple):
     bluffs: set[Actions]
     equilibrium: Equilibrium | None
     has_secret_tracks: bool
+    has_draws: bool
 
 
 # The latest, by the rules' own text. A game that is loaded again or restored is trained only once.
@@ -221,9 +222,8 @@ class Trainer:
         # Self-play may keep clear of the dear moves, as when every hand is thrown in.
         works = max(playout_work, self.survey.playout_work), max(move_work, self.survey.move_work)
         secret = any(not x.visibility.is_public for x in self.code.program.tracks.values())
-        return Trained(
-            plan, *works, self.survey.effort, made, self.survey.bluffs, self.equilibrium, secret
-        )
+        survey, facts = self.survey, (secret, self.survey.has_draws)
+        return Trained(plan, *works, survey.effort, made, survey.bluffs, self.equilibrium, *facts)
 
     def _stops_at_shuffle(self) -> bool:
         """A shuffle or a secret roll usually starts a new deal, unless it is one player's own."""
