@@ -219,9 +219,9 @@ class _Surveyor(GamePlayer):
 
     @staticmethod
     def _unseen(state: State) -> int:
-        """The cards that lie in nobody's zones, where they cannot all be seen."""
-        zones = zip(state.code.zones.places, state.zones, state.code.sight(0), strict=False)
-        return sum(len(x) for place, x, sight in zones if sight != ALL and place.owner is None)
+        """The cards in zones that not even their owners can look through."""
+        code, zones = state.code, zip(state.code.zones.places, state.zones, strict=False)
+        return sum(len(x) for place, x in zones if code.sight_of(place, place.owner or 0) != ALL)
 
     def _try(self, state: State, legal: list[Move]) -> list[tuple[str, float]]:
         one_each = list({move.action: move for move in legal}.values())
