@@ -210,9 +210,10 @@ def _plan_for(trained: Trained, sample: State, work: int) -> Plan:
     plan = trained.plan._replace(moves=min(trained.plan.moves, longest))
     # Where luck keeps coming and the aim tells the moves apart at once, the aim is the best guide.
     by_aim = trained.has_draws and plan.policies[sample.to_move or 0][sample.step].is_greedy
+    by_aim |= not plan.uses_value
     is_costly = trained.playout_work > COSTLY_PLAYOUT * (1 if by_aim else 3)
     if is_costly and "short playouts" in PARTS:
-        return plan._replace(trace=TRACE, uses_value=plan.uses_value and not by_aim)
+        return plan._replace(trace=TRACE, uses_value=not by_aim)
     return plan
 
 
