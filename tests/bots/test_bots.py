@@ -7,6 +7,7 @@ import cardrules
 from cardrules.base import bundled
 from cardrules.bots import kinds
 from cardrules.engine.state import State
+from rule_text import game_from
 
 PICK_ONE = """language 1
 game "Pick"
@@ -61,11 +62,6 @@ ending done:
     winners best players by higher [top(table).size, count(hand)]
 aim top(my.table).size
 """
-
-
-def game_from(tmp_path, text):
-    (tmp_path / "game.cardrules").write_text(text)
-    return cardrules.load(tmp_path / "game.cardrules")
 
 
 @pytest.mark.parametrize("level", ["easy", "bot", "hard"])

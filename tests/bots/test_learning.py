@@ -14,6 +14,7 @@ from cardrules.bots.network import UNITS, Network, output, slope
 from cardrules.bots.playouts import PolicyPlayer
 from cardrules.bots.sampling import Sampler
 from cardrules_cli.commands.train import command as train_command
+from rule_text import game_from
 
 # Staying wins if the card is red, and leaving wins if it is black.
 COLOURS = """language 1
@@ -86,11 +87,6 @@ play:
 ending done:
     winners players
 """
-
-
-def game_from(tmp_path, text):
-    (tmp_path / "game.cardrules").write_text(text)
-    return cardrules.load(tmp_path / "game.cardrules")
 
 
 def code_of(game):

@@ -12,6 +12,7 @@ from cardrules.bots.advice import advise
 from cardrules.bots.playouts import LUCK_BITS, Batch, PolicyPlayer, play_out
 from cardrules.bots.sampling import Sampler
 from cardrules.bots.training import train
+from rule_text import game_from
 
 SHUTTLE = """language 1
 game "Shuttle"
@@ -102,11 +103,6 @@ ending rich, after bet:
     winners players
 aim chips
 """
-
-
-def game_from(tmp_path, text):
-    (tmp_path / "game.cardrules").write_text(text)
-    return cardrules.load(tmp_path / "game.cardrules")
 
 
 @pytest.fixture(autouse=True)

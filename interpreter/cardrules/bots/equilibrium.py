@@ -22,7 +22,7 @@ from cardrules.api.match import Knowledge
 from cardrules.base.problems import RulesError
 from cardrules.bots.card_columns import CardColumns, nodes_under
 from cardrules.bots.features import secret_actions
-from cardrules.bots.playouts import FUEL_PER_WORK, Plan, PolicyPlayer, won
+from cardrules.bots.playouts import FUEL_PER_WORK, Plan, PolicyPlayer, has_secret_tracks, won
 from cardrules.engine.state import Origin, State
 from cardrules.ir import program as p
 from cardrules.knowledge import events
@@ -142,7 +142,7 @@ def solve(cards: CardColumns, plan: Plan, work: int) -> Equilibrium | None:
 
 def _has_other_secrets(cards: CardColumns) -> bool:
     """Whether anything but the order of the cards is left to chance, or kept from a player."""
-    return any(not x.visibility.is_public for x in cards.code.program.tracks.values()) or any(
+    return has_secret_tracks(cards.code) or any(
         isinstance(node, p.Roll | p.PointOut)
         or (isinstance(node, p.Shuffle) and not node.target.type.is_zone)
         for node in cards.nodes

@@ -40,15 +40,19 @@ def secret_actions(cards: CardColumns) -> set[p.Routine]:
     return {action for choice in choices for action in choice.actions}
 
 
+def unsettled_names(cards: CardColumns) -> set[str]:
+    """The zones and tracks that the others may be changing inside `together`."""
+    blocks = [node for node in cards.nodes if isinstance(node, p.Together)]
+    lines = [*blocks, *(line for action in secret_actions(cards) for line in action.body)]
+    return {node.name for node in nodes_under(lines) if isinstance(node, p.Zone | p.Track)}
+
+
 class Candidates:
     """Those of one seat, the most telling first. Every seat lists the same kinds in one order."""
 
-    def __init__(self, cards: CardColumns, survey: Survey, seat: int, is_secret: bool) -> None:
+    def __init__(self, cards: CardColumns, survey: Survey, seat: int, unsettled: set[str]) -> None:
         self.cards, self.survey, self.seat, code = cards, survey, seat, cards.code
-        blocks = [node for node in cards.nodes if isinstance(node, p.Together)]
-        lines = [*blocks, *(line for action in secret_actions(cards) for line in action.body)]
-        named = (x.name for x in nodes_under(lines) if isinstance(x, p.Zone | p.Track))
-        self._unsettled = set(named) if is_secret else set()
+        self._unsettled = unsettled
         self.zones, self.tracks = self._spots(code.zones), self._spots(code.tracks)
         self.tracks = [spot for spot in self.tracks if spot.sight and self._track(spot)]
         shown = [spot for spot in self.zones if spot.sight == ALL]

@@ -8,7 +8,6 @@ from math import fsum, log, sqrt
 
 from cardrules.api.match import Knowledge
 from cardrules.bots.evaluator import UNIT
-from cardrules.compiler.compiled import Compiled
 from cardrules.engine.state import State
 from cardrules.knowledge import events
 from cardrules.runtime.moves import Move
@@ -26,18 +25,13 @@ def _latest(known: Knowledge) -> list[events.Event]:
     return known.log.since(max(0, known.logged - MOST_EVENTS))
 
 
-def _offered_with(code: Compiled, action: str) -> set[str]:
-    offers = ({each.name for each in decision.actions} for decision in code.decisions.values())
-    return {name for names in offers if action in names for name in names}
-
-
 def habits(known: Knowledge, usual: Mapping[str, int]) -> list[dict[str, int]]:
     """For each seat, a score for each action that it makes far more or less often than `usual`."""
     code = known.belief.code
     made = Counter((x.seat, x.action) for x in _latest(known) if isinstance(x, events.Moved))
     found: list[dict[str, int]] = [{} for _ in code.everyone]
     for action in usual:
-        others = _offered_with(code, action)
+        others = code.offered_with(action)
         share = usual[action] / sum(usual.get(name, 0) for name in others)
         for seat in set(code.everyone) - {known.belief.seat}:
             count, chances = made[seat, action], sum(made[seat, name] for name in others)
@@ -49,7 +43,7 @@ def habits(known: Knowledge, usual: Mapping[str, int]) -> list[dict[str, int]]:
 
 def past_answers(known: Knowledge, move: Move) -> Counter[Hashable]:
     """What came of this move, each time that it answered the player whom it would answer now."""
-    code, answers = known.belief.code, _offered_with(known.belief.code, move.action)
+    code, answers = known.belief.code, known.belief.code.offered_with(move.action)
     found: list[tuple[int | None, int, Counter[str]]] = []
     values, claimant, is_open = dict[int, object](), None, False
     for event in _latest(known):

@@ -128,6 +128,7 @@ def easy_move(match: Match, luck: Random) -> Move | None:
 
     That is most of the cost of its move, and its priors read only what it can see on the table.
     """
+    from cardrules.bots.playouts import has_secret_tracks
     from cardrules.bots.search import favourite
     from cardrules.bots.training import trained_for
 
@@ -139,7 +140,7 @@ def easy_move(match: Match, luck: Random) -> Move | None:
         return legal[0]
     trained = trained_for(rulebook_of(match), code, TRAINING_WORK["easy"])
     is_greedy = trained.plan.policies[0][state.step].is_greedy
-    if trained.equilibrium or (is_greedy and trained.has_secret_tracks):
+    if trained.equilibrium or (is_greedy and has_secret_tracks(code)):
         return None
     move = favourite(trained.plan, state, legal, luck)
     # It may be going round in circles, which only its memory can tell.

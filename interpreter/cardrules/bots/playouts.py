@@ -28,7 +28,7 @@ from cardrules.runtime.faults import CAUGHT
 from cardrules.runtime.moves import Move, likeness
 from cardrules.runtime.table import Halt
 
-# Work is counted in fuel, and reported in units of this much: about a microsecond of Python.
+# Work is counted in fuel, and reported in units of this much.
 FUEL_PER_WORK = 16
 # What these cost, beside the fuel that the rules spend on them.
 DEAL, COPY, MOVE, AIM, INPUT, TIP, FAULT = 640, 24, 40, 40, 6, 8, 10_000
@@ -104,6 +104,10 @@ def play_out(batch: Batch) -> Results:
 def has_bets(code: Compiled) -> bool:
     """Whether some action picks `any` amount."""
     return any(pick.is_amount for action in code.moves for pick in action.picks)
+
+
+def has_secret_tracks(code: Compiled) -> bool:
+    return any(not slot.visibility.is_public for slot in code.program.tracks.values())
 
 
 def mixed(number: int) -> int:

@@ -146,8 +146,10 @@ class Sampler:
 
     def allow_for_record(self, move: Move) -> None:
         """From now on, a challenge turns out more as it has before against the same player."""
+        if self._is_replayed:
+            return
         record = past_answers(self._known, move)
-        if self._is_replayed or not (record or self._ready):
+        if not (record or self._ready):
             return
         with suppress(RulesError):
             if not self._ready:

@@ -27,6 +27,7 @@ from cardrules.bots.features import (
     Candidates,
     Chooser,
     secret_actions,
+    unsettled_names,
 )
 from cardrules.bots.inputs import Input, Inputs
 from cardrules.bots.native_playouts import self_play
@@ -72,7 +73,6 @@ class Trained(NamedTuple):
     made: Mapping[str, int]
     bluffs: set[Actions]
     equilibrium: Equilibrium | None
-    has_secret_tracks: bool
     has_draws: bool
 
 
@@ -145,6 +145,7 @@ class Trainer:
         self.survey = survey_of(code, bare, SURVEY_WORK)
         self.equilibrium = solve(self.cards, bare, SOLVING_WORK)
         self.chooser, self.network = Chooser(self.cards), Network(b"")
+        self._secret, self._unsettled = secret_actions(self.cards), unsettled_names(self.cards)
         offered = dict.fromkeys(each.actions for each in code.decisions.values())
         by_actions = {actions: list(self._evaluators(actions)) for actions in offered}
         self.network.vectors = Network.untrained(self.chooser.size).vectors
@@ -158,8 +159,9 @@ class Trainer:
 
     def _evaluators(self, actions: Actions) -> Iterator[Evaluator]:
         code, chooser, found = self.code, self.chooser, self.survey.decisions[actions]
-        is_secret, visits = not secret_actions(self.cards).isdisjoint(actions), found.some_visits()
-        seats = [Candidates(self.cards, self.survey, x, is_secret) for x in code.everyone]
+        unsettled = set() if self._secret.isdisjoint(actions) else self._unsettled
+        visits = found.some_visits()
+        seats = [Candidates(self.cards, self.survey, x, unsettled) for x in code.everyone]
         # This input is always on. Its vector for None is where `self_play` keeps a running mean.
         always = Input("gap", first=chooser.vectors(2))
         cases = [(visit, None) for visit in visits]
@@ -221,9 +223,10 @@ class Trainer:
         playout_work, move_work, made = rehearse(self.code, plan)
         # Self-play may keep clear of the dear moves, as when every hand is thrown in.
         works = max(playout_work, self.survey.playout_work), max(move_work, self.survey.move_work)
-        secret = any(not x.visibility.is_public for x in self.code.program.tracks.values())
-        survey, facts = self.survey, (secret, self.survey.has_draws)
-        return Trained(plan, *works, survey.effort, made, survey.bluffs, self.equilibrium, *facts)
+        survey = self.survey
+        return Trained(
+            plan, *works, survey.effort, made, survey.bluffs, self.equilibrium, survey.has_draws
+        )
 
     def _stops_at_shuffle(self) -> bool:
         """A shuffle or a secret roll usually starts a new deal, unless it is one player's own."""

@@ -48,6 +48,11 @@ class Compiled(Layout):
     # The same, reporting to a watcher. Most matches never have one, so it is emitted on first use.
     watched: Callable[[], Runnable]
 
+    def offered_with(self, action: str) -> set[str]:
+        """The names of the actions that some decision offers beside this one, and its own."""
+        offers = ({each.name for each in x.actions} for x in self.decisions.values())
+        return {name for names in offers if action in names for name in names}
+
 
 def compile_game(layout: Layout, entries: Sequence[p.Do] = ()) -> Compiled:
     program, compiler, emitter = layout.program, Compiler(layout), Emitter(layout)

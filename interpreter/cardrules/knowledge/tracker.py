@@ -521,8 +521,7 @@ class Tracker:
     def _hear_move(self, seat: int, action: p.Routine) -> None:
         """Notes who knows each pick, and which forks the move settles."""
         found, code, clock = self.openness, self.state.code, self.clock
-        offers = ([each.name for each in x.actions] for x in code.decisions.values())
-        rivals = {name for names in offers if action.name in names for name in names}
+        rivals = code.offered_with(action.name)
         self._notify(lambda memory: memory.hear_move(seat, action.name, rivals))
         line = code.waiting.lines[self.state.step]
         assert isinstance(line, p.Choose)
