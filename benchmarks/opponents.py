@@ -28,21 +28,21 @@ from cardrules.api.match import state_of
 from cardrules.base import bundled
 from cardrules.bots import kinds, search
 
-GIN = ["gin", "oklahoma-gin", "straight-gin", "three-player-gin", "tournament-gin"]
-TRUMPS = ["trumps", "hand-trumps", "lowest-wins-trumps", "tie-break-trumps"]
+GIN = ["gin", "oklahoma-gin", "straight-gin", "three-player-gin", "tournament-gin", "corner-gin"]
+GIN += ["hollywood-gin", "joker-gin", "rummy", "corner-rummy", "high-low-rummy", "canasta"]
+TRUMPS = ["trumps", "hand-trumps", "lowest-wins-trumps", "tie-break-trumps", "two-pack-trumps"]
 # These are played for one hand, as the first of a long game. The others are played to the end.
-ONE_HAND = ["hearts", "spades", "oh-hell", "euchre", "whist", "president", "holdem", *GIN]
-ONE_HAND += ["dou-dizhu", "skat"]
+ONE_HAND = ["hearts", "spades", "oh-hell", "euchre", "whist", "president", "holdem", "omaha", *GIN]
+ONE_HAND += ["dou-dizhu", "skat", "bridge", "pitch", "sueca", "nomination-whist", "learners-whist"]
+ONE_HAND += ["basra", "cassino", "scopa", "cribbage", "golf", "switch"]
 PLAYERS = {"twyll": 3, "president": 4}
 OPTIONS = {
-    "cribbage": {"target": 61},
     "blackjack": {"rounds": 5},
     "crazy-eights": {"target": 1},
-    "rummy": {"target": 1},
     "cheat": {"turn_limit": 30},
     **{name: {"round_limit": 20} for name in TRUMPS},
 }
-LOWEST_WINS = ["hearts"]
+LOWEST_WINS = ["hearts", "golf", "switch"]
 FEWEST_DEALS = 4
 LONGEST_GAME = 2_000
 

@@ -74,6 +74,7 @@ def batches(game, players, plan, seed, every=7, count=4):
                 match = game.start(players, seed + number)
         legal, state = match.legal_moves(), state_of(match)
         lines = [tuple(luck.choices(legal, k=luck.choice([1, 2]))) for _ in range(2)]
+        lines += [()] * bool(plan.barred)
         seeds = [luck.getrandbits(48) for _ in range(2)]
         belief = knowledge_of(match.seat(match.to_move)).belief
         is_given = number % 2 or belief.needs_replay

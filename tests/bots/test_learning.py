@@ -99,17 +99,18 @@ def own_cache(tmp_path, monkeypatch):
     monkeypatch.setattr(training, "_trained", {})
 
 
-@pytest.mark.parametrize("turn", [0, 5, 16, 31])
-def test_packed_vectors_give_what_lists_of_numbers_would(turn):
-    luck = random.Random(turn)
+@pytest.mark.parametrize("bits", [0, 5, 0xFF00, 0xFFFF])
+def test_packed_vectors_give_what_lists_of_numbers_would(bits):
+    luck = random.Random(bits)
     rows = [[luck.randrange(-(2**22), 2**22) for _ in range(UNITS)] for _ in range(5)]
     weights = b"".join(x.to_bytes(4, "little", signed=True) for row in rows for x in row)
     network, units = Network(weights), list(map(sum, zip(*rows, strict=True)))
-    signs = [(1 if (n + turn) % UNITS < UNITS // 2 else -1) * (x >= 0) for n, x in enumerate(units)]
+    halves = [1 if bits >> n % 16 & 1 == n // 16 else -1 for n in range(UNITS)]
+    signs = [half if x >= 0 else -half for half, x in zip(halves, units, strict=True)]
     layer = network.layer(range(5))
     assert network.weights() == weights
-    assert output(layer, turn) == sum(map(int.__mul__, signs, units))
-    network.add([0], 7 * slope(layer, turn))
+    assert output(layer, bits) == sum(map(int.__mul__, signs, units))
+    network.add([0], 7 * slope(layer, bits))
     moved = memoryview(network.weights()).cast("i")[:UNITS]
     assert list(moved) == [x + 7 * sign for x, sign in zip(rows[0], signs, strict=True)]
 
@@ -243,3 +244,18 @@ def test_a_glance_at_the_true_table_sees_no_more_than_one_at_a_sample(name):
         match.apply(luck.choice(match.legal_moves()))
         if match.over:
             break
+
+
+@pytest.mark.parametrize(
+    ("stack", "move"), [("2C 3C 4C 5C", "accept"), ("2C AC 4C 5C", "challenge")]
+)
+def test_it_challenges_a_large_claim_only_when_its_own_cards_rule_it_out(stack, move):
+    """Seat 1 claims four aces. With no tips, self-play has hardly met such a claim."""
+    aces_last = ["AC", "AD", "AH", "AS"] if move == "accept" else ["6C", "AD", "AH", "AS"]
+    others = ["KC", "KD", "KH", "KS"]
+    dealt = [card for lap in zip(aces_last, stack.split(), others, strict=True) for card in lap]
+    match = cardrules.load("cheat").start(3, seed=1, stack=dealt)
+    for each in [*(f"lay {card}" for card in aces_last), "claim A"]:
+        match.apply(each)
+    chosen = [kinds.without_tips("hard", seed).choose(match.seat(1)) for seed in range(3)]
+    assert Counter(map(str, chosen)).most_common(1)[0][0] == move

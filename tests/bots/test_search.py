@@ -10,7 +10,6 @@ from cardrules.api.match import knowledge_of, state_of
 from cardrules.bots import kinds
 from cardrules.bots.advice import advise
 from cardrules.bots.playouts import LUCK_BITS, Batch, PolicyPlayer, play_out
-from cardrules.bots.sampling import Sampler
 from cardrules.bots.training import train
 from rule_text import game_from
 
@@ -201,23 +200,6 @@ def test_it_would_rather_resign_than_go_round_in_circles(tmp_path):
     assert match.record()["moves"] == ["across", "across", "resign"]
 
 
-def test_a_player_who_has_drawn_and_discarded_is_given_a_better_hand():
-    match = cardrules.load("gin").start(seed=3)
-    for move in ["pass", "pass"] + ["draw", None] * 12:
-        match.apply(move or match.legal_moves()[0])
-    code = state_of(match).code
-    plan = train(code, 30_000).plan
-    sampler = Sampler(knowledge_of(match.seat(0)), plan, random.Random(0))
-
-    def their_deadwood():
-        hands = [sampler.any_sample().zones[code.zones.start["hand"] + 1] for _ in range(30)]
-        return sum(map(code.solver("points").leftover, hands)) / 30
-
-    fresh = their_deadwood()
-    sampler.improve_hands(30_000)
-    assert their_deadwood() < 0.7 * fresh
-
-
 @pytest.mark.parametrize("name", ["spades", "euchre", "cribbage", "goofspiel", "trumps"])
 def test_the_policy_reads_nothing_that_the_mover_cannot_see(name):
     match, luck = cardrules.load(name).start(seed=2), random.Random(2)
@@ -293,3 +275,95 @@ def test_of_cards_that_are_just_as_good_it_has_no_favourite(monkeypatch):
         match.apply(f"pick {card}")
     chosen = {str(cardrules.bot(seed=seed).choose(match.seat(1))) for seed in range(30)}
     assert chosen == {f"pick {name}" for name, card in game.cards.items() if card["gwerth"] == 2}
+
+
+TOWERS = """language 1
+game "Towers"
+players 1
+deck standard where suit is spades and number at most 4
+zone stock: seen by all, starts full
+zone peg[3]: seen by all
+track moves_made = 0
+action shift(source from 1 to 3, target from 1 to 3):
+    only if any(peg[source]) and source is not target else "Pick two pegs."
+    only if none(peg[target] where number below top(peg[source]).number) else "Too large."
+    move top(peg[source]) to peg[target]
+    add 1 to moves_made
+play:
+    for card in sort stock by higher number:
+        move card to peg[1]
+    as seat(1):
+        repeat until count(peg[3]) is 4 or moves_made is 15:
+            choose shift
+ending done:
+    winners players where count(peg[3]) is 4
+"""
+
+
+def test_it_solves_a_puzzle_that_has_only_one_way_through(tmp_path, monkeypatch):
+    """The Tower of Hanoi with four discs takes 15 moves, and no more are allowed."""
+    monkeypatch.undo()
+    match = game_from(tmp_path, TOWERS).start(seed=0)
+    while not match.over:
+        match.apply(cardrules.bot().choose(match.seat(0)))
+    assert match.winners == [0]
+
+
+BORROWING = """language 1
+game "Borrowing"
+players 2
+track coins per player = 0
+track loan = 0
+action borrow:
+    add 10 to my.coins
+    add 11 to loan
+action work:
+    add 1 to my.coins
+action rest
+action wait
+play:
+    repeat 2 times:
+        each player:
+            choose borrow or work
+            choose rest or wait
+            subtract loan from my.coins
+            set loan to 0
+ending done:
+    winners best players by higher coins
+aim my.coins
+"""
+
+
+def test_a_short_playout_does_not_stop_in_the_middle_of_a_turn(tmp_path):
+    match = game_from(tmp_path, BORROWING).start(seed=0)
+    plan = train(state_of(match).code, 0).plan._replace(trace=0.0, uses_value=False)
+    lines = [(move,) for move in match.legal_moves()]
+    (row,) = play_out(Batch(knowledge_of(match.seat(0)).belief, [0], lines, plan, 10**6)).rows
+    assert [each.aim for each in row] == [10 - 11, 1]
+
+
+GAMBLE = """language 1
+game "Gamble"
+players 1
+track needed = 0
+track thrown = 0
+action bold:
+    set needed to 6
+action careful:
+    set needed to 3
+action throw:
+    roll thrown from 1 to 6
+action hurl:
+    roll thrown from 1 to 6
+play:
+    as seat(1):
+        choose bold or careful
+        choose throw or hurl
+ending done:
+    winners players where thrown at least needed
+"""
+
+
+def test_it_does_not_take_a_game_of_chance_for_a_puzzle(tmp_path):
+    seat = game_from(tmp_path, GAMBLE).start(seed=0).seat(0)
+    assert {cardrules.bot(seed=seed).choose(seat) for seed in range(20)} == {"careful"}

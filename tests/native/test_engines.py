@@ -87,12 +87,12 @@ def batch_of(tmp_path):
 def test_the_runtime_has_the_same_constants():
     sources = "".join(p.read_text() for p in Path(native.__file__).parent.glob("runtime/*.rs"))
     copies = re.findall(r"const (\w+): \w+ = (-?[\d_.]+);", sources)
-    modules = limits, dealing, playouts, evaluator, inputs, self_play, weighing, cover, solver
+    modules = limits, playouts, evaluator, inputs, self_play, weighing, cover, solver
     originals = {name: value for module in modules for name, value in vars(module).items()}
     shared = {name: float(value) for name, value in copies if name in originals}
     assert shared == {name: originals[name] for name in shared}
     assert {name for name, _ in copies} - set(shared) == {
-        *("FEW", "RATE", "CACHE_BITS", "MILLION", "DECK_ORDER", "NO_LEAD", "NOBODY"),
+        *("FEW", "MULTIPLIER", "CACHE_BITS", "MILLION", "DECK_ORDER", "NO_LEAD", "NOBODY"),
         *("SAVED_REGISTERS", "PARTS"),
     }
 

@@ -36,7 +36,7 @@ def compare(game, players, work, seed):
     code = state_of(game.start(players, 0)).code
     plan = train(code, work).plan._replace(moves=60) if work else Plan([{}] * players, 25, False)
     habits = [dict.fromkeys(list(code.program.actions)[:1], 700)] * players
-    barred = 0, frozenset(range(0, code.deck_size, 3))
+    barred = frozenset(range(0, code.deck_size, 3))
     other = plan._replace(moves=9, trace=0.7, stops_at_shuffle=False, habits=habits, barred=barred)
     sound = faults = traps = 0
     for number, each in enumerate((plan, other)):

@@ -9,14 +9,14 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import chain, groupby
+from itertools import groupby
 from math import exp
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 from cardrules.base import limits
 from cardrules.bots.inputs import Columns, Inputs, Reader, Reading
-from cardrules.bots.network import ONE, UNITS, Network, output
+from cardrules.bots.network import ONE, Network, output
 from cardrules.engine.state import State
 from cardrules.runtime.faults import CAUGHT
 from cardrules.runtime.moves import Move
@@ -38,8 +38,9 @@ class ActionInputs(NamedTuple):
     # several cards are read for every card.
     vector: int
     picks: Sequence[Inputs]
-    # A move's turn is `turn`, and `stride` more for each number of the first vector of its picks.
-    turn: int
+    # Half of a move's signs are its action's. A run of the rest is flipped, which moves along by
+    # `stride` for each number of the first vector of its picks.
+    signs: int
     stride: int
     # What is not learned: a score for every move, and the tips. If `greed` is not 0, the move is
     # tried, and scores that for each point that it adds to the mover's aim.
@@ -49,11 +50,11 @@ class ActionInputs(NamedTuple):
 
 
 class Observation(NamedTuple):
-    """The vectors that are on: for the table, and for each move. And each move's turn."""
+    """The vectors that are on: for the table, and for each move. And each move's signs."""
 
     table: list[int]
     moves: list[list[int]]
-    turns: list[int]
+    signs: list[int]
 
 
 @dataclass(eq=False)
@@ -68,6 +69,9 @@ class Evaluator:
     to_value: int
     # What a value of 1 is, in points of aim.
     scale: float
+    # Its rates of learning are multiplied by `pace`, and `pull` draws its priors back towards 0.
+    pace: float
+    pull: float
 
     def __post_init__(self) -> None:
         self.is_greedy = any(action.greed for action in self.actions.values())
@@ -81,37 +85,36 @@ class Evaluator:
         zones, values, context = state.zones, state.values, 0
         for read, size in self._digits:
             context = context * size + (read(zones, values, (), None) or 0)
-        columns, moves, turns = self.columns[context], [], []
+        columns, moves, signs = self.columns[context], [], []
         for name, alike in groupby(legal, attrgetter("action")):
-            (vector, picks, turn, stride, _, _, _), some = self.actions[name], list(alike)
+            (vector, picks, usual, stride, _, _, _), some = self.actions[name], list(alike)
             active = [[vector] for _ in some]
             for place, inputs in enumerate(picks):
-                picked = [_items(move.values[place : place + 1]) for move in some]
-                found = iter(inputs.of_picks(zones, values, columns, [*chain(*picked)]))
-                for own, items in zip(active, picked, strict=True):
-                    for _ in items:
-                        own += next(found)
+                owners, picked = list[list[int]](), list[Any]()
+                for own, move in zip(active, some, strict=True):
+                    # A pick of several cards counts as each of them.
+                    for pick in move.values[place : place + 1]:
+                        picked += pick if type(pick) is tuple else (pick,)
+                        owners += [own] * (len(picked) - len(owners))
+                found = inputs.of_picks(zones, values, columns, picked)
+                for own, vectors in zip(owners, found, strict=True):
+                    own += vectors
             moves += active
-            turns += [(turn + own[len(own) > 1] * stride) % UNITS for own in active]
-        return Observation(self.table.of_table(zones, values, columns), moves, turns)
+            signs += [usual ^ 255 << own[len(own) > 1] * stride % 16 & 0xFF00 for own in active]
+        return Observation(self.table.of_table(zones, values, columns), moves, signs)
 
     def priors(self, seen: Observation) -> list[int]:
         """What has been learned of each move. `PolicyPlayer.priors` adds tips and greed."""
         layer = self.network.layer
         table = layer(seen.table)
-        moves = zip(seen.moves, seen.turns, strict=True)
-        return [output(layer(move, table), turn) // (ONE // UNIT) for move, turn in moves]
+        moves = zip(seen.moves, seen.signs, strict=True)
+        return [output(layer(move, table), own) // (ONE // UNIT) for move, own in moves]
 
     def value(self, seen: Observation) -> float:
         return self.scale * (output(self.network.layer(self.value_inputs(seen))) / ONE)
 
     def value_inputs(self, seen: Observation) -> list[int]:
         return [number + self.to_value for number in seen.table]
-
-
-def _items(pick: tuple[Any, ...]) -> tuple[Any, ...]:
-    """Of a pick of several cards, each of them."""
-    return pick[0] if pick and type(pick[0]) is tuple else pick
 
 
 # One seat's evaluators, by step. At any other decision, every move is as likely as the next.

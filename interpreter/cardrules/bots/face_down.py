@@ -10,8 +10,8 @@ from math import fsum
 from random import Random
 
 from cardrules.api.match import Knowledge
-from cardrules.bots.evaluator import odds_of
-from cardrules.bots.playouts import PolicyPlayer
+from cardrules.bots.evaluator import UNIT, odds_of
+from cardrules.bots.playouts import PolicyPlayer, first_cards
 from cardrules.engine.state import State
 from cardrules.knowledge import events
 from cardrules.knowledge.belief import Belief
@@ -19,6 +19,8 @@ from cardrules.runtime.moves import Move
 
 # The share of choices taken to be made at random. It is small, since it makes a lie of any claim.
 EPSILON = 0.005
+# What an honest player adds to a move's prior for each card that is as claimed.
+HONESTY = 12 * UNIT
 
 
 def unseen_moves(known: Knowledge) -> tuple[Belief, list[events.Moved]] | None:
@@ -51,8 +53,22 @@ def _sounds_like(move: Move, heard: events.Moved) -> bool:
     )
 
 
+def as_claimed(belief: Belief, heard: list[events.Moved]) -> set[int]:
+    """The cards that have a word that has just been named, or that a track holds."""
+    code, named = belief.code, [value for event in heard for value in event.values]
+    words = {each for each in (*named, *belief.now.values) if isinstance(each, str)}
+    columns = [code.column(field) for field in code.deck.fields]
+    return {
+        n for column in columns for n, x in enumerate(column) if isinstance(x, str) and x in words
+    }
+
+
+def _held(move: Move, cards: set[int]) -> int:
+    return len(cards.intersection(first_cards(move)))
+
+
 def played_again(
-    state: State, heard: list[events.Moved], player: PolicyPlayer, luck: Random
+    state: State, heard: list[events.Moved], true: set[int], player: PolicyPlayer, luck: Random
 ) -> float:
     """Makes the moves on a sample, and gives how likely they were to sound as they did."""
     weight = 1.0
@@ -60,7 +76,10 @@ def played_again(
         if state.to_move != event.seat:
             return 0.0
         legal, evaluator = player.moves(state), player.plan.policies[event.seat].get(state.step)
-        odds = odds_of(player.priors(evaluator, state, legal) if evaluator else [0] * len(legal))
+        priors = player.priors(evaluator, state, legal) if evaluator else [0] * len(legal)
+        odds = odds_of(
+            [x + HONESTY * _held(move, true) for x, move in zip(priors, legal, strict=True)]
+        )
         share, least = (1 - EPSILON) / sum(odds), EPSILON / len(legal)
         chances = [
             (share * own + least) * _sounds_like(move, event)

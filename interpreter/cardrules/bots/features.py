@@ -118,7 +118,7 @@ class Candidates:
 
     def _numbers(self) -> list[Reading]:
         near = (x for x in self.tracks if not x.away and x.place.slot.type.kind == "number")
-        return [Reading("track", spot.number) for spot in near]
+        return [Reading("track", spot.number) for spot in near if spot.place.position is None]
 
     def for_table(self) -> Iterator[Input]:
         yield Input("each", zones=self.hand, column=CLASS)

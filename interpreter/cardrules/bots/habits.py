@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping
 from math import fsum, log, sqrt
+from operator import itemgetter
 
 from cardrules.api.match import Knowledge
 from cardrules.bots.evaluator import UNIT
+from cardrules.bots.playouts import PolicyPlayer
 from cardrules.engine.state import State
 from cardrules.knowledge import events
 from cardrules.runtime.moves import Move
@@ -17,8 +19,8 @@ MOST_EVENTS = 2_000
 DEVIATIONS = 1.5
 # What the samples say of a challenge counts as this many that have been seen.
 PRIOR_CHALLENGES = 2
-# Nobody bluffs just as the model does, so each outcome is taken to have been seen this often.
-DOUBT = 0.5
+# People bluff less than self-play does, so the worst outcome is taken to have been seen this often.
+BENEFIT_OF_DOUBT = 4
 
 
 def _latest(known: Knowledge) -> list[events.Event]:
@@ -79,8 +81,8 @@ def _signs(changes: Counter[str]) -> Hashable:
     return frozenset((name, change > 0) for name, change in changes.items() if change)
 
 
-def outcome_of(sample: State, move: Move) -> Hashable:
-    """Which of the mover's own open counts the move raises, and which it lowers."""
+def outcome_of(sample: State, move: Move, player: PolicyPlayer) -> tuple[Hashable, float]:
+    """Which of the mover's own open counts the move raises and lowers, and its gain in aim."""
     after, code, changes = sample.copy(), sample.code, Counter[str]()
     after.stops_at_shuffle = True
     after.play(move)
@@ -91,20 +93,22 @@ def outcome_of(sample: State, move: Move) -> Hashable:
     ):
         if type(was) is type(now) is int and place.slot.visibility.is_public:
             changes[place.name] += (now - was) * (place.owner == sample.to_move)
-    return _signs(changes)
+    seat = sample.to_move or 0
+    return _signs(changes), player.aim(after, seat) - player.aim(sample, seat)
 
 
 def by_record(
-    outcomes: list[Hashable], weights: list[float], record: Counter[Hashable]
+    outcomes: list[tuple[Hashable, float]], weights: list[float], record: Counter[Hashable]
 ) -> list[float]:
     """New weights for samples with these outcomes, which bring their shares nearer to the record's.
 
     The record is left aside if it is mostly of other outcomes, and so of other positions.
     """
     totals, whole = defaultdict[Hashable, float](float), fsum(weights)
-    for outcome, weight in zip(outcomes, weights, strict=True):
+    for (outcome, _), weight in zip(outcomes, weights, strict=True):
         totals[outcome] += weight
     if 2 * sum(record[each] for each in totals) < record.total():
         record = Counter()
+    record[min(outcomes, key=itemgetter(1))[0]] += BENEFIT_OF_DOUBT
     pairs = zip(outcomes, weights, strict=True)
-    return [own * ((record[x] + DOUBT) / totals[x] + PRIOR_CHALLENGES / whole) for x, own in pairs]
+    return [own * (record[x] / totals[x] + PRIOR_CHALLENGES / whole) for (x, _), own in pairs]

@@ -27,12 +27,12 @@ from cardrules.runtime.moves import IllegalMove, LegalMoves, Move
 if TYPE_CHECKING:
     from cardrules.bots.successive_elimination import MoveEstimate
 
-# What each level may spend on one move. A unit of work takes 10 to 50 ns, compiled.
-WORK = {"easy": 12_000, "bot": 600_000, "hard": 6_000_000}
+# What each level may spend on one move. A unit of work takes 10 to 30 ns, compiled.
+WORK = {"easy": 20_000, "bot": 1_000_000, "hard": 10_000_000}
 # What it spends once for each game, on learning to play it. A setting can give it only a share.
 _PERCENT = os.environ.get("CARDRULES_TRAINING", "")
 _SHARE = int(_PERCENT) if _PERCENT.isdecimal() and len(_PERCENT) < 4 else 100
-TRAINING_WORK = {"easy": 700_000 * _SHARE, "bot": 700_000 * _SHARE, "hard": 1_500_000 * _SHARE}
+TRAINING_WORK = {"easy": 1_100_000 * _SHARE, "bot": 1_100_000 * _SHARE, "hard": 2_400_000 * _SHARE}
 # The most moves in a circle that `easy_move` looks out for.
 CIRCLE = 32
 KINDS = ("random", *WORK)
@@ -104,6 +104,11 @@ def _seed_text(seat: Seat, seed: int) -> str:
     return f"bot {seed}, seat {seat.number}, event {knowledge_of(seat).logged}"
 
 
+def searches(kind: str, players: int) -> bool:
+    """`easy` goes by its priors, but patience cannot be played without looking ahead."""
+    return kind != "easy" or players == 1
+
+
 def ranking(
     seat: Seat, kind: str, seed: int, tips: bool = True, estimates: bool = False
 ) -> list[MoveEstimate]:
@@ -115,8 +120,7 @@ def ranking(
     legal, known, luck = _legal(seat), knowledge_of(seat), Random(_seed_text(seat, seed))
     code, work = known.belief.code, TRAINING_WORK[kind]
     trained = trained_for(rulebook_of(seat), code, work, tips, studied=kind == "hard")
-    # Patience cannot be played without looking ahead.
-    if kind != "easy" or code.players == 1:
+    if searches(kind, code.players):
         return rank(known, legal, trained, WORK[kind], luck, estimates)
     first = at_a_glance(known, legal, trained, luck)
     found = rank(known, legal, trained, WORK[kind], luck, True) if estimates else []
@@ -134,7 +138,7 @@ def easy_move(match: Match, luck: Random) -> Move | None:
 
     state = state_of(match)
     code, legal = state.code, state.moves()
-    if code.players == 1 or code.decisions[state.step].manner == "race":
+    if searches("easy", code.players) or code.decisions[state.step].manner == "race":
         return None
     if len(legal) == 1:
         return legal[0]

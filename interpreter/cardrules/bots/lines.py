@@ -2,68 +2,108 @@
 
 Where a seat makes several moves in a row and learns nothing between them, as in laying a set a card
 at a time, each whole run is one line. Otherwise the policy would choose the later moves, and the
-first would be judged by its mistakes.
+first would be judged by its mistakes. In a puzzle, one run is the whole game.
 """
 
 from __future__ import annotations
 
-from collections import deque
+from heapq import heappop, heappush
+from itertools import count
+from math import inf
 from weakref import WeakKeyDictionary
 
 from cardrules.base.problems import RulesError
 from cardrules.base.tree import walk
+from cardrules.bots.native_playouts import play_out
+from cardrules.bots.playouts import Batch, Plan, has_secret_tracks
 from cardrules.bots.wide_picks import picks_several
 from cardrules.compiler.compiled import Compiled
 from cardrules.engine.state import State
 from cardrules.ir import program as p
+from cardrules.knowledge.belief import Belief
 from cardrules.runtime.layout import ALL
 from cardrules.runtime.moves import Move, likeness
 
 Line = tuple[Move, ...]
 MOST_RUNS = 100
+# For each run that there is room for, so many moves may be made in looking for them.
+TRIES = 3
+# In a puzzle, the work that a position counts for, and what each move costs, in points of aim.
+PUZZLE_WORK, MOVE_COST = 8_000, 0.2
 _SAME: WeakKeyDictionary[Compiled, list[int]] = WeakKeyDictionary()
 
 
 def lines_to_try(
     moves: list[Move], sample: State, room: int, in_secret: bool
 ) -> dict[Line, list[Move]]:
-    """Each line, with the moves that begin it. There are more than moves only if there is room."""
+    """Each line, with the moves that begin it. There are more than moves only if there is room.
+
+    Runs that leave the same cards in each zone are one line, unless made `in_secret`.
+    """
     single: dict[Line, list[Move]] = {(move,): [move] for move in moves}
-    try:
-        return _runs(moves, sample, min(room, MOST_RUNS), in_secret) or single
-    except RulesError:
-        return single
-
-
-def _runs(moves: list[Move], sample: State, room: int, in_secret: bool) -> dict[Line, list[Move]]:
-    """Runs that leave the same cards in each zone are one line, unless made `in_secret`."""
-    code, seat = sample.code, sample.to_move or 0
-    unseen = [number for number, sight in enumerate(code.sight(seat)) if sight != ALL]
-    hidden = [(n, set(sample.zones[n])) for n in unseen if n < len(sample.zones)]
-    in_order = list if in_secret else sorted
+    room, in_order = min(room, MOST_RUNS), list if in_secret else sorted
     firsts: dict[str, list[Move]] = {}
     found: dict[Line, list[Move]] = {}
-    waiting: deque[tuple[Line, State]] = deque(((move,), sample) for move in moves)
-    while waiting and len(found) + len(waiting) <= 2 * room and len(found) <= room:
-        line, state = waiting.popleft()
-        state = state.copy()
-        state.stops_at_shuffle = True
-        state.play(line[-1])
-        is_mine = state.to_move == seat and state.shuffles == sample.shuffles
-        goes_on = is_mine and all(cards.issubset(state.zones[n]) for n, cards in hidden)
-        if not goes_on and len(line) == 1:
-            found[line] = [line[0]]
+    waiting = [(line, sample) for line in single]
+    try:
+        for line, before in waiting:
+            if len(waiting) > TRIES * room:
+                return single
+            state, goes_on = _after(before, line[-1])
+            # What a run leads to may rest on hidden cards, so runs are compared by their moves too.
+            key = repr((list(map(in_order, state.zones)), state.values, sorted(line)))
+            if key not in firsts and goes_on:
+                waiting += (((*line, x), state) for x in without_copies(state.moves(), state))
+            elif key not in firsts:
+                found[line] = firsts[key] = []
+            firsts.setdefault(key, []).append(line[0])
+    except RulesError:
+        return single
+    return found if 0 < len(found) <= room else single
+
+
+def _after(before: State, move: Move) -> tuple[State, bool]:
+    """With whether the same seat is to move again, having learned nothing."""
+    state, seat = before.copy(), before.to_move
+    state.stops_at_shuffle = True
+    state.play(move)
+    zones = zip(state.code.sight(seat or 0), before.zones, state.zones, strict=False)
+    is_mine = state.to_move == seat and state.shuffles == before.shuffles
+    return state, is_mine and all(x == ALL or set(old) <= set(new) for x, old, new in zones)
+
+
+def puzzle_moves(
+    moves: list[Move], sample: State, belief: Belief, plan: Plan, work: int
+) -> list[Move]:
+    """Best-first search by the aim. Gives the first move towards a win, or to where it got to.
+
+    Where anything is hidden or left to chance, this is no puzzle, and all the moves are given.
+    """
+    sights = zip(sample.code.sight(0), sample.zones, strict=False)
+    if has_secret_tracks(sample.code) or any(cards and x != ALL for x, cards in sights):
+        return moves
+    plan, seen, order = plan._replace(moves=0, uses_value=False), set[str](), count(1)
+    waiting: list[tuple[float, int, Line, State]] = [(0, 0, (), sample)]
+    first = moves
+    while waiting and len(seen) <= work // PUZZLE_WORK:
+        _, _, line, before = heappop(waiting)
+        state = _after(before, line[-1])[0] if line else before
+        if state.shuffles > sample.shuffles or (state.to_move is state.outcome is None):
+            return moves
+        if state.winners:
+            return [line[0]]
+        # Where cards have moved, the tracks are left out, since they may only count the moves.
+        key = repr((state.zones, state.values if state.zones == before.zones else ()))
+        if state.outcome or key in seen:
             continue
-        # What a run leads to may rest on hidden cards, so runs are compared by their moves too.
-        key = repr((list(map(in_order, state.zones)), state.values, sorted(line)))
-        if key in firsts:
-            firsts[key].append(line[0])
-        elif goes_on:
-            firsts[key] = [line[0]]
-            waiting += (((*line, move), state) for move in without_copies(state.moves(), state))
-        else:
-            found[line] = firsts[key] = [line[0]]
-    return {} if waiting else found
+        seen.add(key)
+        first, legal = ([line[0]], state.moves()) if line else (moves, moves)
+        (row,) = play_out(Batch(belief, [0], [(x,) for x in legal], plan, work, [state])).rows
+        for move, (aim, won) in zip(legal, row or (), strict=False):
+            cost = -inf if won > 0 else MOVE_COST * len(line) - aim
+            heappush(waiting, (cost, next(order), (*line, move), state))
+    # If every way has been tried, none wins, and playouts can tell which loses least.
+    return first if waiting else moves
 
 
 def without_copies(legal: list[Move], sample: State) -> dict[Move, list[Move]]:

@@ -188,7 +188,7 @@ class Packer:
         fields = plan.moves, plan.stops_at_shuffle, _bits(plan.trace), plan.uses_value
         kinds = (each.picks[0].kind if each.picks else "" for each in self._tables.actions)
         of_cards = self._list(kind in ("card", "cards") for kind in kinds)
-        barred = plan.barred[0], self._list(plan.barred[1]), of_cards
+        barred = self._list(plan.barred), of_cards
         rest = plan.calm, plan.sign, habits, *barred, self._kept(noise(), self._list)
         return self._list((policies, *fields, *rest))
 
@@ -208,7 +208,7 @@ class Packer:
                 self._kept(evaluator.actions, self._actions),
                 self._kept(evaluator.network, self._network),
                 evaluator.to_value,
-                _bits(evaluator.scale),
+                *map(_bits, (evaluator.scale, evaluator.pace, evaluator.pull)),
             )
         )
 
@@ -224,10 +224,10 @@ class Packer:
     def _actions(self, by_name: Mapping[str, ActionInputs]) -> int:
         fields = []
         for action in self._tables.actions:
-            vector, picks, *turns, given, tips, greed = by_name.get(action.name, _NO_INPUTS)
+            vector, picks, *signs, given, tips, greed = by_name.get(action.name, _NO_INPUTS)
             scores = self._flat((tip.number, tip.score) for tip in tips)
             given, greed = map(self._memory.value, (given, greed))
-            fields += [vector, self._list(map(self._inputs, picks)), *turns, given, scores, greed]
+            fields += [vector, self._list(map(self._inputs, picks)), *signs, given, scores, greed]
         return self._list(fields)
 
     def _inputs(self, inputs: Inputs) -> int:

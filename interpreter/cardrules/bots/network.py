@@ -1,8 +1,8 @@
 """A neural network of one hidden layer, in whole numbers, so that every machine learns the same.
 
-Each input that is on adds its vector to the hidden layer. Of the units that are then above 0, the
-output adds half and takes away half. Which half is a `turn` round the ring of units, so that unlike
-moves can read the same table in opposite ways.
+Each input that is on adds its vector to the hidden layer. The output adds the absolute values of
+half of the units, and takes away the rest: with ReLU, noisy rewards leave most units off for good.
+Which half is up to 16 bits of `signs`, so that unlike moves can read the table in unrelated ways.
 
 A vector is held as one large `int`, 32 bits to a unit, since Python adds those faster than lists.
 """
@@ -10,6 +10,7 @@ A vector is held as one large `int`, 32 bits to a unit, since Python adds those 
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
 from hashlib import shake_128
 
 UNITS = 32
@@ -19,10 +20,6 @@ ONE = 2**20
 _HALF, _UNIT_MASK = 16 * UNITS, 2**32 - 1
 _LOW_BITS = ((1 << 2 * _HALF) - 1) // _UNIT_MASK
 _FIRST_HALF, _SIGN_BITS = (1 << _HALF) - 1, _LOW_BITS << 31
-_ADDED = [
-    sum(_UNIT_MASK << 32 * unit for unit in range(UNITS) if (unit + turn) % UNITS < UNITS // 2)
-    for turn in range(UNITS)
-]
 # A first weight is a random byte, less 128, times this.
 _FIRST_SIZE = 512
 
@@ -61,14 +58,20 @@ class Network:
             vectors[number] += change
 
 
-def output(layer: int, turn: int = 0) -> int:
-    kept = layer & (layer >> 31 & _LOW_BITS) * (2**31 - 1)
-    added = kept & _ADDED[turn]
+@cache
+def _added(signs: int) -> int:
+    """Of each unit in the first half and its twin in the second, a bit says which is added."""
+    return sum(_UNIT_MASK << 32 * unit + _HALF * (signs >> unit & 1) for unit in range(UNITS // 2))
+
+
+def output(layer: int, signs: int = 0) -> int:
+    below = _LOW_BITS ^ layer >> 31 & _LOW_BITS
+    sizes = (layer ^ below * _UNIT_MASK ^ _SIGN_BITS) + below
+    added = sizes & _added(signs)
     # A remainder by 2³² - 1 adds up the units, as one by 9 does a number's digits.
-    return added % _UNIT_MASK - (kept ^ added) % _UNIT_MASK
+    return added % _UNIT_MASK - (sizes ^ added) % _UNIT_MASK
 
 
-def slope(layer: int, turn: int = 0) -> int:
+def slope(layer: int, signs: int = 0) -> int:
     """The gradient of the output, as a vector."""
-    on = layer >> 31 & _LOW_BITS
-    return 2 * (on & _ADDED[turn]) - on
+    return _LOW_BITS - 2 * ((layer >> 31 ^ _added(signs)) & _LOW_BITS)

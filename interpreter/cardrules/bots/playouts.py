@@ -24,6 +24,7 @@ from cardrules.bots.evaluator import UNIT, Evaluator, Observation, Policy, appli
 from cardrules.compiler.compiled import Compiled
 from cardrules.engine.state import State
 from cardrules.knowledge.belief import Belief, resume
+from cardrules.runtime.chance import SampleSeed, splitmix
 from cardrules.runtime.faults import CAUGHT
 from cardrules.runtime.moves import Move, likeness
 from cardrules.runtime.table import Halt
@@ -31,7 +32,7 @@ from cardrules.runtime.table import Halt
 # Work is counted in fuel, and reported in units of this much.
 FUEL_PER_WORK = 16
 # What these cost, beside the fuel that the rules spend on them.
-DEAL, COPY, MOVE, AIM, INPUT, TIP, FAULT = 640, 24, 40, 40, 6, 8, 10_000
+DEAL, COPY, MOVE, AIM, INPUT, TIP, FAULT = 640, 24, 40, 40, 10, 8, 10_000
 # A playout that is cut short goes on for up to this many moves, to its seat's next choice.
 REACH = 24
 LEAST_LEFT = 0.25
@@ -43,7 +44,6 @@ PASSED_OVER = -2 * MOST_GREED
 NOISE_SIZE = 4096
 # Seeds that differ only in this many low bits deal the same cards, and play them differently.
 LUCK_BITS = 16
-_MASK = 2**64 - 1
 
 
 class Plan(NamedTuple):
@@ -53,7 +53,7 @@ class Plan(NamedTuple):
     # After this many moves from the line, the seat's value stands for the rest.
     moves: int
     stops_at_shuffle: bool
-    # Below 1, the value at each of the seat's choices takes all but this share of what is left of
+    # Below 1, the value at each of the seat's turns takes all but this share of what is left of
     # the outcome, as in TD(λ). That trades the luck of a long playout for the errors of the value.
     trace: float = 1.0
     # If not, a position is worth just its aim.
@@ -64,8 +64,8 @@ class Plan(NamedTuple):
     sign: int = 1
     # By seat and action, what is added to the priors of a player who has shown a habit.
     habits: Sequence[Mapping[str, int]] = ()
-    # A seat, and cards that it picks only if it must. This is for measuring what they are worth.
-    barred: tuple[int, frozenset[int]] = (-1, frozenset())
+    # After an empty line, its seat picks these only if it must. That shows what they are worth.
+    barred: frozenset[int] = frozenset()
 
 
 class Batch(NamedTuple):
@@ -110,18 +110,10 @@ def has_secret_tracks(code: Compiled) -> bool:
     return any(not slot.visibility.is_public for slot in code.program.tracks.values())
 
 
-def mixed(number: int) -> int:
-    """The output of splitmix64 for this state."""
-    number = (number + 0x9E3779B97F4A7C15) & _MASK
-    number = ((number ^ number >> 30) * 0xBF58476D1CE4E5B9) & _MASK
-    number = ((number ^ number >> 27) * 0x94D049BB133111EB) & _MASK
-    return number ^ number >> 31
-
-
 @cache
 def noise() -> list[int]:
     """Quantiles of Gumbel's distribution in a fixed random order: data, like the weights."""
-    order = sorted(range(NOISE_SIZE), key=mixed)
+    order = sorted(range(NOISE_SIZE), key=splitmix)
     return [round(-UNIT * log(-log((rank + 0.5) / NOISE_SIZE))) for rank in order]
 
 
@@ -132,6 +124,7 @@ class PolicyPlayer:
         self.plan, self.spent, self.has_faulty_tip = plan, 0, False
         self._noise = noise()
         self._at = self._stride = 0
+        self._barred_seat = -1
         self._has_copies: bool | None = None
 
     def row(self, batch: Batch, number: int, most_fuel: int) -> list[Outcome] | None:
@@ -140,7 +133,7 @@ class PolicyPlayer:
             sample = (
                 batch.samples[number].copy() if batch.samples else self.deal(batch.belief, seed)
             )
-            sample.seed = f"sample {seed}"
+            sample.seed = SampleSeed(seed)
             for line in batch.lines:
                 self.start(2 * seed)
                 row.append(self.play_on(sample, batch.belief.seat, line))
@@ -153,7 +146,7 @@ class PolicyPlayer:
 
     def start(self, seed: int) -> None:
         """Each move made then goes one stride further along the noise."""
-        luck = mixed(seed)
+        luck = splitmix(seed)
         self._at = luck % NOISE_SIZE
         self._stride = (luck >> 32) % NOISE_SIZE | 1
 
@@ -178,17 +171,18 @@ class PolicyPlayer:
     def play_on(self, sample: State, seat: int, line: tuple[Move, ...]) -> Outcome:
         plan, state = self.plan, sample.copy()
         state.stops_at_shuffle = plan.stops_at_shuffle
-        self.spent += COPY
+        self.spent, self._barred_seat = self.spent + COPY, -1 if line else seat
         self.make(state, line[0] if line else self.choose(state))
         for move in line[1:]:
             if state.to_move != seat or move not in self.moves(state):
                 break
             self.make(state, move)
-        total, left = 0.0, 1.0
+        total, left, is_new_turn = 0.0, 1.0, False
         for moves_left in range(plan.moves, -REACH * (plan.uses_value or plan.trace < 1), -1):
             if state.to_move is None:
                 break
-            if state.to_move == seat and (moves_left <= 0 or plan.trace < 1):
+            is_new_turn |= state.to_move != seat or len(plan.policies) == 1
+            if state.to_move == seat and (moves_left <= 0 or (is_new_turn and plan.trace < 1)):
                 evaluator = plan.policies[seat].get(state.step)
                 if evaluator is None and moves_left <= 0:
                     break
@@ -199,6 +193,7 @@ class PolicyPlayer:
                     total, left = total + share * (self.aim(state, seat) + value), left - share
                     if is_last:
                         return Outcome(total, 0.0)
+                    is_new_turn = False
             self.make(state, self.choose(state))
         return Outcome(total + left * self.aim(state, seat), left * won(state, seat))
 
@@ -272,8 +267,8 @@ class PolicyPlayer:
         seat, before, tried = state.to_move or 0, None, 0
         habits = self.plan.habits[seat] if self.plan.habits else {}
         scores = [evaluator.actions[x.action].given + habits.get(x.action, 0) for x in legal]
-        for place, move in enumerate(legal if seat == self.plan.barred[0] else ()):
-            scores[place] += PASSED_OVER * is_barred(move, self.plan.barred[1])
+        for place, move in enumerate(legal if seat == self._barred_seat else ()):
+            scores[place] += PASSED_OVER * (not self.plan.barred.isdisjoint(first_cards(move)))
         for place, move in enumerate(legal if evaluator.looks_closer else ()):
             action = evaluator.actions[move.action]
             for tip in action.tips:
@@ -304,11 +299,10 @@ class PolicyPlayer:
         return self.aim(after, seat)
 
 
-def is_barred(move: Move, cards: frozenset[int]) -> bool:
-    """By its first pick."""
+def first_cards(move: Move) -> tuple[int, ...]:
+    """Those of its first pick."""
     kind = move.routine.picks[0].kind if move.values else ""
-    picked = move.values[0] if kind == "cards" else move.values[: kind == "card"]
-    return not cards.isdisjoint(picked)
+    return tuple(move.values[0] if kind == "cards" else move.values[: kind == "card"])
 
 
 def won(state: State, seat: int) -> float:

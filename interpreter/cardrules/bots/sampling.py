@@ -15,10 +15,9 @@ from random import Random
 
 from cardrules.api.match import Knowledge
 from cardrules.base.problems import RulesError
-from cardrules.bots.face_down import played_again, unseen_moves
+from cardrules.bots.face_down import as_claimed, played_again, unseen_moves
 from cardrules.bots.habits import by_record, outcome_of, past_answers
 from cardrules.bots.native_playouts import weigh_deals
-from cardrules.bots.opponent_hands import improve, unseen_draws
 from cardrules.bots.playouts import FUEL_PER_WORK, LUCK_BITS, Plan, PolicyPlayer
 from cardrules.bots.weighing import Evidence, Weighing
 from cardrules.engine.state import State
@@ -110,19 +109,6 @@ class Sampler:
             self._pool = range(first_seed, given.seed(len(weights)), 1 << LUCK_BITS)
             self._weights = list(accumulate(_tempered(weights)))
 
-    def improve_hands(self, work: int) -> None:
-        """From now on, the others' hands are as good as their draws would have made them."""
-        draws = +unseen_draws(self._known)
-        pool: list[State] = []
-        most_fuel = self._player.spent + work * FUEL_PER_WORK
-        while draws and len(pool) < LARGEST_POOL and self._player.spent < most_fuel:
-            if (sample := self.any_sample()) is None:
-                break
-            with suppress(RulesError):
-                improve(sample, self.belief, draws, self._player, self._luck)
-                pool.append(sample)
-        self._keep(pool, [1.0] * len(pool))
-
     def _keep(self, samples: list[State], weights: list[float]) -> None:
         if samples:
             self._ready, self._ready_weights = samples, weights
@@ -133,10 +119,12 @@ class Sampler:
             return False
         (before, heard), now, player = found, self.belief.now, self._player
         pool, weights, most_fuel = [], [], player.spent + work * FUEL_PER_WORK
+        # Half of all players are taken to be honest when they can.
+        kinds = as_claimed(self.belief, heard), set[int]()
         while player.spent < most_fuel:
             with suppress(RulesError):
                 sample = player.deal(before, self._number(48))
-                weight = played_again(sample, heard, player, self._luck)
+                weight = played_again(sample, heard, kinds[self.draw_lot(2)], player, self._luck)
                 if weight and (sample.step, sample.to_move) == (now.step, now.to_move):
                     pool.append(sample)
                     weights.append(weight)
@@ -153,12 +141,13 @@ class Sampler:
             return
         with suppress(RulesError):
             if not self._ready:
-                few = (self._player.deal(self.belief, seed) for seed in self.draw(ATTEMPTS)[0])
-                if len({outcome_of(each, move) for each in few}) < 2:
+                # Some deals are plain, since the weights may rule out what the record shows.
+                pool = [self._player.deal(self.belief, self._number(48)) for _ in range(ATTEMPTS)]
+                if len({outcome_of(each, move, self._player)[0] for each in pool}) < 2:
                     return
-                pool = [self._player.deal(self.belief, seed) for seed in self.draw(RECORD_POOL)[0]]
+                pool += [self._player.deal(self.belief, x) for x in self.draw(RECORD_POOL)[0]]
                 self._keep(pool, [1.0] * len(pool))
-            outcomes = [outcome_of(each, move) for each in self._ready]
+            outcomes = [outcome_of(each, move, self._player) for each in self._ready]
             self._keep(self._ready, by_record(outcomes, self._ready_weights, record))
 
     def _clues(self) -> Iterator[Evidence]:

@@ -13,28 +13,28 @@ from cardrules.api.match import Knowledge
 from cardrules.base.problems import RulesError
 from cardrules.bots.evaluator import UNIT
 from cardrules.bots.habits import habits
-from cardrules.bots.lines import Line, lines_to_try, without_copies
+from cardrules.bots.lines import Line, lines_to_try, puzzle_moves, without_copies
 from cardrules.bots.playouts import Plan, PolicyPlayer
 from cardrules.bots.repetition import onward
 from cardrules.bots.sampling import Sampler
 from cardrules.bots.successive_elimination import MoveEstimate, Race
 from cardrules.bots.survey import dealt_again
 from cardrules.bots.training import Trained
-from cardrules.bots.wide_picks import RACES, WIDEST, picks_several, shortlist, unlisted_moves
+from cardrules.bots.wide_picks import unlisted_moves
 from cardrules.engine.state import State
 from cardrules.runtime.moves import LegalMoves, Move
 
 # The special parts. `benchmarks/opponents.py --without` takes some out, to see what they are worth.
-PARTS = {"solving", "habits", "face down", "weighing", "record", "repetition", "heats", "lines"}
-PARTS |= {"short playouts", "ending", "kept cards", "mixing"}
+PARTS = {"solving", "habits", "face down", "weighing", "record", "repetition", "lines"}
+PARTS |= {"short playouts", "ending", "mixing", "puzzles"}
 # `easy` keeps this close to its priors: see `Plan.calm`.
 GLANCE_CALM = 3
 # A line is tried only if it can have this many playouts.
 LEAST_PLAYOUTS = 6
-# Playouts that cost more work than this lean on the aim, or at three times this on the value.
-COSTLY_PLAYOUT, TRACE = 2_500, 0.8
-# Improving the opponents' sampled hands runs in Python, so this limits the work spent on it.
-SAMPLING = 20_000
+# A line that can have fewer whole playouts than this leans on the value, or on the aim alone.
+ENOUGH_PLAYOUTS, ENOUGH_BY_AIM = 20, 1_000
+# Moves that were made face down are made again in Python, so this limits the work spent on it.
+REPLAY_WORK = 50_000
 # About the fewest moves in a playout that is cut short.
 SHORTEST = 6
 
@@ -70,17 +70,14 @@ def rank(
     if "mixing" in PARTS and sample.code.decisions[sample.step].actions in trained.bluffs:
         # A search would find the one best answer to its model of the others, and be read at once.
         tried = [favourite(trained.plan, sample, tried, luck, calm=0)]
+    if sample.code.players == 1 and len(tried) > 1 and "puzzles" in PARTS:
+        with suppress(RulesError):
+            tried = puzzle_moves(tried, sample, known.belief, trained.plan, work)
     if len(tried) > 1:
         _read_the_others(sampler, tried, work)
     # It is better to try the likeliest moves well than all of them once.
     shortest = min(trained.move_work * SHORTEST, trained.playout_work + 1) * LEAST_PLAYOUTS
     tried = tried[: max(2, int(work / shortest))]
-    ways, heat = list(filter(picks_several, tried)), work // (RACES + 2)
-    playouts = int(work / (trained.playout_work / 2 + 1))
-    if len(ways) > WIDEST and playouts > (RACES + 2) * WIDEST and "heats" in PARTS:
-        work -= RACES * heat
-        tried = _after_heats(tried, priors, sample, sampler, trained, heat, luck)
-        copies |= {move: [move] for move in tried if move not in copies}
     room = int(work / shortest / LEAST_PLAYOUTS)
     lines = lines_to_try(tried, sample, room * ("lines" in PARTS), bool(known.belief.entry))
     work -= min(sampler.take_work(), work // 2)
@@ -131,29 +128,8 @@ def favourite(
         return luck.choices(legal)[0]
 
 
-def _after_heats(
-    moves: list[Move],
-    priors: dict[Move, float],
-    sample: State,
-    sampler: Sampler,
-    trained: Trained,
-    work: int,
-    luck: Random,
-) -> list[Move]:
-    """The moves for the last race. Those that are new are added to `priors`."""
-    plan = _plan_for(trained, sample, work // WIDEST)
-
-    def race(runners: list[Move]) -> list[Move]:
-        lines: dict[Line, float] = {(move,): 0 for move in runners}
-        return [line[0] for line in Race(lines, sampler, plan).run(work).order]
-
-    finalists = shortlist(moves, sample, race, luck)
-    priors |= _priors(trained.plan, sample, sorted(finalists, key=lambda move: move.action))
-    return finalists
-
-
 def _read_the_others(sampler: Sampler, moves: list[Move], work: int) -> None:
-    is_replayed = "face down" in PARTS and sampler.replay_face_down(min(work // 4, 2 * SAMPLING))
+    is_replayed = "face down" in PARTS and sampler.replay_face_down(min(work // 4, REPLAY_WORK))
     if not is_replayed and "weighing" in PARTS:
         sampler.weigh(work // 4)
     if "record" in PARTS and not any(move.values for move in moves):
@@ -182,9 +158,6 @@ def _end_or_go_on(
     others = {line: prior for line, prior in line_priors.items() if line not in enders}
     onwards = Race(others, sampler, short).run(work // 4).results(before)
     best = next(iter(onwards))
-    if "kept cards" in PARTS:
-        sampler.improve_hands(max(min(work // 2, 2 * SAMPLING), work // 15))
-    sampler.take_work()
     final = Race({line: line_priors[line] for line in (*enders, best)}, sampler, whole)
     ranked = final.run(work * 3 // 4).results(before)
     shift = (ranked[best].estimate or 0) - (onwards[best].estimate or 0)
@@ -211,9 +184,10 @@ def _plan_for(trained: Trained, sample: State, work: int) -> Plan:
     # Where luck keeps coming and the aim tells the moves apart at once, the aim is the best guide.
     by_aim = trained.has_draws and plan.policies[sample.to_move or 0][sample.step].is_greedy
     by_aim |= not plan.uses_value
-    is_costly = trained.playout_work > COSTLY_PLAYOUT * (1 if by_aim else 3)
-    if is_costly and "short playouts" in PARTS:
-        return plan._replace(trace=TRACE, uses_value=not by_aim)
+    playouts = work / trained.playout_work
+    if playouts < (ENOUGH_BY_AIM if by_aim else ENOUGH_PLAYOUTS) and "short playouts" in PARTS:
+        trace = min(playouts / (playouts + ENOUGH_PLAYOUTS), 0.5)
+        return plan._replace(trace=trace, uses_value=not by_aim)
     return plan
 
 

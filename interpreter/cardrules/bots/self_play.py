@@ -7,6 +7,7 @@ keeps the play mixed. Like the playouts, this has a compiled twin that must give
 
 from __future__ import annotations
 
+from functools import reduce
 from math import sqrt
 from operator import add, mul
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from cardrules.bots.evaluator import UNIT, Evaluator, Observation, odds_of
 from cardrules.bots.network import ONE, output, slope
 from cardrules.bots.playouts import INPUT, Plan, PolicyPlayer, won
 from cardrules.engine.state import State
+from cardrules.runtime.chance import SampleSeed
 
 # A longer game is cut short. A game that goes wrong costs this share of a lesson, or more.
 LONGEST, FAULTS = 1_000, 20
@@ -26,8 +28,8 @@ START = 1_600
 DISCOUNT, TRACE = 0.99, 0.8
 # No one choice counts for more than this many standard deviations.
 MOST_ADVANTAGE = 4.0
-# A move that is made less than once in so many is pushed no lower, so that it can come back.
-RARE = 100
+# The barrier grows for a move whose prior is more than this below the best, so it can come back.
+DEPTH = 6 * UNIT
 
 
 class Rates(NamedTuple):
@@ -35,8 +37,7 @@ class Rates(NamedTuple):
     prior: float
     table: float
     value: float
-    # The pull of what has been learned towards 0, and of the moves' chances towards the untrained.
-    pull: float
+    # The pull of the moves' chances towards the untrained ones.
     barrier: float
 
 
@@ -92,7 +93,7 @@ def _play(lesson: Lesson, seed: int, player: PolicyPlayer) -> list[Stretch]:
                 stretches.append(Stretch(own, *ends))
                 choices[seat] = []
 
-    state.seed, player.spent = f"sample {seed}", player.spent + START
+    state.seed, player.spent = SampleSeed(seed), player.spent + START
     player.start(seed)
     state.run(state.step)
     most_fuel = player.spent + lesson.most_fuel
@@ -131,7 +132,8 @@ def _learn(lesson: Lesson, stretch: Stretch, player: PolicyPlayer) -> None:
         value = output(layer) / ONE
         gain = value if is_cut_short else (aim - choice.aim) / evaluator.scale + later
         error = max(-MOST_ADVANTAGE, min(MOST_ADVANTAGE, gain - value))
-        network.add(active, int(ONE * lesson.rates.value * error / len(active)) * slope(layer))
+        step = int(ONE * evaluator.pace * lesson.rates.value * error / len(active))
+        network.add(active, step * slope(layer))
         _learn_priors(lesson, choice, error)
         later = DISCOUNT * (value + TRACE * (gain - value))
         aim, is_cut_short = choice.aim, False
@@ -139,7 +141,7 @@ def _learn(lesson: Lesson, stretch: Stretch, player: PolicyPlayer) -> None:
 
 
 def _learn_priors(lesson: Lesson, choice: Choice, error: float) -> None:
-    network, (table, moves, turns) = choice.evaluator.network, choice.seen
+    network, (table, moves, signs) = choice.evaluator.network, choice.seen
     # A vector that is never an input keeps the mean of the squares of this decision's errors.
     slot = table[0] - 1
     squares = network.vectors[slot]
@@ -148,20 +150,24 @@ def _learn_priors(lesson: Lesson, choice: Choice, error: float) -> None:
     advantage = max(-MOST_ADVANTAGE, min(MOST_ADVANTAGE, advantage))
     common = network.layer(table)
     layers = [network.layer(move, common) for move in moves]
-    learned = [each // (ONE // UNIT) for each in map(output, layers, turns)]
-    odds = odds_of(_sum(learned, choice.given))
+    learned = [each // (ONE // UNIT) for each in map(output, layers, signs)]
+    priors = _sum(learned, choice.given)
+    odds, best = odds_of(priors), max(priors)
     total, change, plain = sum(odds), 0, odds_of(choice.given)
     plain_total = sum(plain)
     usual = float(sum(map(mul, odds, learned))) / total
-    if advantage < 0 and odds[choice.chosen] * RARE < total:
-        advantage = 0.0
+    depths = [max((best - each) / DEPTH, 1.0) for each in priors]
+    lifts = [own / plain_total * depth * depth for own, depth in zip(plain, depths, strict=True)]
+    # Added in order, as the compiled twin does. `sum` has more care on some Pythons.
+    lifted = reduce(add, lifts)
     for place, move in enumerate(moves):
         chance = odds[place] / total
         push = advantage * ((place == choice.chosen) - chance)
-        push -= lesson.rates.pull * chance * (learned[place] - usual) / UNIT
-        push += lesson.rates.barrier * (plain[place] / plain_total - chance)
+        push -= choice.evaluator.pull * chance * (learned[place] - usual) / UNIT
+        push += lesson.rates.barrier * (lifts[place] - chance * lifted)
+        push *= choice.evaluator.pace
         if step := int(ONE * lesson.rates.prior * push):
-            own = slope(layers[place], turns[place])
+            own = slope(layers[place], signs[place])
             network.add(move, step * own)
             change += int(ONE * lesson.rates.table * push / len(table)) * own
     network.add(table, change)

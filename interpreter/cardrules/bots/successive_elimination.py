@@ -7,10 +7,12 @@ the lines apart.
 
 from __future__ import annotations
 
+from contextlib import suppress
 from math import ceil, fsum, sqrt
 from operator import mul, sub
 from typing import NamedTuple
 
+from cardrules.base.problems import RulesError
 from cardrules.bots.lines import Line
 from cardrules.bots.native_playouts import play_out
 from cardrules.bots.playouts import Batch, Outcome, Plan, has_bets
@@ -23,9 +25,8 @@ MOST_SAMPLES = 2_000
 BATCHES, LEAST_BATCH, GROWTH = 8, 12_000, 3
 # How many standard errors behind the leader a move must be to drop out, and on how many samples.
 DROP_Z, FEWEST_SAMPLES = 2.8, 8
-# Moves with equal results on this many samples are tied. A tie is broken at random, among the
-# moves whose log priors are within this much of each other. That is less than a tip's worth.
-TIED_AFTER, TIED_PRIOR = 24, 1
+# Moves with equal results on this many samples are tied.
+TIED_AFTER = 24
 # One unit of log prior counts as this many samples that the move wins by the usual gap. No more
 # than so many units count.
 PRIOR_SAMPLES, MOST_PRIOR = 1.5, 4
@@ -79,18 +80,17 @@ class Race:
         return self
 
     def _draw_lots(self) -> None:
-        """Among the lines that are level with the first.
+        """Among the lines that are level with the first, or those of them that have a tip.
 
         Otherwise a quirk of the learned weights would pick the same one in every game, and a
         balance report would take that for a finding.
         """
-        first = self.order[0]
-        level = [
-            line
-            for line in self.order[: self.running]
-            if self.outcomes[line] == self.outcomes[first]
-            and self.priors[first] - self.priors[line] < TIED_PRIOR
-        ]
+        first = self.outcomes[self.order[0]]
+        level = [line for line in self.order[: self.running] if self.outcomes[line] == first]
+        if len(level) > 1 and (sample := self.sampler.any_sample()):
+            with suppress(RulesError):
+                tipped = [line for line in level if sample.tips(line[0])]
+                level = tipped or level
         drawn = level[self.sampler.draw_lot(len(level))]
         self.order.sort(key=lambda line: line != drawn)
 

@@ -74,10 +74,10 @@ class Survey:
         # The decisions that pick a secret for the others to guess.
         self.bluffs: set[Actions] = set()
 
-    @property
-    def effort(self) -> float:
-        """Work is multiplied by this where moves are dear, or too few of them would be tried."""
-        return min(max(sqrt(self.move_work / USUAL_MOVE_WORK), 1), MOST_EFFORT)
+
+def effort_for(move_work: float) -> float:
+    """Work is multiplied by this where moves are dear, or too few of them would be tried."""
+    return min(max(sqrt(move_work / USUAL_MOVE_WORK), 1), MOST_EFFORT)
 
 
 class GamePlayer(PolicyPlayer):

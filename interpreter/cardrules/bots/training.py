@@ -7,11 +7,14 @@ The weights are kept in the cache.
 from __future__ import annotations
 
 import zlib
+from array import array
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
+from math import sqrt
+from operator import add
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -31,10 +34,10 @@ from cardrules.bots.features import (
 )
 from cardrules.bots.inputs import Input, Inputs
 from cardrules.bots.native_playouts import self_play
-from cardrules.bots.network import ONE, Network
+from cardrules.bots.network import ONE, UNITS, Network
 from cardrules.bots.playouts import FUEL_PER_WORK, Plan, has_bets
 from cardrules.bots.self_play import Lesson, Rates
-from cardrules.bots.survey import Actions, rehearse, survey_of, winners_score_less
+from cardrules.bots.survey import Actions, effort_for, rehearse, survey_of, winners_score_less
 from cardrules.compiler.compiled import Compiled
 from cardrules.engine.state import Origin, State
 from cardrules.ir import program as p
@@ -45,16 +48,15 @@ SURVEY_WORK, SOLVING_WORK = 400_000, 460_000
 # What a tip is worth: about twenty to one. Where there is betting it is four hundred to one, since
 # a large bet is seldom made against the game's advice.
 TIP_SCORE, BETTING_TIP_SCORE = 3 * UNIT, 6 * UNIT
-# The rates fall to nothing over at least this many lessons, each of at most this much work.
-LESSONS, LESSON_WORK = 12, 30_000_000
-FIRST_RATES = Rates(prior=0.003, table=0.01, value=0.012, pull=0.02, barrier=0.2)
-LAST_BARRIER, MOST_EFFORT = 0.008, 1.5
-# Bets that are left free chase each other round, and end far from sound play.
-BETTING_PULL = 0.3
-# The network has no memory of what has been pointed out, so there it keeps to the tips and the aim.
-HINTS_PULL = 3.0
-# Neighbouring numbers are alike, so they get neighbouring turns. All cards get their action's.
-ACTION_STRIDE, STRIDES = 11, {"number": 1, "word": 7, "category": 7}
+# Over at least this many lessons, each of at most this much work, the rates fall to this share.
+LESSONS, LESSON_WORK, LAST_RATE = 24, 50_000_000, 0.3
+FIRST_RATES = Rates(prior=0.0015, table=0.006, value=0.007, barrier=0.04)
+LAST_BARRIER, MOST_EFFORT, MOST_PACE = 0.008, 1.5, 3.0
+# Bets and secret picks that are left free chase each other round, and end far from sound play. The
+# network has no memory of what has been pointed out, so there it keeps to the tips and the aim.
+PULL, BETTING_PULL, FIRM_PULL = 0.007, 0.3, 3.0
+# Neighbouring numbers are alike, so they get nearly the same signs. All cards get their action's.
+STRIDES = {"number": 1, "word": 3, "category": 3}
 # The most things on offer that one pick's inputs are chosen by.
 MOST_CASES = 150
 # Results that are kept in memory, and in the cache. What `study` learns is never dropped.
@@ -188,27 +190,41 @@ class Trainer:
             tips = tuple(Tip(number, test, score) for number, test in enumerate(tests))
             fixed = -round(found.usual.get(action.name, 0)), tips, found.greed.get(action.name, 0)
             stride = STRIDES.get(action.picks[0].kind, 0) if action.picks else 0
-            vector, turn = chooser.vectors(1), actions.index(action) * ACTION_STRIDE
+            # The rows of a Hadamard matrix, so that what one action learns leaves the others be.
+            row, vector = actions.index(action), chooser.vectors(1)
+            signs = sum((row & unit).bit_count() % 2 << unit for unit in range(UNITS // 2))
             for seat, own in enumerate(by_seat):
                 inputs = [Inputs(each[seat]) for each in picks]
-                own[action.name] = ActionInputs(vector, inputs, turn, stride, *fixed)
+                own[action.name] = ActionInputs(vector, inputs, signs, stride, *fixed)
         common, scale = (chooser.context, self.cards.by_context), self.survey.scale
+        # A decision that is rare or dear is met less often, so more is learned from each visit.
+        share = len(found.visits) / (1 + sum(len(x.visits) for x in self.survey.decisions.values()))
+        pace = min(sqrt(effort_for(self.survey.move_work) / (share or 1)), MOST_PACE)
+        pull = BETTING_PULL if has_bets(code) else PULL
+        pull = FIRM_PULL if self.has_hints or actions in self.survey.bluffs else pull
         for table, own in zip(tables, by_seat, strict=True):
-            yield Evaluator(*common, Inputs([always, *table]), own, self.network, to_value, scale)
+            yield Evaluator(
+                *common, Inputs([always, *table]), own, self.network, to_value, scale, pace, pull
+            )
 
     def learn(self, work: int, progress: Callable[[float], None] | None = None) -> None:
-        work = int(work * min(self.survey.effort, MOST_EFFORT))
+        """It keeps the mean of the later lessons' weights, since bluffs and calls go in cycles."""
+        if not self.survey.has_choices:
+            return
+        work = int(work * min(effort_for(self.survey.move_work), MOST_EFFORT))
         lessons, blank = max(LESSONS, work // LESSON_WORK), State(self.code, Origin(0))
-        fuel = work * FUEL_PER_WORK // lessons
-        pull = BETTING_PULL if has_bets(self.code) else FIRST_RATES.pull
-        pull = HINTS_PULL if self.has_hints else pull
-        for number in range(lessons if self.survey.has_choices else 0):
-            left, (prior, table, value, _, barrier) = 1 - number / lessons, FIRST_RATES
+        fuel, totals = work * FUEL_PER_WORK // lessons, [0] * (len(self.network.vectors) * UNITS)
+        for number in range(lessons):
+            left, (prior, table, value, barrier) = 1 - number / lessons, FIRST_RATES
+            rate = LAST_RATE + (1 - LAST_RATE) * left
             barrier = LAST_BARRIER + barrier * left * left
-            rates = Rates(prior * left, table * left, value * left * left, pull, barrier)
+            rates = Rates(prior * rate, table * rate, value * rate * rate, barrier)
             self_play(Lesson(self.plan, blank, number << 32, fuel, rates), self.network)
+            if lessons - number <= lessons // 2:
+                totals = list(map(add, totals, array("i", self.network.weights())))
             if progress:
                 progress((number + 1) / lessons)
+        self.network.load(array("i", [total // (lessons // 2) for total in totals]).tobytes())
 
     def trained(self) -> Trained:
         # The native engine may hold a copy of the network, as it was at some lesson.
@@ -225,7 +241,13 @@ class Trainer:
         works = max(playout_work, self.survey.playout_work), max(move_work, self.survey.move_work)
         survey = self.survey
         return Trained(
-            plan, *works, survey.effort, made, survey.bluffs, self.equilibrium, survey.has_draws
+            plan,
+            *works,
+            effort_for(works[1] / 2),
+            made,
+            survey.bluffs,
+            self.equilibrium,
+            survey.has_draws,
         )
 
     def _stops_at_shuffle(self) -> bool:

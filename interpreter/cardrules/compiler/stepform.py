@@ -157,6 +157,8 @@ class Lowered(NamedTuple):
 
 YES, NO, NOTHING = Const(True), Const(False), Const(None)
 Operand = Expr | str | int
+_HARMLESS = {"above", "below", "at least", "at most", "is", "is not", "same_object", "is_nothing"}
+_HARMLESS |= {"not", "and", "or", "any", "none", "count", "value", "zone", "lookup"}
 
 
 def expr(operand: Operand) -> Expr:
@@ -213,6 +215,26 @@ def when(test: Expr, then: Lines, otherwise: Lines | None = None) -> Lines:
     if isinstance(test, Const):
         return then if test.value else otherwise or []
     return [If(test, then, otherwise or [])]
+
+
+def is_harmless(value: Expr) -> bool:
+    """Whether it is quick, spends no fuel and is never a fault."""
+    match value:
+        case Prim("in", operands):
+            return is_short_list(operands[1]) and all(map(is_harmless, operands))
+        case Prim("zone" | "value", (Prim("+", operands),)):
+            return all(map(is_harmless, operands))
+        case Prim(name, operands):
+            return name in _HARMLESS and all(map(is_harmless, operands))
+        case Cond():
+            return all(map(is_harmless, value))
+    return isinstance(value, Const | Var)
+
+
+def is_short_list(value: Expr) -> bool:
+    if isinstance(value, Cond):
+        return is_short_list(value.then) and is_short_list(value.otherwise)
+    return isinstance(value, Const) and isinstance(value.value, list) and len(value.value) <= 4
 
 
 def as_text(functions: dict[str, Function]) -> str:

@@ -18,6 +18,7 @@ from cardrules.ir import types as t
 from cardrules.knowledge import dealing
 from cardrules.knowledge.making_up import Outline, made_up
 from cardrules.knowledge.stops import values_in_use, with_slots
+from cardrules.runtime.chance import SampleSeed, draws
 from cardrules.runtime.faults import CAUGHT
 from cardrules.runtime.layout import Layout
 from cardrules.runtime.moves import Move
@@ -143,7 +144,7 @@ def resume(
 ) -> State:
     position = position if values is None else position._replace(values=values)
     state = State(position.code, Origin(seed, (), (position, zones)))
-    state.seed = f"sample {seed}"
+    state.seed = SampleSeed(seed)
     state.zones, state.values = list(map(list.copy, zones)), position.values[:]
     state.step, state.to_move = position.step, position.to_move
     state.outcome, state.winners = position.outcome, position.winners
@@ -208,7 +209,7 @@ class Dealer:
         for zone, order in self._orders:
             zones[zone].sort(key=None if order is int else order)
         if self.tracks:
-            luck = dealing.draws(seed + 2**63)
+            luck = draws(seed + 2**63)
             for track, possible in self.tracks:
                 values[track] = possible[next(luck) * len(possible) >> 32]
         return zones, values
@@ -360,10 +361,10 @@ class Belief:
             state = resume(position.at(replayed), replayed.zones, seed)
         else:
             zones, values = self.deal(luck)
-            position = position._replace(values=values).made_up(dealing.draws(luck + 2**61))
+            position = position._replace(values=values).made_up(draws(luck + 2**61))
             state = resume(position, zones, seed)
         if self.entry:
-            self._choose_afresh(state, dealing.draws(luck + 2**62))
+            self._choose_afresh(state, draws(luck + 2**62))
         return state
 
     @property

@@ -15,23 +15,19 @@ large, a deal is a random walk from one that fits, which is slower and only near
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from itertools import groupby
 from math import prod
 from typing import NamedTuple
 
 from cardrules.base.masks import cards_in, mask_of
+from cardrules.runtime.chance import draws
 
 # A graph of this many nodes takes about as long to build as 30 walks take.
 MOST_NODES = 4_000
 # Changes tried in a walk, for each place. A fair shuffle of 52 cards needs about 3.
 WALK_STEPS = 8
-# When a place is taken from more than these, the last fills the gap: shifting all would be slow.
-MOST_SHIFTED = 256
-
-_64_BITS = 2**64 - 1
-_MULTIPLIER, _INCREMENT = 6364136223846793005, 1442695040888963407
 
 
 class Need(NamedTuple):
@@ -65,17 +61,6 @@ class Walk(NamedTuple):
 Plan = Graph | Walk
 
 
-def draws(seed: int) -> Iterator[int]:
-    """Endless 32-bit numbers: the top halves of an LCG's states. One splitmix64 step seeds it."""
-    state = seed + 0x9E3779B97F4A7C15 & _64_BITS
-    state = (state ^ state >> 30) * 0xBF58476D1CE4E5B9 & _64_BITS
-    state = (state ^ state >> 27) * 0x94D049BB133111EB & _64_BITS
-    state ^= state >> 31
-    while True:
-        state = state * _MULTIPLIER + _INCREMENT & _64_BITS
-        yield state >> 32
-
-
 def deal(ready: Plan, seed: int) -> list[int]:
     """The card for each place."""
     if isinstance(ready, Walk):
@@ -98,9 +83,8 @@ def deal(ready: Plan, seed: int) -> list[int]:
 
 def _take(places: list[int], draw: int) -> int:
     at = draw * len(places) >> 32
-    if len(places) > MOST_SHIFTED:
-        places[at], places[-1], at = places[-1], places[at], -1
-    return places.pop(at)
+    places[at], places[-1] = places[-1], places[at]
+    return places.pop()
 
 
 def _walk(walk: Walk, seed: int) -> list[int]:

@@ -26,6 +26,7 @@ from cardrules.knowledge import dealing, events
 from cardrules.knowledge.belief import Dealer, Position, is_legal, resume
 from cardrules.knowledge.copies import renamed_move, renamed_state
 from cardrules.knowledge.tracker import Tracker
+from cardrules.runtime.chance import draws
 from cardrules.runtime.moves import Move
 from cardrules.runtime.table import Halt
 
@@ -104,7 +105,7 @@ class Replay:
         return next(self._fitting(seed), self.first_few[seed % len(self.first_few)])
 
     def _fitting(self, seed: int, more_moves: int = 0) -> Iterator[State]:
-        luck, most = dealing.draws(seed), self.moves_made + MOST_MOVES + more_moves
+        luck, most = draws(seed), self.moves_made + MOST_MOVES + more_moves
         while self.moves_made < most:
             zones, values = self._dealer.deal(next(luck))
             state = resume(self.start._replace(values=values).made_up(luck), zones, next(luck))

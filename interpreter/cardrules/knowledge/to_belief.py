@@ -17,13 +17,13 @@ from cardrules.knowledge.belief import (
 )
 from cardrules.knowledge.clues import Clues, all_of
 from cardrules.knowledge.copies import renamed, renamed_move
-from cardrules.knowledge.dealing import draws
 from cardrules.knowledge.doubts import DoubtingMemory, Doubts
 from cardrules.knowledge.making_up import outline_of
 from cardrules.knowledge.memory import EXACT, Trail
 from cardrules.knowledge.replaying import Replay
 from cardrules.knowledge.stops import with_slots
 from cardrules.knowledge.tracker import Moment, TogetherBlock, Tracker
+from cardrules.runtime.chance import draws
 
 # After a line has been veiled, samples are replayed for this many moves, to fit it better.
 VEIL_LASTS = 6

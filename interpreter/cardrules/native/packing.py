@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import accumulate, chain
 from typing import Any
 
@@ -133,13 +133,12 @@ class Tables:
     def state(self, state: State) -> int:
         if state.stack or state.rolls:
             raise Unsupported("its chance is fixed beforehand")
-        chance = state.shuffles, self.memory.list(list(str(state.seed).encode()))
-        return self._saved(state, chance, state.zones)
+        return self._saved(state, state.shuffles, state.zones)
 
-    def _saved(self, at: State | Position, rest: Sequence[int], zones: list[list[int]]) -> int:
-        """As `saved` in state.rs has it. `rest` is the registers that follow `winners`."""
+    def _saved(self, at: State | Position, shuffles: int, zones: list[list[int]]) -> int:
+        """As `saved` in state.rs has it. The runtime gives each sample its seed."""
         winners = NOTHING if at.outcome is None else mask_of(at.winners)
-        cells = [at.step, -1 if at.to_move is None else at.to_move, winners, *rest]
+        cells = [at.step, -1 if at.to_move is None else at.to_move, winners, shuffles, 0]
         cells += map(self.memory.value, at.values)
         for zone in zones:
             cells.append(len(zone))
@@ -148,7 +147,7 @@ class Tables:
 
     def dealer(self, dealer: Dealer) -> int:
         memory, position, plan = self.memory, dealer.position, dealer.plan
-        saved = self._saved(position, (0, NOTHING), position.places)
+        saved = self._saved(position, 0, position.places)
         first = REGISTERS.index("seed") + len(position.values) + 2
         starts = list(accumulate((1 + len(zone) for zone in position.places), initial=first))
         spots = memory.list([starts[zone] + index for zone, index in dealer.spots])

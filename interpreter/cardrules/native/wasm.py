@@ -18,6 +18,7 @@ from cardrules.native.wasm_values import i32
 class Emitter:
     def __init__(self, tables: Tables, runtime: Collection[str]) -> None:
         self.tables, self._runtime, self.functions = tables, runtime, tables.code.lowered.functions
+        self._steps = {name: n for n, name in enumerate(dict.fromkeys(tables.code.lowered.steps))}
         self._imports: dict[str, int] = {}
         self._emitted: dict[str, str] = {}
         self.halting: set[str] = set()
@@ -46,17 +47,22 @@ class Emitter:
         span = self.functions[name].span
         body: s.Lines = [s.Return(s.Call(name, (s.Var("me"), *given), span))]
         wrapper = s.Function(("me", "picks"), body, span, False)
-        self._emitted[f"tip_{name}"] = Body(self, wrapper, picks == 1).text(f"tip_{name}")
+        self._emitted[f"tip_{name}"] = Body(self, f"tip_{name}", wrapper, picks == 1).text()
         return f"$tip_{name}"
 
     def function(self, name: str, has_one_pick: bool = False) -> str:
         if name not in self._emitted:
             self._emitted[name] = ""  # It may call itself.
-            body = Body(self, self.functions[name], has_one_pick)
-            self._emitted[name] = body.text(name)
+            body = Body(self, name, self.functions[name], has_one_pick)
+            self._emitted[name] = body.text()
             if body.can_halt:
                 self.halting.add(name)
         return f"${name}"
+
+    def is_onward(self, name: str, step: int) -> bool:
+        """Whether the function is a step, and comes before that one."""
+        steps = self.tables.code.lowered.steps
+        return name in self._steps and self._steps[name] < self._steps[steps[step]]
 
     def imported(self, name: str, operands: int) -> str:
         if name not in self._runtime:

@@ -13,19 +13,19 @@ ROOM = 16
 
 
 class Body(Values):
-    def __init__(self, module: Module, function: s.Function, has_one_pick: bool) -> None:
+    def __init__(self, module: Module, name: str, function: s.Function, has_one_pick: bool) -> None:
         super().__init__(module, has_one_pick)
-        self._function = function
+        self._name, self._function = name, function
         self._loops: list[str] = []
         # For each list that the loop under way fills, the local that says where its next item goes.
         self._cursors: dict[s.Expr, str] = {}
 
-    def text(self, name: str) -> str:
+    def text(self) -> str:
         body, given = self._block(self._function.body), self._function.parameters
         declared = [f"(param ${each} i64)" for each in given]
         declared.append("(result i64)")
         declared += [f"(local ${n} {kind})" for n, kind in self._locals.items() if n not in given]
-        return f"(func ${name} {' '.join(declared)}\n{body}\n{i64(0)})"
+        return f"(func ${self._name} {' '.join(declared)}\n{body}\n{i64(0)})"
 
     def _block(self, body: s.Lines) -> str:
         return "\n".join(filter(None, map(self._line, body)))
@@ -52,6 +52,9 @@ class Body(Values):
                 return self._for_each(line)
             case s.Break():
                 return f"(br {self._loops[-1]})"
+            case s.Return(s.Const(int(step))) if self._module.is_onward(self._name, step):
+                # A call is quicker than a turn of the runtime's loop. Going forward, it must end.
+                return f"(return (call ${self._tables.code.lowered.steps[step]}))"
             case s.Return(value):
                 return f"(return {self.value(value)})"
             case s.Spend(amount):
@@ -70,6 +73,9 @@ class Body(Values):
         match line.then:
             case _ if line.otherwise:
                 return None
+            case [s.Set(name, s.Var() as new)]:
+                ways = f"{self.value(new)} {self.value(s.Var(name))}"
+                return f"(local.set ${name} (select {ways} {self.test(line.test)}))"
             case [s.Set("item", s.Var() as item), s.Run(s.Prim("append", (kept, s.Var("item"))))]:
                 pass
             case [s.Run(s.Prim("append", (kept, s.Var() as item)))]:

@@ -9,6 +9,7 @@ column of suits at address 4096 and the match's values at 8192, `is(lookup(SUITS
 
 from __future__ import annotations
 
+from functools import reduce
 from typing import Protocol, assert_never
 
 from cardrules.base import limits
@@ -31,8 +32,6 @@ _RENAMED |= {
     "whole": "whole_number",
 }
 _HALTING = ("finish", "new_deal", "shuffle")
-# These are quick and never trap, so it is better to work them out than to jump over them.
-_HARMLESS = {*_TESTS - {"not in", "list_above"}, "and", "or", "value", "zone", "lookup", "count"}
 
 
 def i64(number: int) -> str:
@@ -55,6 +54,8 @@ class Module(Protocol):
     halting: set[str]
 
     def function(self, name: str) -> str: ...
+
+    def is_onward(self, name: str, step: int) -> bool: ...
 
     def imported(self, name: str, operands: int) -> str: ...
 
@@ -109,13 +110,15 @@ class Values:
                 return i64(self._tables.constant(constant))
             case s.Var(name):
                 return f"(local.get {self._local(name)})"
+            case s.Cond(test, then, otherwise) if self._is_harmless(value):
+                return f"(select {self.value(then)} {self.value(otherwise)} {self.test(test)})"
             case s.Cond(test, then, otherwise):
                 return self._either(self.test(test), self.value(then), self.value(otherwise))
             case s.Call(name, arguments):
                 given = " ".join(map(self.value, arguments))
                 call = f"(call {self._module.function(name)} {given})"
                 return self._halting(call) if name in self._module.halting else call
-            case s.Prim(name) if name in _TESTS:
+            case s.Prim(name, ops) if name in _TESTS or (name == "in" and s.is_short_list(ops[1])):
                 return f"(i64.extend_i32_u {self.test(value)})"
             case s.Prim(name, operands):
                 return (
@@ -317,6 +320,9 @@ class Values:
                 return f"(i64.eq {self.value(one)} {i64(NOTHING)})"
             case s.Prim("not", (one,)):
                 return f"(i32.eqz {self.test(one)})"
+            case s.Prim("in", (item, items)) if s.is_short_list(items):
+                work_out, held = self._held(self.value(item))
+                return f"(block (result i32) {work_out} {self._is_among(held, items)})"
             case s.Prim("not in", operands):
                 return f"(i32.eqz {self.test(s.prim('in', *operands))})"
             case s.Prim("any" | "none" as name, (items,)):
@@ -324,11 +330,23 @@ class Values:
                 return f"(i32.{how} (i32.load {self.address(items)}) {i32(0)})"
             case s.Prim("and" | "or" as name, (one, other)):
                 left, right = self.test(one), self.test(other)
-                if not self._decimals and _is_harmless(other):
+                if self._is_harmless(other):
                     return f"(i32.{name} {left} {right})"
                 ways = (right, i32(0)) if name == "and" else (i32(1), right)
                 return self._either(left, *ways, "i32")
         return f"(i32.wrap_i64 {self.value(value)})"
+
+    def _is_among(self, item: str, items: s.Expr) -> str:
+        if isinstance(items, s.Cond):
+            ways = (self._is_among(item, each) for each in (items.then, items.otherwise))
+            return f"(select {' '.join(ways)} {self.test(items.test)})"
+        assert isinstance(items, s.Const)
+        tests = (f"(i64.eq {item} {self.value(s.Const(each))})" for each in items.value)
+        return reduce("(i32.or {} {})".format, tests, i32(0))
+
+    def _is_harmless(self, value: s.Expr) -> bool:
+        """It is then better to work it out than to jump over it."""
+        return not self._decimals and s.is_harmless(value)
 
 
 def _is_small(value: s.Expr) -> bool:
@@ -338,9 +356,3 @@ def _is_small(value: s.Expr) -> bool:
         case s.Prim("count"):
             return True
     return False
-
-
-def _is_harmless(value: s.Expr) -> bool:
-    if isinstance(value, s.Prim):
-        return value.name in _HARMLESS and all(map(_is_harmless, value.operands))
-    return isinstance(value, s.Const | s.Var)

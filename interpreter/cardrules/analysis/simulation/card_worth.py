@@ -20,7 +20,7 @@ from cardrules.analysis.simulation.seating import Table
 from cardrules.api.match import rulebook_of
 from cardrules.bots.kinds import TRAINING_WORK
 from cardrules.bots.native_playouts import play_out
-from cardrules.bots.playouts import Batch, is_barred
+from cardrules.bots.playouts import Batch, first_cards
 from cardrules.bots.training import Trained, trained_for
 from cardrules.engine.state import State
 from cardrules.knowledge.belief import Belief
@@ -28,7 +28,9 @@ from cardrules.runtime.moves import Move
 
 PLAYOUTS = 3
 # A card is judged once it has been measured in so many deals, and beside so many other cards.
-FEWEST_DEALS, FEWEST_CARDS, STANDARD_DEALS = 8, 3, 30
+FEWEST_DEALS, FEWEST_CARDS, STANDARD_DEALS = 8, 2, 30
+# Fewer cards than this show nothing of how much fair cards differ.
+SPREAD_CARDS = 8
 # One stands out only if it adds this much more than is usual to the chance of winning.
 LEAST_EXCESS = 0.1
 # A normal distribution's standard deviation, in median absolute deviations.
@@ -77,16 +79,13 @@ def worth_of(table: Table, choice: FirstChoice, moves: int, work: int) -> tuple[
     state, seat, alike = choice.state, choice.state.to_move or 0, code.alike
     beside = next(zone for zone in state.zones if choice.card in zone)
     copies = frozenset(card for card in beside if alike[card] == alike[choice.card])
-    barred = plan._replace(barred=(seat, copies))
-    if all(is_barred(move, copies) for move in state.moves()):
+    if not any(copies.isdisjoint(first_cards(move)) for move in state.moves()):
         return None, 0
-    belief, chances, spent = Belief(Belief.of_everything(state).now._replace(seat=seat)), [], 0
-    seeds = range(choice.luck, choice.luck + PLAYOUTS)
-    for each, line in ((plan, (choice.move,)), (barred, ())):
-        found = play_out(Batch(belief, seeds, [line], each, work, [state] * PLAYOUTS))
-        chances.append([(row[0].won + 1) / 2 if row else None for row in found.rows])
-        spent += found.work
-    gains = [a - b for a, b in zip(*chances, strict=False) if a is not None and b is not None]
+    belief = Belief(Belief.of_everything(state).now._replace(seat=seat))
+    seeds, lines = range(choice.luck, choice.luck + PLAYOUTS), [(choice.move,), ()]
+    plan = plan._replace(barred=copies)
+    rows, spent = play_out(Batch(belief, seeds, lines, plan, work, [state] * PLAYOUTS))
+    gains = [(row[0].won - row[1].won) / 2 for row in rows if row and len(row) == len(lines)]
     return (sum(gains) / len(gains) if gains else None), spent
 
 
@@ -125,5 +124,6 @@ def _for_action(
     usual = {card: rate * price if rate > 0 else rate for card, price in prices.items()}
     seen = _SPREAD * median(abs(values[card] - usual[card]) for card in known)
     spread = sqrt(max(seen**2 - median(tallies[card].variance for card in known), 0))
+    spread = spread if len(known) >= SPREAD_CARDS else 0.0
     for card, tally in tallies.items():
         yield Excess(action, card, usual[card], spread, sqrt(2 * log(len(tallies))), tally)

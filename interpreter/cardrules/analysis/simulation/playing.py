@@ -12,7 +12,7 @@ from cardrules.analysis.simulation.card_worth import FirstChoice, trained_easy, 
 from cardrules.analysis.simulation.seating import PlainPick, Seating, Table
 from cardrules.api.match import Match, state_of
 from cardrules.base.problems import RulesError, printable
-from cardrules.bots.kinds import WORK, Bot, bot, easy_move
+from cardrules.bots.kinds import WORK, Bot, bot, easy_move, searches
 from cardrules.knowledge.movers import true_move
 from cardrules.native.choice import engine_name
 from cardrules.runtime.moves import Move
@@ -27,14 +27,12 @@ WHICH_END = " end"
 TESTED_FIRST, TESTED_EVERY, TESTED_UNTIL = 20, 10, 1_000
 # Random play may go round in circles, so it has lost once it takes this many times as long.
 TEST_LENGTH = 10
-# About the microseconds that a move takes: with no thought at all, with somebody's own bot, and
-# with a bundled one, whose playouts are taken to be compiled.
-MOVE_WORK, GUEST_WORK = 15, 1_000
-COMPILED_GAIN = 30
-THOUGHT = {"random": 0} | {kind: 600 + work // COMPILED_GAIN for kind, work in WORK.items()}
-THOUGHT["easy"] = 150
+# About the microseconds that a move takes: with no thought at all, by the priors alone, with
+# somebody's own bot, and in a search, besides its playouts, which are taken to be compiled.
+MOVE_WORK, GLANCE_WORK, GUEST_WORK, SEARCH_WORK = 15, 150, 1_000, 4_000
+COMPILED_GAIN = 45
 # The work that goes on weighing a game's cards, or more where moves are dear; and a card's least.
-WEIGHING, WEIGHING_WORK = 5_000, 300
+WEIGHING, WEIGHING_WORK = 3_500, 200
 
 
 class Pick(NamedTuple):
@@ -232,6 +230,12 @@ def _note_holders(table: Table, zones: list[list[int]], unheld: set[int], played
             played.holders.setdefault((HELD, table.first_copy[table.code.card_ids[card]]), seat)
 
 
+def _thought(kind: str, players: int) -> int:
+    if kind not in WORK:
+        return 0 if kind == "random" else GUEST_WORK
+    return SEARCH_WORK + WORK[kind] // COMPILED_GAIN if searches(kind, players) else GLANCE_WORK
+
+
 class _Player:
     """Random play never asks what the seat knows, which would cost far more than the move."""
 
@@ -239,7 +243,7 @@ class _Player:
         self.name, self.follows_aim = name, kind in WORK
         self._kind, self._seat, self._luck = kind, match.seat(seat), Random(seed)
         self._match, self._state = match, state_of(match)
-        self.work = MOVE_WORK + THOUGHT.get(kind, GUEST_WORK)
+        self.work = MOVE_WORK + _thought(kind, match.players)
         try:
             self._bot: Bot | None = None if kind == "random" else bot(kind, seed)
         except (ValueError, SystemExit) as error:

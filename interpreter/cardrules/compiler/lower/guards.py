@@ -51,9 +51,12 @@ class GuardFilter:
         before, middle, after = ways[:start], ways[start:end], ways[end:]
         lines, first = self._hoisted(middle[0])
         item = self.unit.name_of(self.pick)
-        keep = when(self._either([first, *middle[1:]]), [s.Run(prim("append", "kept", item))])
+        passes, binds = self._either([first, *middle[1:]]), prim("not", self._either(after))
+        keep = when(passes, [s.Run(prim("append", "kept", item))])
+        # If nothing can go wrong, the order of the tests is free, and the excuse may save the loop.
+        excuse_first = not lines and s.is_harmless(passes) and s.is_harmless(binds)
         lines += [Set("kept", prim("list")), s.ForEach(item, Var("left"), keep)]
-        narrow = self._narrow(middle, after) if after else _NARROW
+        narrow = self._narrow(middle, after, binds) if after and not excuse_first else _NARROW
         lines += when(prim("any", "kept"), narrow) if if_possible else narrow
         if (
             not (after or if_possible)
@@ -61,7 +64,7 @@ class GuardFilter:
             and (bound := self._meld_bound(middle[0]))
         ):
             lines = bound + when(_ANY_LEFT, lines)
-        return self._unless(before, lines)
+        return self._unless(before, when(binds, lines) if excuse_first else lines)
 
     def _unless(self, ways: list[p.Value], lines: Lines) -> Lines:
         excused = self._either(ways)
@@ -75,8 +78,7 @@ class GuardFilter:
             either = prim("or", either, self.value.lower(way))
         return either
 
-    def _narrow(self, middle: list[p.Value], after: list[p.Value]) -> Lines:
-        binds = prim("not", self._either(after))
+    def _narrow(self, middle: list[p.Value], after: list[p.Value], binds: Expr) -> Lines:
         if len(middle) == len(after) == 1 and self._means_none_pass(after[0], middle[0]):
             # "…if you can": while nothing has been ruled out, `kept` has the answer already.
             is_narrowed = prim("not", prim("same_object", "left", "offered"))

@@ -1,10 +1,10 @@
 //! Mirrors `deal` in `knowledge/dealing.py`, and `Dealer.deal` in `knowledge/belief.py`.
 
+use crate::chance::Draws;
 use crate::state::{SAVED_REGISTERS, game, restore};
 use crate::table::sort;
 use crate::value::{List, NOTHING, Value};
 use alloc::vec::Vec;
-use core::ptr::read_volatile;
 
 /// As `tables.py` packs these.
 #[repr(C)]
@@ -56,48 +56,19 @@ struct Need {
     fewest: Value,
 }
 
-/// The output of splitmix64 for this state.
-pub fn mixed(number: u64) -> u64 {
-    let number = number.wrapping_add(0x9E37_79B9_7F4A_7C15);
-    let number = (number ^ number >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    let number = (number ^ number >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-    number ^ number >> 31
-}
-
-const MOST_SHIFTED: usize = 256;
-
-struct Draws(u64);
-
-impl Draws {
-    fn next(&mut self) -> u64 {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        self.0 >> 32
-    }
-
-    fn below(&mut self, count: usize) -> usize {
-        ((self.next() * count as u64) >> 32) as usize
-    }
-
-    /// Takes one of the places out. Of many, the last fills the gap.
-    fn take(&mut self, places: List) -> usize {
-        let (items, first) = (places.items_mut(), self.below(places.len()));
-        let taken = items[first];
-        if items.len() > MOST_SHIFTED {
-            items[first] = items[items.len() - 1];
-        } else {
-            for place in first + 1..items.len() {
-                items[place - 1] = unsafe { read_volatile(&items[place]) };
-            }
-        }
-        places.header().count -= 1;
-        taken as usize
-    }
+/// Takes one of the places out.
+fn take(places: List, luck: &mut Draws) -> usize {
+    let (items, at) = (places.items_mut(), luck.below(places.len()));
+    let taken = items[at];
+    items[at] = items[items.len() - 1];
+    places.header().count -= 1;
+    taken as usize
 }
 
 impl Dealer {
     /// Makes a sample the match.
     pub fn deal(&self, seed: u64) {
-        let mut luck = Draws(mixed(seed));
+        let mut luck = Draws::new(seed);
         let dealt = match self.graph.0 {
             NOTHING => self.walk.record::<Walk>().deal(&mut luck),
             _ => self.graph.record::<Graph>().deal(&mut luck),
@@ -106,7 +77,7 @@ impl Dealer {
         for (&spot, card) in self.spots.iter().zip(dealt) {
             sample[spot as usize] = card;
         }
-        luck = Draws(mixed(seed.wrapping_add(1 << 63)));
+        luck = Draws::new(seed.wrapping_add(1 << 63));
         for Track { slot, possible } in self.tracks.records() {
             sample[SAVED_REGISTERS + *slot as usize] = possible[luck.below(possible.len())];
         }
@@ -126,11 +97,11 @@ impl Graph {
             let edge =
                 self.edges.records::<Edge>()[first..].iter().find(|e| draw < e.limit).unwrap();
             node = edge.node;
-            dealt[luck.take(List(empty.at(edge.group)))] = card;
+            dealt[take(List(empty.at(edge.group)), luck)] = card;
         }
         let places = crate::lists::joined(empty);
         for &card in self.free.iter() {
-            dealt[luck.take(places)] = card;
+            dealt[take(places, luck)] = card;
         }
         dealt
     }

@@ -18,7 +18,7 @@ pub struct Tip {
 pub struct ActionInputs {
     vector: Value,
     picks: List,
-    turn: Value,
+    signs: Value,
     stride: Value,
     pub given: Value,
     pub tips: List,
@@ -41,9 +41,11 @@ pub struct Evaluator {
     pub network: Network,
     pub to_value: Value,
     pub scale: f64,
+    pub pace: f64,
+    pub pull: f64,
 }
 
-/// All the vectors that are on, and for the table and then each move, where its own end and its turn.
+/// All the vectors that are on, and for the table and then each move, where its own end and its signs.
 #[derive(Clone, Copy)]
 pub struct Observation {
     pub active: List,
@@ -61,8 +63,8 @@ impl Observation {
     }
 }
 
-pub fn prior(layer: Vector, turn: usize) -> Value {
-    layer.output(turn) >> (ONE / UNIT).ilog2()
+pub fn prior(layer: Vector, signs: usize) -> Value {
+    layer.output(signs) >> (ONE / UNIT).ilog2()
 }
 
 impl Evaluator {
@@ -92,9 +94,8 @@ impl Evaluator {
                 }
             }
             ends.push(found.len() as Value);
-            ends.push(
-                (action.turn + found.get(first + 1).unwrap_or(&action.vector) * action.stride) % 32,
-            );
+            let along = found.get(first + 1).unwrap_or(&action.vector) * action.stride % 16;
+            ends.push(action.signs ^ 255 << along & 0xFF00);
         }
         Observation { active: found, ends }
     }
@@ -102,8 +103,9 @@ impl Evaluator {
     pub fn priors(&self, seen: Observation) -> List {
         let (table, priors) =
             (self.network.layer(seen.table(), 0, ZERO), List::with_room(seen.ends.len()));
-        seen.moves()
-            .for_each(|(each, turn)| priors.push(prior(self.network.layer(each, 0, table), turn)));
+        seen.moves().for_each(|(each, signs)| {
+            priors.push(prior(self.network.layer(each, 0, table), signs))
+        });
         priors
     }
 

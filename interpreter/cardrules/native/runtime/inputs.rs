@@ -8,7 +8,7 @@ const BY_PICK: Value = -1;
 
 /// With no checks, which would take a third of the time. The places are all from packed records.
 #[inline(always)]
-fn at(list: Value, place: Value) -> Value {
+pub fn at(list: Value, place: Value) -> Value {
     unsafe { *List(list).header().first.add(place as usize) }
 }
 

@@ -21,11 +21,11 @@ impl Vector {
     }
 
     #[inline(always)]
-    pub fn output(self, turn: usize) -> Value {
-        let (units, zero) = (self.0, i32x4_splat(0));
-        let sum = (0..PARTS / 2).fold(zero, |sum, part| {
-            let both = (i32x4_max(units[part], zero), i32x4_max(units[part + PARTS / 2], zero));
-            i32x4_add(sum, signed(i32x4_sub(both.0, both.1), part, turn))
+    pub fn output(self, signs: usize) -> Value {
+        let units = self.0;
+        let sum = (0..PARTS / 2).fold(i32x4_splat(0), |sum, part| {
+            let both = (i32x4_abs(units[part]), i32x4_abs(units[part + PARTS / 2]));
+            i32x4_add(sum, signed(i32x4_sub(both.0, both.1), part, signs))
         });
         let halves = i32x4_add(sum, i32x4_shuffle::<2, 3, 0, 1>(sum, sum));
         i32x4_extract_lane::<0>(halves) as Value + i32x4_extract_lane::<1>(halves) as Value
@@ -33,21 +33,23 @@ impl Vector {
 
     /// The gradient of the output, times `step`.
     #[inline(always)]
-    pub fn slope(self, turn: usize, step: Value) -> Vector {
+    pub fn slope(self, signs: usize, step: Value) -> Vector {
         let mut units = self.0;
         for (part, unit) in units.iter_mut().enumerate() {
-            let step = signed(i32x4_splat(step as i32), part, turn);
-            *unit = v128_and(i32x4_ge(*unit, i32x4_splat(0)), step);
+            let step = signed(i32x4_splat(step as i32), part, signs);
+            let below = i32x4_shr(*unit, 31);
+            *unit = i32x4_sub(v128_xor(step, below), below);
         }
         Vector(units)
     }
 }
 
-/// Negates those of a part's units that are taken away at this turn.
+/// Negates those of a part's units that are taken away.
 #[inline(always)]
-fn signed(units: v128, part: usize, turn: usize) -> v128 {
-    let first = i32x4_splat((4 * part + turn) as i32);
-    let taken = i32x4_shr(i32x4_shl(i32x4_add(first, i32x4(0, 1, 2, 3)), 27), 31);
+fn signed(units: v128, part: usize, signs: usize) -> v128 {
+    let all = i32x4_splat((signs | !signs << 16) as i32);
+    let bits = i32x4_shl(i32x4(1, 2, 4, 8), 4 * part as u32);
+    let taken = i32x4_eq(v128_and(all, bits), bits);
     i32x4_sub(v128_xor(units, taken), taken)
 }
 

@@ -1,13 +1,13 @@
 //! Mirrors `bots/playouts.py`. `bots/native_playouts.py` packs the records.
 
 use crate::arena::scratch;
-use crate::dealing::{Dealer, mixed};
+use crate::chance::splitmix;
+use crate::dealing::Dealer;
 use crate::evaluator::{Evaluator, Observation, Tip};
+use crate::inputs::at;
 use crate::numbers::as_float;
 use crate::require;
-use crate::state::{
-    self, Move, NOBODY, NOW, formula, fuelled, game, has_won, restore, saved, seed_sample,
-};
+use crate::state::{self, Move, NOBODY, NOW, formula, fuelled, game, has_won, restore, saved};
 use crate::value::{List, NOTHING, Value, is_list};
 use core::ptr::write_volatile;
 
@@ -15,7 +15,7 @@ const DEAL: Value = 640;
 const COPY: Value = 24;
 const MOVE: Value = 40;
 const AIM: Value = 40;
-pub const INPUT: Value = 6;
+pub const INPUT: Value = 10;
 const REACH: Value = 24;
 const LEAST_LEFT: f64 = 0.25;
 const TIP: Value = 8;
@@ -37,7 +37,6 @@ pub struct Plan {
     sign: Value,
     /// By seat, if there are any, and then by action.
     habits: List,
-    barred_seat: Value,
     barred: List,
     /// By action, whether its first pick is of cards.
     picks_cards: List,
@@ -94,6 +93,7 @@ pub struct Player {
     pub spent: Value,
     at: usize,
     stride: usize,
+    barred_seat: Value,
 }
 
 fn to_move() -> Value {
@@ -104,7 +104,7 @@ impl Player {
     pub fn new(plan: List, spent: Value) -> Player {
         let plan: &Plan = plan.record();
         let noise = plan.noise.record();
-        Player { plan, noise, spent, at: 0, stride: 0 }
+        Player { plan, noise, spent, at: 0, stride: 0, barred_seat: NOBODY }
     }
 
     fn row(&mut self, batch: &Batch, number: usize) -> usize {
@@ -112,7 +112,7 @@ impl Player {
         let sample = match batch.samples.get(number) {
             Some(&given) => {
                 restore(&List(given));
-                seed_sample(seed);
+                NOW.seed.set(seed);
                 saved()
             }
             None => {
@@ -134,7 +134,7 @@ impl Player {
     }
 
     pub fn start(&mut self, seed: u64) {
-        let luck = mixed(seed);
+        let luck = splitmix(seed);
         (self.at, self.stride) =
             (luck as usize % NOISE_SIZE, ((luck >> 32) as usize % NOISE_SIZE) | 1);
     }
@@ -143,7 +143,7 @@ impl Player {
         let belief: &Belief = belief.record();
         self.spent += DEAL;
         belief.dealer.record::<Dealer>().deal(seed >> LUCK_BITS);
-        seed_sample(seed);
+        NOW.seed.set(seed);
         if belief.own_moves.0 != NOTHING {
             self.start(2 * seed + 1);
             self.catch_up(belief.own_moves.records(), seat);
@@ -170,6 +170,7 @@ impl Player {
     fn play_on(&mut self, seat: Value, line: &[Move]) -> (f64, f64) {
         NOW.stops_at_shuffle.set(self.plan.stops_at_shuffle);
         self.spent += COPY;
+        self.barred_seat = if line.is_empty() { seat } else { NOBODY };
         let first = line.first().copied().unwrap_or_else(|| self.choose());
         self.make(first);
         for &next in line.iter().skip(1) {
@@ -179,12 +180,14 @@ impl Player {
             self.make(next);
         }
         let (trace, mut total, mut left) = (self.plan.trace, 0.0, 1.0);
+        let mut is_new_turn = false;
         let reach = if self.plan.uses_value != 0 || trace < 1.0 { REACH } else { 0 };
         for moves_left in (1 - reach..=self.plan.moves).rev() {
             if to_move() == NOBODY {
                 break;
             }
-            if (moves_left <= 0 || trace < 1.0) && to_move() == seat {
+            is_new_turn |= to_move() != seat || game().everyone.len() == 1;
+            if (moves_left <= 0 || (trace < 1.0 && is_new_turn)) && to_move() == seat {
                 match self.evaluator() {
                     None if moves_left <= 0 => break,
                     Some(evaluator) if scratch(|| distinct(self.moves()).len()) > 1 => {
@@ -198,6 +201,7 @@ impl Player {
                         if is_last {
                             return (total, 0.0);
                         }
+                        is_new_turn = false;
                     }
                     _ => {}
                 }
@@ -239,18 +243,13 @@ impl Player {
         own - best_rival.unwrap_or(0.0)
     }
 
+    #[inline(always)]
     fn choose(&mut self) -> Move {
         let mark = NOW.free.get();
         let legal = self.moves();
         let chosen = match self.evaluator() {
             None => legal[self.any_of(legal.len())],
-            Some(evaluator) => match distinct(legal) {
-                &[only] => only,
-                legal => {
-                    let priors = self.priors(evaluator, legal);
-                    legal[self.highest(&priors)]
-                }
-            },
+            Some(evaluator) => self.favourite(evaluator, distinct(legal)),
         };
         if !chosen.holds_list() {
             NOW.free.set(mark);
@@ -258,8 +257,17 @@ impl Player {
         chosen
     }
 
+    #[inline(never)]
+    fn favourite(&mut self, evaluator: &Evaluator, legal: &[Move]) -> Move {
+        if let &[only] = legal {
+            return only;
+        }
+        let priors = self.priors(evaluator, legal);
+        legal[self.highest(&priors)]
+    }
+
     pub fn evaluator(&self) -> Option<&'static Evaluator> {
-        let found = List(self.plan.policies.at(to_move())).at(NOW.step.get());
+        let found = at(at(self.plan.policies.0, to_move()), NOW.step.get());
         (found != NOTHING).then(|| List(found).record())
     }
 
@@ -294,7 +302,7 @@ impl Player {
         let habit = |each: Move| habits.get(each.number()).unwrap_or(&0);
         let scores: List = legal.iter().map(|&x| evaluator.action(x).given + habit(x)).collect();
         for (&each, score) in legal.iter().zip(scores.items_mut()) {
-            if seat == self.plan.barred_seat && self.plan.picks_cards[each.number()] != 0 {
+            if seat == self.barred_seat && self.plan.picks_cards[each.number()] != 0 {
                 let (one, several) = ([each.pick(0)], List(each.pick(0)));
                 let picked = if is_list(one[0]) { &*several } else { &one };
                 *score +=

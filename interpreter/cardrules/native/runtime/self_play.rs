@@ -4,13 +4,13 @@ use crate::arena::scratch;
 use crate::evaluator::{Evaluator, Observation, UNIT, odds_of, prior};
 use crate::network::{Network, ONE, Vector, ZERO};
 use crate::playouts::{INPUT, Player, distinct, note, sum, won};
-use crate::state::{self, NOBODY, NOW, fuelled, game, restore, saved, seed_sample};
+use crate::state::{self, NOBODY, NOW, fuelled, game, restore, saved};
 use crate::value::{List, NOTHING, Value};
 use alloc::vec::Vec;
 use core::arch::wasm32::{f64x2_extract_lane, f64x2_splat, f64x2_sqrt};
 
 const LONGEST: Value = 1_000;
-const RARE: Value = 100;
+const DEPTH: f64 = 6144.0;
 const DISCOUNT: f64 = 0.99;
 const TRACE: f64 = 0.8;
 const START: Value = 1_600;
@@ -27,7 +27,6 @@ struct Lesson {
     prior_rate: f64,
     table_rate: f64,
     value_rate: f64,
-    pull: f64,
     barrier: f64,
     /// As for a batch of playouts.
     progress: List,
@@ -83,7 +82,7 @@ impl Lesson {
         let mut choices: Vec<_> = game().everyone.iter().map(|_| Vec::new()).collect();
         let (mut stretches, stops) = (Vec::new(), player.plan.stops_at_shuffle);
         restore(&self.blank);
-        seed_sample(seed as u64);
+        NOW.seed.set(seed as u64);
         player.spent += START;
         player.start(seed as u64);
         NOW.stops_at_shuffle.set(0);
@@ -128,7 +127,7 @@ impl Lesson {
             let gain =
                 if is_cut_short { value } else { (aim - choice.aim) / evaluator.scale + later };
             let error = (gain - value).clamp(-MOST_ADVANTAGE, MOST_ADVANTAGE);
-            let step = ONE as f64 * self.value_rate * error / active.len() as f64;
+            let step = ONE as f64 * evaluator.pace * self.value_rate * error / active.len() as f64;
             self.network.add(active, evaluator.to_value, layer.slope(0, step as Value));
             scratch(|| self.learn_priors(choice, error));
             later = DISCOUNT * (value + TRACE * (gain - value));
@@ -143,32 +142,36 @@ impl Lesson {
         *squares += ((error * error * one * 16.0) as Value - *squares).div_euclid(256);
         let spread =
             f64x2_extract_lane::<0>(f64x2_sqrt(f64x2_splat((*squares + 1) as f64 / (one * 16.0))));
-        let mut advantage = (error / spread).clamp(-MOST_ADVANTAGE, MOST_ADVANTAGE);
+        let advantage = (error / spread).clamp(-MOST_ADVANTAGE, MOST_ADVANTAGE);
         let common = network.layer(table, 0, ZERO);
         let layers: Vec<(Vector, usize)> = choice
             .seen
             .moves()
-            .map(|(each, turn)| (network.layer(each, 0, common), turn))
+            .map(|(each, signs)| (network.layer(each, 0, common), signs))
             .collect();
-        let learned: List = layers.iter().map(|&(layer, turn)| prior(layer, turn)).collect();
-        let odds = odds_of(&sum(List::of(&learned), choice.given), &self.odds);
+        let learned: List = layers.iter().map(|&(layer, signs)| prior(layer, signs)).collect();
+        let priors = sum(List::of(&learned), choice.given);
+        let (odds, best) = (odds_of(&priors, &self.odds), *priors.iter().max().unwrap());
         let plain = odds_of(&choice.given, &self.odds);
         let plain_total = plain.iter().sum::<Value>() as f64;
         let (total, mut change) = (odds.iter().sum::<Value>() as f64, ZERO);
         let usual = odds.iter().zip(&*learned).map(|(a, b)| a * b).sum::<Value>() as f64 / total;
-        if advantage < 0.0 && ((odds[choice.chosen] * RARE) as f64) < total {
-            advantage = 0.0;
-        }
-        for (place, (each, turn)) in choice.seen.moves().enumerate() {
+        let lift = |place: usize| {
+            let depth = ((best - priors[place]) as f64 / DEPTH).max(1.0);
+            plain[place] as f64 / plain_total * depth * depth
+        };
+        let lifts: f64 = (0..learned.len()).map(lift).sum();
+        for (place, (each, signs)) in choice.seen.moves().enumerate() {
             let chance = odds[place] as f64 / total;
             let mut push = advantage * ((place == choice.chosen) as u8 as f64 - chance);
-            push -= self.pull * chance * (learned[place] as f64 - usual) / UNIT as f64;
-            push += self.barrier * (plain[place] as f64 / plain_total - chance);
+            push -= choice.evaluator.pull * chance * (learned[place] as f64 - usual) / UNIT as f64;
+            push += self.barrier * (lift(place) - chance * lifts);
+            push *= choice.evaluator.pace;
             let step = (one * self.prior_rate * push) as Value;
             if step != 0 {
-                network.add(each, 0, layers[place].0.slope(turn, step));
+                network.add(each, 0, layers[place].0.slope(signs, step));
                 let step = one * self.table_rate * push / table.len() as f64;
-                change = change.plus(layers[place].0.slope(turn, step as Value));
+                change = change.plus(layers[place].0.slope(signs, step as Value));
             }
         }
         network.add(table, 0, change);

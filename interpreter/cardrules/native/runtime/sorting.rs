@@ -24,8 +24,7 @@ pub fn sort_by<T: Copy>(items: &mut [T], before: &impl Fn(T, T) -> bool) {
     }
 }
 
-/// For items that are few, or nearly in order.
-pub fn insertion_sort<T: Copy>(items: &mut [T], before: &impl Fn(T, T) -> bool) {
+fn insertion_sort<T: Copy>(items: &mut [T], before: &impl Fn(T, T) -> bool) {
     for mut place in 1..items.len() {
         let item = items[place];
         while place > 0 && before(item, items[place - 1]) {

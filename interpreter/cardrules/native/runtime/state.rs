@@ -1,7 +1,6 @@
 //! Mirrors `engine/state.py`. There is one match, at fixed addresses, and it can be saved to a list.
 
 use crate::arena::scratch;
-use crate::chance::add_digits;
 use crate::limits::STEPS;
 use crate::require;
 use crate::table::fill;
@@ -20,8 +19,7 @@ pub struct Registers {
     /// A mask of seats, or `nothing` while the game goes on.
     pub winners: Cell<Value>,
     pub shuffles: Cell<Value>,
-    /// The bytes of its text.
-    pub seed: Cell<List>,
+    pub seed: Cell<u64>,
     // Those above are saved with the match.
     pub stops_at_shuffle: Cell<Value>,
     /// Stands for Python's `Halt`: each function that finds it set returns at once.
@@ -180,11 +178,6 @@ pub fn run(mut step: Value) {
     while step != 0 {
         step = call(game().steps.at(step), &[]);
     }
-}
-
-pub fn seed_sample(seed: u64) {
-    NOW.seed.set(b"sample ".iter().map(|&byte| byte as Value).collect());
-    add_digits(NOW.seed.get(), seed);
 }
 
 pub fn has_won(seat: Value) -> bool {
