@@ -29,7 +29,7 @@ MOST_RUNS = 100
 # For each run that there is room for, so many moves may be made in looking for them.
 TRIES = 3
 # In a puzzle, the work that a position counts for, and what each move costs, in points of aim.
-PUZZLE_WORK, MOVE_COST = 8_000, 0.2
+PUZZLE_WORK, MOVE_COST = 3_000, 0.2
 _SAME: WeakKeyDictionary[Compiled, list[int]] = WeakKeyDictionary()
 
 
@@ -88,7 +88,7 @@ def puzzle_moves(
     while waiting and len(seen) <= work // PUZZLE_WORK:
         _, _, line, before = heappop(waiting)
         state = _after(before, line[-1])[0] if line else before
-        if state.shuffles > sample.shuffles or (state.to_move is state.outcome is None):
+        if state.shuffles > sample.shuffles or (state.to_move is None and not state.outcome):
             return moves
         if state.winners:
             return [line[0]]
