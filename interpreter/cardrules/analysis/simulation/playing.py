@@ -31,8 +31,9 @@ TEST_LENGTH = 10
 # somebody's own bot, and in a search, besides its playouts, which are taken to be compiled.
 MOVE_WORK, GLANCE_WORK, GUEST_WORK, SEARCH_WORK = 15, 150, 1_000, 4_000
 COMPILED_GAIN = 45
-# The work that goes on weighing a game's cards, or more where moves are dear; and a card's least.
-WEIGHING, WEIGHING_WORK = 3_500, 200
+# A game's cards are weighed for as long as this many playouts take, but no longer than so many
+# microseconds. Each card takes some more.
+WEIGHING_PLAYOUTS, MOST_WEIGHING, WEIGHING_WORK = 60, 60_000, 200
 
 
 class Pick(NamedTuple):
@@ -122,7 +123,8 @@ def play(table: Table, seed: int, number: int) -> Played:
 
 def _weigh_cards(table: Table, choices: list[FirstChoice], played: Played) -> None:
     """In a random order, for as long as their share of the game's work lasts."""
-    left, moves = int(WEIGHING * min(trained_easy(table).effort ** 2, 16)), 2 * played.moves
+    wanted = int(WEIGHING_PLAYOUTS * trained_easy(table).playout_work) // COMPILED_GAIN
+    left, moves = min(max(wanted, 10 * WEIGHING_WORK), MOST_WEIGHING), 2 * played.moves
     Random(played.seed).shuffle(choices)
     for choice in choices:
         worth, work = worth_of(table, choice, moves, left * COMPILED_GAIN)
