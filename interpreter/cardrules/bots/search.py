@@ -20,12 +20,12 @@ from cardrules.bots.sampling import Sampler
 from cardrules.bots.successive_elimination import MoveEstimate, Race
 from cardrules.bots.survey import dealt_again
 from cardrules.bots.training import Trained
-from cardrules.bots.wide_picks import unlisted_moves
+from cardrules.bots.wide_picks import RACES, WIDEST, picks_several, shortlist, unlisted_moves
 from cardrules.engine.state import State
 from cardrules.runtime.moves import LegalMoves, Move
 
 # The special parts. `benchmarks/opponents.py --without` takes some out, to see what they are worth.
-PARTS = {"solving", "habits", "face down", "weighing", "record", "repetition", "lines"}
+PARTS = {"solving", "habits", "face down", "weighing", "record", "repetition", "heats", "lines"}
 PARTS |= {"short playouts", "ending", "mixing", "puzzles"}
 # `easy` keeps this close to its priors: see `Plan.calm`.
 GLANCE_CALM = 3
@@ -59,7 +59,7 @@ def rank(
     sampler, work = Sampler(known, trained.plan, luck), int(work * trained.effort)
     if (sample := sampler.any_sample()) is None:
         return list(map(MoveEstimate, sorted(legal, key=lambda _: luck.random())))
-    if legal.is_partial:
+    if is_partial := legal.is_partial:
         legal = LegalMoves(dict.fromkeys([*legal, *unlisted_moves(sample, luck)]))
         legal.sort(key=lambda move: move.action)
     moves = sorted(legal, key=lambda _: luck.random())
@@ -78,6 +78,12 @@ def rank(
     # It is better to try the likeliest moves well than all of them once.
     shortest = min(trained.move_work * SHORTEST, trained.playout_work + 1) * LEAST_PLAYOUTS
     tried = tried[: max(2, int(work / shortest))]
+    ways, heat = list(filter(picks_several, tried)), work // (RACES + 2)
+    playouts = int(work / (trained.playout_work / 2 + 1))
+    if is_partial and min(len(ways), playouts / (RACES + 2)) > WIDEST and "heats" in PARTS:
+        work -= RACES * heat
+        tried = _after_heats(tried, priors, sample, sampler, trained, heat, luck)
+        copies |= {move: [move] for move in tried if move not in copies}
     room = int(work / shortest / LEAST_PLAYOUTS)
     lines = lines_to_try(tried, sample, room * ("lines" in PARTS), bool(known.belief.entry))
     work -= min(sampler.take_work(), work // 2)
@@ -126,6 +132,27 @@ def favourite(
         return legal[player.highest(player.priors(evaluator, table, legal))]
     except RulesError:
         return luck.choices(legal)[0]
+
+
+def _after_heats(
+    moves: list[Move],
+    priors: dict[Move, float],
+    sample: State,
+    sampler: Sampler,
+    trained: Trained,
+    work: int,
+    luck: Random,
+) -> list[Move]:
+    """The moves for the last race. Those that are new are added to `priors`."""
+    plan = _plan_for(trained, sample, work // WIDEST)
+
+    def race(runners: list[Move]) -> list[Move]:
+        lines: dict[Line, float] = {(move,): 0 for move in runners}
+        return [line[0] for line in Race(lines, sampler, plan).run(work).order]
+
+    finalists = shortlist(moves, sample, race, luck)
+    priors |= _priors(trained.plan, sample, sorted(finalists, key=lambda move: move.action))
+    return finalists
 
 
 def _read_the_others(sampler: Sampler, moves: list[Move], work: int) -> None:
