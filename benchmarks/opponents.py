@@ -42,7 +42,7 @@ OPTIONS = {
     "cheat": {"turn_limit": 30},
     **{name: {"round_limit": 20} for name in TRUMPS},
 }
-LOWEST_WINS = ["hearts", "golf", "switch"]
+LOWEST_WINS = ["hearts", "golf"]
 FEWEST_DEALS = 4
 LONGEST_GAME = 2_000
 
@@ -77,7 +77,8 @@ def released(python, name, options, level):
     """An older release's player, which plays its own copy of the game in its own process."""
     script = Path(__file__).with_name("released_bot.py")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    process = subprocess.Popen([python, "-I", script, name, json.dumps(options), level], **pipes)
+    rules = bundled.games().get(name, name)
+    process = subprocess.Popen([python, "-I", script, rules, json.dumps(options), level], **pipes)
 
     def choose(match, seed):
         print(

@@ -14,7 +14,7 @@ from cardrules.base.problems import RulesError
 from cardrules.bots.evaluator import UNIT
 from cardrules.bots.habits import habits
 from cardrules.bots.lines import Line, lines_to_try, puzzle_moves, without_copies
-from cardrules.bots.playouts import Plan, PolicyPlayer
+from cardrules.bots.playouts import Plan, PolicyPlayer, has_bets
 from cardrules.bots.repetition import onward
 from cardrules.bots.sampling import Sampler
 from cardrules.bots.successive_elimination import MoveEstimate, Race
@@ -212,7 +212,9 @@ def _plan_for(trained: Trained, sample: State, work: int) -> Plan:
     by_aim = trained.has_draws and plan.policies[sample.to_move or 0][sample.step].is_greedy
     by_aim |= not plan.uses_value
     playouts = work / trained.playout_work
-    if playouts < (ENOUGH_BY_AIM if by_aim else ENOUGH_PLAYOUTS) and "short playouts" in PARTS:
+    # The value of a stake is too rough to tell one bet from another.
+    enough = 0 if has_bets(sample.code) else ENOUGH_BY_AIM if by_aim else ENOUGH_PLAYOUTS
+    if playouts < enough and "short playouts" in PARTS:
         trace = min(playouts / (playouts + ENOUGH_PLAYOUTS), 0.5)
         return plan._replace(trace=trace, uses_value=not by_aim)
     return plan
