@@ -367,3 +367,14 @@ ending done:
 def test_it_does_not_take_a_game_of_chance_for_a_puzzle(tmp_path):
     seat = game_from(tmp_path, GAMBLE).start(seed=0).seat(0)
     assert {cardrules.bot(seed=seed).choose(seat) for seed in range(20)} == {"careful"}
+
+
+@pytest.mark.parametrize(("called", "held"), [(5, 3), (1, 0)])
+def test_it_reads_a_secret_number_from_what_its_holder_chose(called, held, monkeypatch):
+    """By Spoof's tip, a call is one or two more than the caller holds."""
+    monkeypatch.setitem(kinds.TRAINING_WORK, "bot", 0)
+    monkeypatch.setitem(kinds.WORK, "bot", 200_000)
+    match = cardrules.load("spoof", {"round_limit": 1}).start(seed=0)
+    for move in ("hide 2", "hide 0", f"call {called}"):
+        match.apply(move)
+    assert cardrules.bot().choose(match.seat(1)) == f"call {held}"

@@ -252,7 +252,8 @@ def test_threads_share_a_game_and_what_it_keeps_is_bounded(batch_of, monkeypatch
 
 
 @pytest.mark.parametrize(
-    "name", ["oh-hell", *(pytest.param(n, marks=pytest.mark.slow) for n in ("euchre", "holdem"))]
+    "name",
+    ["oh-hell", "spoof", *(pytest.param(n, marks=pytest.mark.slow) for n in ("euchre", "holdem"))],
 )
 def test_deals_are_weighed_alike(name, monkeypatch):
     weighed = []
@@ -269,7 +270,7 @@ def test_deals_are_weighed_alike(name, monkeypatch):
     monkeypatch.setitem(kinds.WORK, "bot", 40_000)
     match, bot = cardrules.load(name).start(4, seed=2), cardrules.bot()
     machine_of(state_of(match).code)
-    for _ in range(5):
+    for _ in range(8 if name == "spoof" else 5):
         match.apply(bot.choose(match.seat(match.to_move)))
     assert len(set(weighed)) > 10
     assert machine_of(state_of(match).code).traps == 0

@@ -11,7 +11,7 @@ from cardrules_cli.arguments import deck_option, load, set_option
 from cardrules_cli.reports.running import progress_bar
 
 # About a minute's work on one core. It is counted in work, so every machine learns the same.
-MINUTE = 1_000_000_000
+MINUTE = 1_600_000_000
 
 
 @click.command("train")

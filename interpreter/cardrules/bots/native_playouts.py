@@ -168,7 +168,8 @@ class Packer:
         changes = self._flat(
             (zone, *map(self._list, cards)) for zone, cards in clue.changes.items()
         )
-        return table, evaluator, self._tables.move(clue.move), clue.is_open, changes
+        move, tracks = self._tables.move(clue.move), self._list(clue.tracks)
+        return table, evaluator, move, clue.is_open, changes, tracks
 
     def _belief(self, belief: Belief) -> int:
         own_moves = self._tables.moves(belief.moves) if belief.entry else NOTHING

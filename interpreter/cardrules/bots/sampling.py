@@ -163,14 +163,19 @@ class Sampler:
                 continue
             seen = code.sight(chooser)
             hidden = [zone for zone, ours in enumerate(mine) if seen[zone] > ours]
-            changes = _changes(hidden, known.log.since(logged))
-            # Where only the top is seen, the card that the choice rested on may have gone.
-            if changes and not any(
-                left and seen[zone] != ALL for zone, (left, _) in changes.items()
+            since = known.log.since(logged)
+            changes = _changes(hidden, since)
+            tracks = [x for x in position.unknown if code.sight_of(code.tracks[x], chooser)]
+            if changes is None or any(
+                isinstance(x, events.Noted) and x.track in tracks for x in since
             ):
+                continue
+            # Where only the top is seen, the card that the choice rested on may have gone.
+            is_gone = any(left and seen[zone] != ALL for zone, (left, _) in changes.items())
+            if (changes or tracks) and not is_gone:
                 # What neither of us could see plays no part, so any card will do for it.
                 zones = [[max(card, 0) for card in zone] for zone in position.places]
-                yield Evidence(resume(position, zones, 0), evaluator, move, changes)
+                yield Evidence(resume(position, zones, 0), evaluator, move, changes, tracks)
 
 
 def _tempered(weights: list[float]) -> list[float]:

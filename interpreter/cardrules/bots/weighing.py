@@ -28,6 +28,8 @@ class Evidence(NamedTuple):
     # For each zone that the chooser sees and we do not, the cards that have left it since, and
     # those that have come.
     changes: dict[int, tuple[list[int], set[int]]]
+    # The tracks that the chooser saw and we still do not.
+    tracks: list[int]
 
     @property
     def is_open(self) -> bool:
@@ -58,18 +60,20 @@ def weigh_deals(given: Weighing, player: PolicyPlayer) -> list[float]:
 
 def weight_of(given: Weighing, number: int, player: PolicyPlayer) -> float:
     try:
-        zones, weight = player.deal(given.belief, given.seed(number)).zones, 1.0
+        sample, weight = player.deal(given.belief, given.seed(number)), 1.0
         for clue in given.clues:
-            weight *= _chance(clue, zones, player)
+            weight *= _chance(clue, sample, player)
     except RulesError:
         return 0.0
     return weight
 
 
-def _chance(clue: Evidence, zones: list[list[int]], player: PolicyPlayer) -> float:
+def _chance(clue: Evidence, sample: State, player: PolicyPlayer) -> float:
     table, move = clue.table.copy(), clue.move
     for zone, (left, come) in clue.changes.items():
-        table.zones[zone] = [card for card in zones[zone] if card not in come] + left
+        table.zones[zone] = [card for card in sample.zones[zone] if card not in come] + left
+    for track in clue.tracks:
+        table.values[track] = sample.values[track]
     legal = player.moves(table)
     odds, is_open = odds_of(player.priors(clue.evaluator, table, legal)), clue.is_open
     alike = sum(

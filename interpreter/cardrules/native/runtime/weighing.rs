@@ -32,6 +32,7 @@ struct Clue {
     chosen: Move,
     is_open: Value,
     changes: List,
+    tracks: List,
 }
 
 #[repr(C)]
@@ -57,8 +58,11 @@ pub extern "C" fn weigh_deals() {
                 (given.first_seed + (number << LUCK_BITS)) as u64,
             );
             let zones: List = game().zones.iter().map(|&zone| List::of(&List(zone)).0).collect();
+            let values = List::of(&game().values);
             let clues = given.clues.records::<Clue>().iter();
-            clues.fold(1.0, |weight, clue| weight * clue.chance(&mut player, zones, &given.odds))
+            clues.fold(1.0, |weight, clue| {
+                weight * clue.chance(&mut player, zones, values, &given.odds)
+            })
         });
         given.weights.items_mut()[number as usize] = weight.to_bits() as Value;
         note(given.progress, [number + 1, 0, player.spent]);
@@ -66,13 +70,16 @@ pub extern "C" fn weigh_deals() {
 }
 
 impl Clue {
-    fn chance(&self, player: &mut Player, zones: List, odds: &[Value]) -> f64 {
+    fn chance(&self, player: &mut Player, zones: List, values: List, odds: &[Value]) -> f64 {
         restore(&self.table);
         for &Change { zone, left, come } in self.changes.records() {
             fill(
                 List(game().zones.at(zone)),
                 &both_lists(without(List(zones.at(zone)), come), left),
             );
+        }
+        for &track in self.tracks.iter() {
+            game().values.items_mut()[track as usize] = values.at(track);
         }
         let legal = player.moves();
         let odds = odds_of(&player.priors(self.evaluator.record(), legal), odds);
