@@ -30,7 +30,7 @@ PLAYOUTS = 3
 # A card is judged once it has been measured in so many deals, and beside so many other cards.
 FEWEST_DEALS, FEWEST_CARDS, STANDARD_DEALS = 8, 2, 30
 # Fewer cards than this show nothing of how much fair cards differ.
-SPREAD_CARDS = 8
+SPREAD_CARDS, UNKNOWN = 8, -1.0
 # One stands out only if it adds this much more than is usual to the chance of winning.
 LEAST_EXCESS = 0.1
 # A normal distribution's standard deviation, in median absolute deviations.
@@ -108,6 +108,9 @@ def all_excesses(table: Table, worth: Mapping[tuple[str, str], Tally]) -> list[E
         tallies = {card: tally for (other, card), tally in known.items() if other == action}
         if len(tallies) >= FEWEST_CARDS:
             found += _for_action(action, tallies, table.costs)
+    # An action with too few cards to have a spread of its own is held to that of the others.
+    widest = max([0.0, *(each.spread for each in found)])
+    found = [x._replace(spread=widest) if x.spread == UNKNOWN else x for x in found]
     return sorted(found, key=lambda excess: -excess.size)
 
 
@@ -124,6 +127,6 @@ def _for_action(
     usual = {card: rate * price if rate > 0 else rate for card, price in prices.items()}
     seen = _SPREAD * median(abs(values[card] - usual[card]) for card in known)
     spread = sqrt(max(seen**2 - median(tallies[card].variance for card in known), 0))
-    spread = spread if len(known) >= SPREAD_CARDS else 0.0
+    spread = spread if len(known) >= SPREAD_CARDS else UNKNOWN
     for card, tally in tallies.items():
         yield Excess(action, card, usual[card], spread, sqrt(2 * log(len(tallies))), tally)
