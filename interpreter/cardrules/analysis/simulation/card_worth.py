@@ -110,7 +110,10 @@ def all_excesses(table: Table, worth: Mapping[tuple[str, str], Tally]) -> list[E
             found += _for_action(action, tallies, table.costs)
     # An action with too few cards to have a spread of its own is held to that of the others.
     widest = max([0.0, *(each.spread for each in found)])
-    found = [x._replace(spread=widest) if x.spread == UNKNOWN else x for x in found]
+    luckiest = max((each.luckiest for each in found), default=0.0)
+    found = [
+        x._replace(spread=widest, luckiest=luckiest) if x.spread == UNKNOWN else x for x in found
+    ]
     return sorted(found, key=lambda excess: -excess.size)
 
 
