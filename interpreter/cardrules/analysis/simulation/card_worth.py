@@ -77,7 +77,7 @@ def worth_of(table: Table, choice: FirstChoice, moves: int, work: int) -> tuple[
     """
     code, plan = table.code, trained_easy(table).plan._replace(moves=moves, stops_at_shuffle=False)
     state, seat, alike = choice.state, choice.state.to_move or 0, code.alike
-    beside = next(zone for zone in state.zones if choice.card in zone)
+    zone, beside = next(each for each in enumerate(state.zones) if choice.card in each[1])
     copies = frozenset(card for card in beside if alike[card] == alike[choice.card])
     if not any(copies.isdisjoint(first_cards(move)) for move in state.moves()):
         return None, 0
@@ -86,7 +86,9 @@ def worth_of(table: Table, choice: FirstChoice, moves: int, work: int) -> tuple[
     plan = plan._replace(barred=copies)
     rows, spent = play_out(Batch(belief, seeds, lines, plan, work, [state] * PLAYOUTS))
     gains = [(row[0].won - row[1].won) / 2 for row in rows if row and len(row) == len(lines)]
-    return (sum(gains) / len(gains) if gains else None), spent
+    # A player's own copies were barred together, so they share the worth.
+    shares = len(gains) * (1 if code.zones[zone].owner is None else len(copies))
+    return (sum(gains) / shares if gains else None), spent
 
 
 def excesses(table: Table, worth: Mapping[tuple[str, str], Tally], risk: float) -> list[Excess]:
