@@ -77,8 +77,7 @@ def released(python, name, options, level):
     """An older release's player, which plays its own copy of the game in its own process."""
     script = Path(__file__).with_name("released_bot.py")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    rules = bundled.games().get(name, name)
-    process = subprocess.Popen([python, "-I", script, rules, json.dumps(options), level], **pipes)
+    process = subprocess.Popen([python, "-I", script, name, json.dumps(options), level], **pipes)
 
     def choose(match, seed):
         print(
