@@ -342,7 +342,7 @@ def test_a_short_playout_does_not_stop_in_the_middle_of_a_turn(tmp_path):
     assert [each.aim for each in row] == [10 - 11, 1]
 
 
-GAMBLE = """language 1
+ONE_THROW = """language 1
 game "Gamble"
 players 1
 track needed = 0
@@ -365,7 +365,7 @@ ending done:
 
 
 def test_it_does_not_take_a_game_of_chance_for_a_puzzle(tmp_path):
-    seat = game_from(tmp_path, GAMBLE).start(seed=0).seat(0)
+    seat = game_from(tmp_path, ONE_THROW).start(seed=0).seat(0)
     assert {cardrules.bot(seed=seed).choose(seat) for seed in range(20)} == {"careful"}
 
 
