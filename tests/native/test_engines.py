@@ -29,6 +29,7 @@ from cardrules.knowledge import belief, dealing
 from cardrules.melds import cover, solver
 from cardrules.native import choice
 from cardrules.native.choice import SETTING, engine_name, engines_of
+from cardrules.runtime import chance
 from lockstep import agree, batches, machine_of
 
 pytest.importorskip("wasmtime")
@@ -87,12 +88,12 @@ def batch_of(tmp_path):
 def test_the_runtime_has_the_same_constants():
     sources = "".join(p.read_text() for p in Path(native.__file__).parent.glob("runtime/*.rs"))
     copies = re.findall(r"const (\w+): \w+ = (-?[\d_.]+);", sources)
-    modules = limits, playouts, evaluator, inputs, self_play, weighing, cover, solver
+    modules = limits, chance, playouts, evaluator, inputs, self_play, weighing, cover, solver
     originals = {name: value for module in modules for name, value in vars(module).items()}
     shared = {name: float(value) for name, value in copies if name in originals}
-    assert shared == {name: originals[name] for name in shared}
+    assert shared == {name: float(originals[name]) for name in shared}
     assert {name for name, _ in copies} - set(shared) == {
-        *("FEW", "MULTIPLIER", "CACHE_BITS", "MILLION", "DECK_ORDER", "NO_LEAD", "NOBODY"),
+        *("FEW", "CACHE_BITS", "MILLION", "DECK_ORDER", "NO_LEAD", "NOBODY"),
         *("SAVED_REGISTERS", "PARTS"),
     }
 

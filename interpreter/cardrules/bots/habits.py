@@ -9,7 +9,7 @@ from operator import itemgetter
 
 from cardrules.api.match import Knowledge
 from cardrules.bots.evaluator import UNIT
-from cardrules.bots.playouts import PolicyPlayer
+from cardrules.bots.playouts import PolicyPlayer, after_move
 from cardrules.engine.state import State
 from cardrules.knowledge import events
 from cardrules.runtime.moves import Move
@@ -83,9 +83,7 @@ def _signs(changes: Counter[str]) -> Hashable:
 
 def outcome_of(sample: State, move: Move, player: PolicyPlayer) -> tuple[Hashable, float]:
     """Which of the mover's own open counts the move raises and lowers, and its gain in aim."""
-    after, code, changes = sample.copy(), sample.code, Counter[str]()
-    after.stops_at_shuffle = True
-    after.play(move)
+    after, code, changes = after_move(sample, move), sample.code, Counter[str]()
     for place, old, new in zip(code.zones.places, sample.zones, after.zones, strict=False):
         changes[place.name] += (len(new) - len(old)) * (place.owner == sample.to_move)
     for place, was, now in zip(

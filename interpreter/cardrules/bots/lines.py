@@ -15,7 +15,7 @@ from weakref import WeakKeyDictionary
 from cardrules.base.problems import RulesError
 from cardrules.base.tree import walk
 from cardrules.bots.native_playouts import play_out
-from cardrules.bots.playouts import Batch, Plan, has_secret_tracks
+from cardrules.bots.playouts import Batch, Plan, after_move, has_secret_tracks
 from cardrules.bots.wide_picks import picks_several
 from cardrules.compiler.compiled import Compiled
 from cardrules.engine.state import State
@@ -49,10 +49,10 @@ def lines_to_try(
         for line, before in waiting:
             if len(waiting) > TRIES * room:
                 return single
-            state, goes_on = _after(before, line[-1])
+            state = after_move(before, line[-1])
             # What a run leads to may rest on hidden cards, so runs are compared by their moves too.
             key = repr((list(map(in_order, state.zones)), state.values, sorted(line)))
-            if key not in firsts and goes_on:
+            if key not in firsts and _goes_on(before, state):
                 waiting += (((*line, x), state) for x in without_copies(state.moves(), state))
             elif key not in firsts:
                 found[line] = firsts[key] = []
@@ -62,14 +62,11 @@ def lines_to_try(
     return found if 0 < len(found) <= room else single
 
 
-def _after(before: State, move: Move) -> tuple[State, bool]:
-    """With whether the same seat is to move again, having learned nothing."""
-    state, seat = before.copy(), before.to_move
-    state.stops_at_shuffle = True
-    state.play(move)
-    zones = zip(state.code.sight(seat or 0), before.zones, state.zones, strict=False)
-    is_mine = state.to_move == seat and state.shuffles == before.shuffles
-    return state, is_mine and all(x == ALL or set(old) <= set(new) for x, old, new in zones)
+def _goes_on(before: State, state: State) -> bool:
+    """Whether the same seat is to move again, having learned nothing."""
+    zones = zip(state.code.sight(before.to_move or 0), before.zones, state.zones, strict=False)
+    is_mine = state.to_move == before.to_move and state.shuffles == before.shuffles
+    return is_mine and all(x == ALL or set(old) <= set(new) for x, old, new in zones)
 
 
 def puzzle_moves(
@@ -87,7 +84,7 @@ def puzzle_moves(
     first = moves
     while waiting and len(seen) <= work // PUZZLE_WORK:
         _, _, line, before = heappop(waiting)
-        state = _after(before, line[-1])[0] if line else before
+        state = after_move(before, line[-1]) if line else before
         if state.shuffles > sample.shuffles or (state.to_move is None and not state.outcome):
             return moves
         if state.winners:

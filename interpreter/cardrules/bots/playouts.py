@@ -299,6 +299,14 @@ class PolicyPlayer:
         return self.aim(after, seat)
 
 
+def after_move(state: State, move: Move) -> State:
+    """A copy with the move made, which stops short of any new deal."""
+    after = state.copy()
+    after.stops_at_shuffle = True
+    after.play(move)
+    return after
+
+
 def first_cards(move: Move) -> tuple[int, ...]:
     """Those of its first pick."""
     kind = move.routine.picks[0].kind if move.values else ""

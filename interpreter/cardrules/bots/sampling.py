@@ -110,8 +110,7 @@ class Sampler:
             self._weights = list(accumulate(_tempered(weights)))
 
     def _keep(self, samples: list[State], weights: list[float]) -> None:
-        if samples:
-            self._ready, self._ready_weights = samples, weights
+        self._ready, self._ready_weights = samples, weights
 
     def replay_face_down(self, work: int) -> bool:
         """From now on, the samples have what the others would have played face down, if any."""

@@ -17,7 +17,7 @@ from typing import TypeVar
 Item = TypeVar("Item")
 
 _64_BITS = 2**64 - 1
-_MULTIPLIER, _INCREMENT = 6364136223846793005, 1442695040888963407
+MULTIPLIER, _INCREMENT = 6364136223846793005, 1442695040888963407
 
 
 class SampleSeed(int): ...
@@ -25,7 +25,7 @@ class SampleSeed(int): ...
 
 def shuffled(items: Sequence[Item], seed: int | str, number: int) -> list[Item]:
     if isinstance(seed, SampleSeed):
-        found, luck = list(items), draws(seed + number * _MULTIPLIER)
+        found, luck = list(items), draws(seed + number * MULTIPLIER)
         for place in range(1, len(found)):
             other = next(luck) * (place + 1) >> 32
             found[place], found[other] = found[other], found[place]
@@ -48,5 +48,5 @@ def draws(seed: int) -> Iterator[int]:
     """Endless 32-bit numbers: the top halves of an LCG's states."""
     state = splitmix(seed)
     while True:
-        state = state * _MULTIPLIER + _INCREMENT & _64_BITS
+        state = state * MULTIPLIER + _INCREMENT & _64_BITS
         yield state >> 32
